@@ -222,7 +222,7 @@ func TestOllamaIsAskedWhatItsModelCanDo(t *testing.T) {
 	if _, err := chain.Ask(t.Context(), greeting); err != nil || server.Refusals() != nil {
 		t.Fatal(err, server.Refusals())
 	}
-	if p, _ := chain.Profile(t.Context()); p.Vision || p.Tools || !p.Short || !p.Constrained || p.Context != 8192 {
+	if p, _ := chain.Profile(t.Context()); p.Vision || !p.Tools || !p.Short || !p.Constrained || p.Context != 8192 {
 		t.Errorf("profile %+v", p)
 	}
 	for _, want := range []string{`"num_ctx":8192`, `"truncate":false`, `"shift":false`, `"think":false`} {

@@ -222,7 +222,6 @@ func (c *Client) learn(refusal *Error, req Request) (notice string, ok bool) {
 	switch {
 	case refusal.Kind == Overflow:
 		p.Context = min(p.Context, req.Tokens()) * 3 / 4
-		p.Short = p.Short || c.settings.Prompt == config.Auto && p.Context < shortContext
 		return fmt.Sprintf("the context of %s is full; sending less", p.Name), true
 	case refusal.Kind != Rejected:
 		return "", false

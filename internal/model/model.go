@@ -147,7 +147,7 @@ type Profile struct {
 	Vision      bool
 	Tools       bool // it has native tool calls
 	Constrained bool // its server can hold a reply to a schema
-	Short       bool // it is small, and gets a short prompt and few tools
+	Short       bool // it is small, and gets the small-model driver; this never changes once it is known
 	Context     int  // in tokens
 	Coordinates Convention
 	Limits      Limits

@@ -54,10 +54,9 @@ func encodeOllama(c *Client, req Request, _ http.Header) any {
 	body.Options.Context, body.Options.Predict = c.window, req.MaxOutput
 	body.Options.Temperature = c.settings.Temperature
 	switch effort := c.settings.ReasoningEffort; {
-	case !c.thinks:
-	case c.skipsThinking():
+	case c.skipsThinking(): // any model takes this, and a template may heed it without Ollama knowing that it thinks
 		body.Think = action.Encode(false)
-	case effort != "":
+	case c.thinks && effort != "":
 		body.Think = action.Encode(effort)
 	}
 	if req.System != "" {

@@ -14,7 +14,7 @@ import (
 
 const (
 	smallModel   = 3.5e9 // parameters; up to here a model does better with less to read and to choose from
-	shortContext = 8000  // tokens; below this the full prompt leaves too little room for the work
+	shortContext = 4000  // tokens; below this the full prompt leaves too little room for the work
 
 	hostedContext = 128_000
 	localContext  = 32_768
@@ -77,9 +77,6 @@ func (c *Client) profileFrom(name string, told description) Profile {
 	p.Short = s.Prompt == "short" || s.Prompt == config.Auto && (small || p.Context < shortContext)
 	p.Vision = decide(s.Vision, told.vision, !family.blind)
 	p.Tools = decide(s.Tools, told.tools, true)
-	if s.Tools == config.Auto && small && p.Short && p.Constrained {
-		p.Tools = false // held to a schema, it cannot name an action or an element that does not exist
-	}
 	return p
 }
 

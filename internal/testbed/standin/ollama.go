@@ -38,7 +38,8 @@ func (s *Server) readOllama(req *Request) error {
 		Options         map[string]float64
 	}
 	errs := []error{action.DecodeStrict(req.Body, &body),
-		unless(body.Think == nil || slices.Contains(s.Capabilities, "thinking"), "the model does not support thinking")}
+		unless(body.Think == nil || string(body.Think) == "false" || slices.Contains(s.Capabilities, "thinking"),
+			"the model does not support thinking")}
 	req.Model, req.Format = body.Model, body.Format
 	for _, tool := range body.Tools {
 		errs = append(errs, req.addTool(tool.Function.Name, tool.Function.Parameters))
