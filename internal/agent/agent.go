@@ -169,8 +169,8 @@ func (r *run) compose(profile model.Profile) (req model.Request, err error) {
 	req.System = r.instructions(offered)
 	if profile.Tools {
 		req.Tools = offered
-	} else if profile.Short {
-		req.Format, req.MaxOutput = r.replySchema(offered), shortReply
+	} else if profile.Constrained {
+		req.Format = oneCallOf(offered)
 	}
 	if r.frame, err = r.history.fit(&req, profile, r.Redact); err != nil {
 		return req, err

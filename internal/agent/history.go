@@ -73,7 +73,6 @@ const (
 
 	briefResult  = 100    // tokens of an old result, once the context is short of room
 	roomyContext = 16_000 // tokens; below this a scene gets a budget of its own
-	shortReply   = 1024   // tokens that a small model may write
 )
 
 // history is the conversation. It gives things up only to fit: first old screens, then the bulk of old results, then
@@ -140,9 +139,6 @@ func (h *history) shrink() bool {
 
 // fit adds the conversation to a request, within the model's context. It returns the last picture of the screen in it.
 func (h *history) fit(req *model.Request, profile model.Profile, redact func(string) string) (*model.Frame, error) {
-	if profile.Short {
-		h.dropScreens() // a small model takes an old screen for the present one
-	}
 	room := profile.Context - min(profile.Context/5, 16_000)      // the rest is for the reply
 	w := writer{profile: profile, redact: redact, most: room / 2} // or one huge result would push out all the others
 	fits := func(limit int) bool {
@@ -203,10 +199,6 @@ func (w *writer) write(h *history) (messages []model.Message, settled int) {
 			}
 		}
 		next := w.observation(t, parts)
-		if w.profile.Short && t == h.last() { // a small model heeds what it read last
-			next.Text += fmt.Sprintf("\n\nThe task is: %s\nDo the first part of it that is not done yet.",
-				w.redact(clip(h.task, 2*briefResult)))
-		}
 		if next.Text != "" {
 			messages = append(messages, next)
 		}

@@ -43,7 +43,7 @@ func TestHistoryAlwaysFitsAndKeepsTheTaskAndTheLastScreen(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		h, profile := newHistory(), roomy()
 		profile.Context = rapid.IntRange(1500, 9000).Draw(t, "context")
-		profile.Tools, profile.Short = rapid.Bool().Draw(t, "native"), rapid.Bool().Draw(t, "short")
+		profile.Tools = rapid.Bool().Draw(t, "native")
 		filler := rapid.Map(rapid.IntRange(0, 3000), func(n int) string { return strings.Repeat("字 a", n) })
 		for i := range rapid.IntRange(1, 20).Draw(t, "turns") {
 			h.add(turnOf(i, filler.Draw(t, "result"), fmt.Sprint("screen ", i, filler.Draw(t, "scene"))))
@@ -130,10 +130,7 @@ func TestManyMCPToolsAreSearchedFor(t *testing.T) {
 }
 
 func TestToolDefinitionsStaySmall(t *testing.T) {
-	short := roomy()
-	short.Short = true
-	full, few := desktopTools(t).offer(roomy()), desktopTools(t).offer(short)
-	if a, b := (model.Request{Tools: full}).Tokens(), model.Tokens(signatures(few)); a > 4200 || b > 350 {
-		t.Errorf("all take %d tokens, and a small model's %d", a, b)
+	if size := (model.Request{Tools: desktopTools(t).offer(roomy())}).Tokens(); size > 4200 {
+		t.Errorf("they take %d tokens", size)
 	}
 }

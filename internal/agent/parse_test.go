@@ -134,24 +134,3 @@ func TestCoordinatesAreConvertedWhereverATargetHasThem(t *testing.T) {
 		}
 	}
 }
-
-func TestASmallModelChoosesAmongWhatCanTakeTheAction(t *testing.T) {
-	h := newHistory()
-	for _, c := range []struct {
-		tool, target string
-		result       action.Result
-		want         string // the targets of click and of type afterwards
-	}{
-		{"observe", "", action.Result{OK: true}, "[e3 e4 Save] [Name]"},
-		{"click", "Save", action.Result{Sent: true, Error: action.NoChange}, "[e3 e4] [Name]"},
-		{"type", "Name", action.Result{Sent: true, Outcome: action.Confirmed}, "[e3 e4 Save] []"},
-		{"type", "City", action.Result{Sent: true, Outcome: action.Confirmed}, "[e3 e4 Save] []"},
-		{"click", "Save", action.Result{Sent: true, Outcome: action.Changed}, "[e3 e4 Save] [Name]"},
-	} {
-		call := action.Call{Name: c.tool, Args: fmt.Appendf(nil, `{"target":%q}`, c.target)}
-		h.add(&turn{scene: testScene, deeds: []*deed{{call: call, result: &c.result}}})
-		if got := fmt.Sprint(h.targetsFor("click"), h.targetsFor("type")); got != c.want {
-			t.Errorf("after %s %s: %s", c.tool, c.target, got)
-		}
-	}
-}

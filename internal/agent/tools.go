@@ -23,16 +23,7 @@ const (
 	lookTool = "look_at_screen"
 )
 
-const (
-	mostMCPTools      = 40 // beyond this a model searches for them, instead of reading all their schemas at every step
-	mostMCPToolsShort = 6
-)
-
-// What a small model gets.
-var (
-	fewOnDesktop = []string{"click", "type", "select", "key", "launch", "read_file", "write_file", doneTool}
-	fewWithout   = []string{"read_file", "list_dir", "write_file", "edit_file", "shell_exec", doneTool}
-)
+const mostMCPTools = 40 // beyond this a model searches for them, instead of reading all their schemas at every step
 
 // Every tool takes the common arguments, but they are shown only where they are of use.
 var (
@@ -90,21 +81,14 @@ func (b toolbox) offer(profile model.Profile) []model.Tool {
 	for _, tool := range b.remote {
 		remote = append(remote, describe(tool))
 	}
-	few, most := fewOnDesktop, mostMCPTools
-	if b.noDesktop != nil {
-		few = fewWithout
-	}
-	if profile.Short {
-		most = mostMCPToolsShort
-	}
-	searches := len(remote) > most || model.Request{Tools: remote}.Tokens() > min(profile.Context/4, 12_000)
+	searches := len(remote) > mostMCPTools || model.Request{Tools: remote}.Tokens() > min(profile.Context/4, 12_000)
 	for _, tool := range b.own {
 		switch name := tool.Name; {
 		case name == findTool || name == callTool:
 			if !searches {
 				continue
 			}
-		case profile.Short && !slices.Contains(few, name), name == "screenshot" && !profile.Vision,
+		case name == "screenshot" && !profile.Vision,
 			name == lookTool && !b.hasEyes(profile):
 			continue
 		}
@@ -125,26 +109,16 @@ func (b toolbox) compact(tool action.Tool, profile model.Profile) model.Tool {
 	shown := model.Tool{Name: tool.Name, Description: tool.Description, Schema: fields()}
 	if tool.Name == findTool {
 		shown.Description = b.catalogue(profile.Context / 20)
-	} else if profile.Short {
-		shown.Description, _, _ = strings.Cut(tool.Description, ". ")
 	}
 	for _, name := range tool.Schema.PropertyOrder {
 		property, required := tool.Schema.Properties[name], slices.Contains(tool.Schema.Required, name)
 		switch {
 		case isTarget(property):
-			property, required = b.targetSchema(profile), required || profile.Short
-		case profile.Short && !required:
-			continue
-		case profile.Short: // it would copy the examples in the description, whatever the task
-			bare := *property
-			bare.Description, property = "", &bare
+			property = b.targetSchema(profile)
 		case name == "region" && profile.Vision: // in its picture, and not in desktop pixels as the declaration says
 			property = &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "number"}}
 		}
 		add(shown.Schema, name, property, required)
-	}
-	if profile.Short {
-		return shown
 	}
 	if slices.Contains(expecting, tool.Name) {
 		expect := fields("text", "gone", "window", "matches", "file")
@@ -168,9 +142,6 @@ func isTarget(schema *jsonschema.Schema) bool {
 }
 
 func (b toolbox) targetSchema(profile model.Profile) *jsonschema.Schema {
-	if profile.Short {
-		return &jsonschema.Schema{Type: "string"}
-	}
 	integer := func() *jsonschema.Schema { return &jsonschema.Schema{Type: "integer"} }
 	target := fields("ref", "text", "type", "near", "window", "anchor", "template")
 	add(target, "offset", &jsonschema.Schema{Type: "array", Items: integer()}, false)
@@ -201,6 +172,20 @@ func add(object *jsonschema.Schema, name string, property *jsonschema.Schema, re
 	if object.Properties[name] = property; required {
 		object.Required = append(object.Required, name)
 	}
+}
+
+// oneCallOf is the schema of a reply that calls one of the tools, for a server that can hold a model to it.
+func oneCallOf(tools []model.Tool) *jsonschema.Schema {
+	var calls []*jsonschema.Schema
+	for _, tool := range tools {
+		own, call := model.Acceptable(tool.Schema), fields()
+		add(call, "action", &jsonschema.Schema{Type: "string", Enum: []any{tool.Name}}, true)
+		for _, name := range own.PropertyOrder {
+			add(call, name, own.Properties[name], slices.Contains(own.Required, name))
+		}
+		calls = append(calls, call)
+	}
+	return &jsonschema.Schema{AnyOf: calls}
 }
 
 // signatures lists tools for a model that has no native calls.

@@ -63,18 +63,18 @@ func TestRunOnADesktop(t *testing.T) {
 		form.AwaitEvents("Nothing")
 	})
 
-	onForm(t, desk, "a small text model", func(t *testing.T, d *testbed.Desk, form *testbed.Program) {
+	onForm(t, desk, "a model without native calls", func(t *testing.T, d *testbed.Desk, form *testbed.Program) {
 		server := standin.New(t, standin.Say("I would click {"+`"action":"click",`),
 			standin.Say(`Sure! {"action":"type","target":"Name","text":42,"reason":"the task says so"} Shall I go on?`),
 			standin.Say(`{"action":"click","target":"Save","force":true}`),
 			standin.Say(`{"action":"click","target":"Save","count":"1"}`), standin.Say(`{"action":"done","summary":"ok"}`))
 		server.Capabilities, server.Size = []string{"completion"}, "1.7B"
-		d.Configure("model: " + server.Settings("ollama"))
+		d.Configure("model: " + server.Settings("ollama", "prompt: full"))
 		mustEnd(d, journal.Done, 0, "--yes", "save 42")
 		form.AwaitField("Status", "Saved 42")
 		form.AwaitEvents("Save")
 		mustSay(t, server.Requests()[3].Text(), "You wrote:\nI would click", `unknown key \"force\"`)
-		mustSay(t, string(server.Requests()[0].Format), `"客户名称"`)
+		mustSay(t, string(server.Requests()[0].Format), `"enum":["click"]`)
 	})
 
 	onForm(t, desk, "a dry run plans three dialogs", func(t *testing.T, d *testbed.Desk, form *testbed.Program) {
