@@ -34,7 +34,7 @@ func targetSchema() *jsonschema.Schema {
 			"partial":  typed("boolean", ""),
 			"window":   typed("string", ""),
 			"template": typed("string", "a picture file"),
-			"anchor":   typed("object", "another target"),
+			"anchor":   {Description: "another target", AnyOf: []*jsonschema.Schema{{Type: "object"}, {Type: "string"}}},
 			"offset":   integers(2, "from the anchor"),
 			"describe": typed("string", "for a vision model"),
 			"x":        typed("integer", ""),
@@ -44,6 +44,11 @@ func targetSchema() *jsonschema.Schema {
 		},
 		PropertyOrder: []string{"ref", "text", "type", "near", "nth", "partial", "window"},
 	}
+}
+
+// IsTarget reports whether a schema describes a target.
+func IsTarget(schema *jsonschema.Schema) bool {
+	return schema != nil && schema.Properties["ref"] != nil && schema.Properties["anchor"] != nil
 }
 
 // ExpectSchema describes an expectation.

@@ -55,7 +55,7 @@ func TestToolsAreListedExactlyAndChangesAnnounced(t *testing.T) {
 		}
 		mark, hold := find("mark"), find("hold")
 		if mark.Annotations.ReadOnlyHint || !*mark.Annotations.DestructiveHint || !hold.Annotations.ReadOnlyHint ||
-			!bytes.Contains(action.Encode(mark.InputSchema), []byte(`"expect"`)) || find(dispatchName) != nil {
+			bytes.Contains(action.Encode(mark.InputSchema), []byte(`"additionalProperties"`)) || find(dispatchName) != nil {
 			r.t.Errorf("mark %s, hold %s", action.Encode(mark), action.Encode(hold))
 		}
 		r.want(r.call(session, "late", `{}`), action.ToolNotFound)
