@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"time"
@@ -61,7 +62,8 @@ func (r *run) perform(ctx context.Context, d *deed) action.Result {
 	began := time.Now()
 	result, call, err := action.Result{Action: d.call.Name, OK: true}, d.call, d.garbled
 	if err == nil && r.tools.find(call.Name).Desktop {
-		call, err = onDesktop(call, r.frame)
+		call, err = r.place(call)
+		d.bySight = call.Seen != nil || errors.Is(err, errNoPicture)
 	}
 	switch {
 	case err != nil:
@@ -70,7 +72,9 @@ func (r *run) perform(ctx context.Context, d *deed) action.Result {
 	case call.Name == askTool:
 		result.Text, err = r.askUser(ctx, call)
 	case call.Name == findTool:
-		result.Text, err = r.tools.search(call)
+		result.Text, err = r.tools.search(call, r.profile)
+	case call.Name == useTool:
+		err = action.Errorf(action.BadArguments, `%s takes {"name":TOOL,"arguments":{…}}`, useTool)
 	case call.Name == TaskTool:
 		err = action.Errorf(action.ToolNotFound, "%s is for other programs; do the task yourself", TaskTool)
 	default:
@@ -83,11 +87,8 @@ func (r *run) perform(ctx context.Context, d *deed) action.Result {
 	return result
 }
 
-// keep moves a result's pictures, and a scene that is still fresh, to where the history ages them.
+// keep moves a result's pictures to where the history ages them.
 func (r *run) keep(t *turn, result *action.Result, isLast bool) {
-	if result.Action == "observe" && result.OK && isLast {
-		t.scene, result.Text, result.Data = result.Text, "", nil
-	}
 	for _, img := range result.Pictures {
 		switch {
 		case img.Bounds().Empty():

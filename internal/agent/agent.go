@@ -12,7 +12,6 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/engine"
-	"deskbot/internal/gui"
 	"deskbot/internal/journal"
 	"deskbot/internal/model"
 )
@@ -43,13 +42,14 @@ type run struct {
 	job  *engine.Job
 	task Task
 
-	profile model.Profile // of the model that was asked last
-	tools   toolbox
-	history history
-	frame   *model.Frame // the picture that the model's coordinates refer to
-	rut     rut
-	proof   proof
-	told    journal.Prompt // what the journal knows of the model's instructions
+	profile  model.Profile // of the model that was asked last
+	tools    toolbox
+	preamble preamble
+	history  history
+	frame    *model.Frame // the picture that the model's coordinates refer to
+	rut      rut
+	proof    proof
+	told     journal.Prompt // what the journal knows of the model's instructions
 
 	steps, limit int
 	usage        model.Usage
@@ -90,6 +90,9 @@ func (r *run) step(ctx context.Context) error {
 		return ctx.Err()
 	}
 	r.observe(ctx, t)
+	earlier := r.tools
+	r.takeStock(ctx)
+	t.newTools = r.tools.since(earlier)
 	r.checkProgress(t)
 	r.history.add(t)
 	return ctx.Err()
@@ -103,7 +106,7 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if r.tools.noDesktop != nil {
 		r.job.Notice("working with tools alone: %v", r.tools.noDesktop)
 	}
-	r.history.task, r.history.opening = r.task.Text, r.opening()+r.resume()
+	r.history.opening = r.opening() + r.resume()
 	first := &turn{}
 	r.observe(ctx, first)
 	r.history.add(first)
@@ -119,30 +122,8 @@ func (r *run) takeStock(ctx context.Context) {
 	r.tools.lentEyes = r.LentEyes
 }
 
-// observe adds the screen as it is now to a turn.
-func (r *run) observe(ctx context.Context, t *turn) {
-	if r.tools.noDesktop != nil {
-		return
-	}
-	// A picture that the model asked for is the one that it will point into.
-	look := gui.Look{Picture: r.profile.Vision && t.screen == nil}
-	if r.profile.Context < roomyContext {
-		look.Budget = r.profile.Context / 4
-	}
-	view, err := r.job.Look(ctx, look)
-	if t.unseen = err; err != nil {
-		view.Text = "The screen cannot be read: " + err.Error()
-	}
-	t.scene = cmp.Or(t.scene, view.Text)
-	if look.Picture && view.Picture != nil {
-		t.screen = &picture{source: view.Picture, zoom: 1}
-	}
-	r.proof.saw(t.scene)
-}
-
 // ask gets the model's next turn, with its calls parsed and repaired.
 func (r *run) ask(ctx context.Context) (*turn, error) {
-	r.takeStock(ctx)
 	reply, err := r.Models.Ask(ctx, r.compose)
 	if err != nil {
 		return nil, err
@@ -165,8 +146,11 @@ func (r *run) ask(ctx context.Context) (*turn, error) {
 // compose writes the request for one model, and journals what is new in it.
 func (r *run) compose(profile model.Profile) (req model.Request, err error) {
 	r.profile = profile
-	offered := r.tools.offer(profile)
-	req.System = r.instructions(offered)
+	if profile != r.preamble.profile {
+		r.preamble = r.writePreamble()
+	}
+	offered := r.preamble.tools
+	req.System = r.preamble.system
 	if profile.Tools {
 		req.Tools = offered
 	} else if profile.Constrained {

@@ -1,16 +1,14 @@
 package agent
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
 	"slices"
-	"strings"
 
 	"deskbot/internal/action"
 	"deskbot/internal/model"
+	"deskbot/internal/scene"
 )
 
 // turn is a reply of the model with all that came of it. The first turn of a run has only the screen.
@@ -19,17 +17,20 @@ type turn struct {
 	deeds     []*deed
 	complaint string // why the reply could not be used
 	advice    string
+	newTools  string
 
-	scene    string
-	unseen   error      // why there is no scene
-	screen   *picture   // the screen, or the part of it that the model asked to see
-	pictures []*picture // from other tools
+	scene    string        // all of it
+	outline  scene.Outline // what the model is told of it
+	unseen   error         // why there is no scene
+	screen   *picture      // the screen, or the part of it that the model asked to see
+	pictures []*picture    // from other tools
 }
 
 // deed is one call of a turn.
 type deed struct {
 	call    action.Call
 	garbled error          // why it cannot be performed
+	bySight bool           // it was aimed at a place in a picture
 	result  *action.Result // nil if an earlier call ended the turn
 }
 
@@ -66,19 +67,17 @@ func (p *picture) within(limits model.Limits) *model.Picture {
 }
 
 const (
-	// Old screens go several at a time, and not one with each step: a cache serves a request only up to the first
-	// thing that has changed.
-	mostScreens  = 3
-	mostPictures = 4 // from tools, in one turn
+	// Providers limit the pictures of a request, and Anthropic's limit on their size tightens beyond 20.
+	mostPictures     = 20
+	mostToolPictures = 4 // in one turn
 
 	briefResult  = 100    // tokens of an old result, once the context is short of room
 	roomyContext = 16_000 // tokens; below this a scene gets a budget of its own
 )
 
-// history is the conversation. It gives things up only to fit: first old screens, then the bulk of old results, then
-// old turns but for a line each, and last those lines. It never gives up the task.
+// history is the conversation. It only grows, until it no longer fits. It then gives up old screens, then the bulk of
+// old results, then old turns but for a line each, and last those lines. It never gives up the task.
 type history struct {
-	task      string
 	opening   string   // the task with its circumstances
 	forgotten int      // lines that are gone
 	lines     []string // of the turns that have been folded
@@ -90,15 +89,34 @@ type history struct {
 func (h *history) last() *turn { return h.turns[len(h.turns)-1] }
 
 func (h *history) add(t *turn) {
-	if h.turns = append(h.turns, t); len(h.turns)-h.shown > mostScreens {
+	t.pictures = t.pictures[max(0, len(t.pictures)-mostToolPictures):]
+	h.turns = append(h.turns, t)
+	pictures := 0
+	for _, t := range h.turns {
+		pictures += len(t.pictures)
+		if t.screen != nil {
+			pictures++
+		}
+	}
+	if pictures > mostPictures {
 		h.dropScreens()
 	}
+}
+
+// lastPicture returns the newest picture of the screen that is still in the conversation, or nil.
+func (h *history) lastPicture() *picture {
+	for _, t := range slices.Backward(h.turns) {
+		if t.screen != nil {
+			return t.screen
+		}
+	}
+	return nil
 }
 
 func (h *history) dropScreens() {
 	for ; h.shown < len(h.turns)-1; h.shown++ {
 		t := h.turns[h.shown]
-		t.scene, t.screen, t.pictures = "", nil, nil
+		t.scene, t.outline, t.screen, t.pictures = "", scene.Outline{}, nil, nil
 	}
 }
 
@@ -142,7 +160,8 @@ func (h *history) fit(req *model.Request, profile model.Profile, redact func(str
 	room := profile.Context - min(profile.Context/5, 16_000)      // the rest is for the reply
 	w := writer{profile: profile, redact: redact, most: room / 2} // or one huge result would push out all the others
 	fits := func(limit int) bool {
-		req.Messages, req.Settled = w.write(h)
+		req.Messages = w.write(h)
+		req.Settled = len(req.Messages)
 		return req.Tokens() <= limit
 	}
 	if !fits(room) {
@@ -160,140 +179,4 @@ func (h *history) fit(req *model.Request, profile model.Profile, redact func(str
 		}
 	}
 	return w.frame, nil
-}
-
-// writer turns a history into messages for one model.
-type writer struct {
-	profile model.Profile
-	redact  func(string) string
-	most    int // tokens of any one result or scene
-	frame   *model.Frame
-}
-
-func (w *writer) write(h *history) (messages []model.Message, settled int) {
-	w.frame = nil
-	for i, t := range h.turns {
-		if i == h.shown {
-			settled = len(messages)
-		}
-		most := w.most
-		if i < h.whole {
-			most = briefResult
-		}
-		var parts []string
-		switch {
-		case i == 0:
-			parts = h.beginning()
-		case w.profile.Tools && len(t.reply.Calls) > 0:
-			messages = append(messages, t.reply)
-			for j, d := range t.deeds {
-				messages = append(messages, model.Message{
-					Role: model.ToolRole, Answers: t.reply.Calls[j], Failed: d.result == nil || !d.result.OK,
-					Text: clip(w.redact(report(d.result)), most),
-				})
-			}
-		default:
-			messages = append(messages, t.inWords())
-			for _, d := range t.deeds {
-				parts = append(parts, fmt.Sprintf("Result of %s: %s", d.call.Name, clip(w.redact(report(d.result)), most)))
-			}
-		}
-		next := w.observation(t, parts)
-		if next.Text != "" {
-			messages = append(messages, next)
-		}
-	}
-	return messages, settled
-}
-
-func (h *history) beginning() []string {
-	if len(h.lines)+h.forgotten == 0 {
-		return []string{h.opening}
-	}
-	heading := "Done so far:\n"
-	if h.forgotten > 0 {
-		heading = fmt.Sprintf("Done so far, after %d earlier actions:\n", h.forgotten)
-	}
-	return []string{h.opening, heading + strings.Join(h.lines, "\n")}
-}
-
-// inWords returns the turn's reply for a model without native calls.
-func (t *turn) inWords() model.Message {
-	if len(t.reply.Calls) == 0 {
-		return t.reply
-	}
-	var calls []action.Call
-	for _, d := range t.deeds {
-		calls = append(calls, d.call)
-	}
-	return model.Message{Role: model.Assistant, Text: string(action.Encode(calls))}
-}
-
-// observation is what the user's side says after a turn, beginning with parts.
-func (w *writer) observation(t *turn, parts []string) model.Message {
-	m := model.Message{Role: model.User}
-	if t.complaint != "" {
-		parts = append(parts, fmt.Sprintf("Your reply could not be used: %s. You wrote:\n%s", t.complaint,
-			clip(cmp.Or(t.reply.Text, "(nothing)"), 3*briefResult)))
-	}
-	if t.scene != "" {
-		parts = append(parts, "The screen:\n"+clip(w.redact(t.scene), w.most))
-	}
-	if w.profile.Vision {
-		for _, p := range t.pictures[max(0, len(t.pictures)-mostPictures):] {
-			m.Pictures = append(m.Pictures, p.within(w.profile.Limits))
-		}
-		if len(m.Pictures) > 0 {
-			parts = append(parts, fmt.Sprintf("Pictures from the tools: %d.", len(m.Pictures)))
-		}
-		if t.screen != nil {
-			w.frame = &model.Frame{Picture: t.screen.within(w.profile.Limits), Convention: w.profile.Coordinates}
-			m.Pictures = append(m.Pictures, w.frame.Picture)
-			what := "the screen"
-			if t.screen.asked {
-				what = "the part of the screen that you asked for"
-			}
-			parts = append(parts, fmt.Sprintf("The last picture shows %s, with %s.", what, w.frame))
-		}
-	}
-	m.Text = w.redact(strings.TrimSpace(strings.Join(append(parts, t.advice), "\n\n")))
-	return m
-}
-
-// report is a result as a model reads it: JSON, so that nothing in it can pass for our words. Desktop pixels are left
-// out, since the model's own coordinates are those of its picture.
-func report(result *action.Result) string {
-	if result == nil {
-		return `{"ok":false,"sent":false,"detail":"not run, because an earlier call failed"}`
-	}
-	type candidate struct {
-		action.Candidate
-		Box *struct{} `json:"bounding_box,omitempty"`
-	}
-	shown := struct {
-		action.Result
-		Action     string          `json:"action,omitempty"`
-		Candidates []candidate     `json:"candidates,omitempty"`
-		Data       json.RawMessage `json:"data,omitempty"`
-	}{Result: *result}
-	shown.Point, shown.Via = nil, ""
-	if result.Text == "" {
-		shown.Data = result.Data
-	}
-	for _, c := range result.Candidates {
-		shown.Candidates = append(shown.Candidates, candidate{Candidate: c})
-	}
-	return string(action.Encode(shown))
-}
-
-// clip cuts the middle out of a text that is longer than so many tokens.
-func clip(text string, tokens int) string {
-	size := model.Tokens(text)
-	if size <= tokens {
-		return text
-	}
-	runes := []rune(text)
-	keep := len(runes) * tokens / size
-	return fmt.Sprintf("%s[… %d characters left out …]%s",
-		string(runes[:keep-keep/4]), len(runes)-keep, string(runes[len(runes)-keep/4:]))
 }

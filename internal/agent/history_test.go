@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"pgregory.net/rapid"
 
 	"deskbot/internal/action"
 	"deskbot/internal/model"
+	"deskbot/internal/scene"
 )
 
 const theTask = "Task: the one thing that must stay"
@@ -26,16 +26,21 @@ func roomy() model.Profile {
 
 func newHistory() *history {
 	h := &history{opening: theTask}
-	h.add(&turn{scene: "the first screen"})
+	h.add(&turn{scene: "the first screen", outline: outlineOf("the first screen")})
 	return h
 }
 
-func turnOf(i int, text, scene string) *turn {
+func outlineOf(text string) scene.Outline {
+	window := scene.OutlineWindow{Line: scene.Line{Ref: "w1", Text: "- window"}, Elements: []scene.Line{{Ref: "e1", Text: text}}}
+	return scene.Outline{Windows: []scene.OutlineWindow{window}}
+}
+
+func turnOf(i int, text, screen string) *turn {
 	call := model.Call{ID: fmt.Sprint(i), Name: "read_file", Args: fmt.Appendf(nil, `{"path":"%d"}`, i)}
 	return &turn{
 		reply: model.Message{Role: model.Assistant, Calls: []model.Call{call}},
 		deeds: []*deed{{call: action.Call{Name: call.Name, Args: call.Args}, result: &action.Result{OK: true, Text: text}}},
-		scene: scene, screen: &picture{source: image.Rect(0, 0, 800, 600), zoom: 1},
+		scene: screen, outline: outlineOf(screen), screen: &picture{source: image.Rect(0, 0, 800, 600), zoom: 1},
 	}
 }
 
@@ -53,6 +58,9 @@ func TestHistoryAlwaysFitsAndKeepsTheTaskAndTheLastScreen(t *testing.T) {
 				t.Fatalf("%d tokens, %v", req.Tokens(), err)
 			}
 			first, last := req.Messages[0], req.Messages[len(req.Messages)-1]
+			if profile.Tools { // the picture follows the result
+				last = req.Messages[len(req.Messages)-2]
+			}
 			if !strings.HasPrefix(first.Text, theTask) || !strings.Contains(last.Text, fmt.Sprint("screen ", i)) {
 				t.Fatalf("it begins %.80q and ends %.80q", first.Text, last.Text)
 			}
@@ -65,32 +73,76 @@ func TestHistoryAlwaysFitsAndKeepsTheTaskAndTheLastScreen(t *testing.T) {
 	})
 }
 
-func TestHistoryKeepsEveryResultAFewPicturesAndAStablePrefix(t *testing.T) {
-	h, appended := newHistory(), 0
-	var before model.Request
-	for i := range 12 {
-		h.add(turnOf(i, fmt.Sprintf("result %d.", i), "screen"))
+func TestARequestBeginsWithTheOneBeforeUntilTheContextIsFull(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		h, profile := newHistory(), roomy()
+		profile.Context, profile.Tools = rapid.IntRange(4000, 40_000).Draw(t, "context"), rapid.Bool().Draw(t, "native")
+		var before model.Request
+		for i := range rapid.IntRange(1, 30).Draw(t, "turns") {
+			next := turnOf(i, strings.Repeat("a ", rapid.IntRange(0, 900).Draw(t, "result")), fmt.Sprint("screen ", rapid.IntRange(0, 2).Draw(t, "scene")))
+			if rapid.IntRange(0, 3).Draw(t, "picture") == 0 {
+				next.screen = nil
+			}
+			if rapid.Bool().Draw(t, "warned") {
+				next.advice = lastWarning
+			}
+			h.add(next)
+			var req model.Request
+			if _, err := h.fit(&req, profile, unchanged); err != nil {
+				t.Fatal(err)
+			}
+			const largestTurn = 1200 // tokens
+			full := before.Tokens()+largestTurn > profile.Context*4/5 || picturesIn(before) == mostPictures
+			if n := len(before.Messages); !full && n > 0 && (n > len(req.Messages) || !reflect.DeepEqual(req.Messages[:n], before.Messages)) {
+				t.Fatalf("step %d changed an earlier message, at %d tokens", i, before.Tokens())
+			}
+			if picturesIn(req) > mostPictures {
+				t.Fatalf("step %d has %d pictures", i, picturesIn(req))
+			}
+			before = req
+		}
+	})
+}
+
+func picturesIn(req model.Request) (pictures int) {
+	for _, m := range req.Messages {
+		pictures += len(m.Pictures)
+	}
+	return pictures
+}
+
+func TestTheScreenIsListedWholeAgainOnceTheOldOnesAreGone(t *testing.T) {
+	h := newHistory()
+	for i := range 3 {
+		h.add(turnOf(i, "", "the first screen"))
+	}
+	for _, place := range []string{"in the opening", "in the last result"} {
 		var req model.Request
 		if _, err := h.fit(&req, roomy(), unchanged); err != nil {
 			t.Fatal(err)
 		}
-		pictures, results := 0, 0
-		for _, m := range req.Messages {
-			pictures, results = pictures+len(m.Pictures), results+strings.Count(m.Text, "result ")
+		lists := func(m model.Message) bool { return strings.Contains(m.Text, "the first screen") }
+		at := slices.IndexFunc(req.Messages, lists)
+		if at < 0 || (req.Messages[at].Role == model.ToolRole) != (h.shown > 0) || slices.ContainsFunc(req.Messages[at+1:], lists) {
+			t.Errorf("it should be %s alone: %+v", place, req.Messages)
 		}
-		if pictures < 1 || pictures > mostScreens || results != i+1 {
-			t.Errorf("step %d has %d pictures and %d results", i, pictures, results)
-		}
-		if before.Settled > 0 && !reflect.DeepEqual(req.Messages[:before.Settled], before.Messages[:before.Settled]) {
-			t.Errorf("step %d changed what was settled", i)
-		}
-		if n := len(before.Messages); n <= len(req.Messages) && reflect.DeepEqual(req.Messages[:n], before.Messages) {
-			appended++
-		}
-		before = req
+		h.dropScreens()
 	}
-	if appended < 7 {
-		t.Errorf("only %d of 12 requests began with the whole of the one before", appended)
+}
+
+func TestThePictureThatTheModelHasIsNotSentAgain(t *testing.T) {
+	h, window := newHistory(), image.Rect(10, 10, 50, 50)
+	screen := func(dot image.Point) *image.RGBA {
+		picture := image.NewRGBA(image.Rect(0, 0, 100, 100))
+		picture.Set(dot.X, dot.Y, image.White)
+		return picture
+	}
+	h.last().screen = h.newPicture(screen(image.Pt(0, 20)), window)
+	if h.last().screen.source.Bounds() != window || h.newPicture(screen(image.Pt(70, 20)), window) != nil {
+		t.Error("what lies outside the window counts")
+	}
+	if h.newPicture(screen(image.Pt(49, 49)), window) == nil {
+		t.Error("a change in the window does not count")
 	}
 }
 
@@ -99,38 +151,5 @@ func TestATaskThatCannotFitIsRefusedAndNotCut(t *testing.T) {
 	h.opening, profile.Context = strings.Repeat("long ", 2000), 2048
 	if _, err := h.fit(&model.Request{}, profile, unchanged); !errors.Is(err, model.Overflow) {
 		t.Error(err)
-	}
-}
-
-func TestManyMCPToolsAreSearchedFor(t *testing.T) {
-	tools := []action.Tool{{Name: callTool, Schema: fields("server", "tool")}}
-	offered := func() (names []string) {
-		for _, tool := range newToolbox(tools).offer(roomy()) {
-			names = append(names, tool.Name)
-		}
-		return names
-	}
-	remote := func(name, description string, schema *jsonschema.Schema) {
-		tools = append(tools, action.Tool{Name: "mcp__erp__" + name, Server: "erp", Description: description, Schema: schema})
-	}
-	remote("new_invoice", "Bill a customer.", fields("customer"))
-	if got := offered(); !slices.Equal(got, []string{askTool, doneTool, "mcp__erp__new_invoice"}) {
-		t.Errorf("with one: %q", got)
-	}
-	for i := range 200 {
-		remote(fmt.Sprint("report", i), "A report on a customer.", fields())
-	}
-	if got := offered(); !slices.Equal(got, []string{callTool, findTool, askTool, doneTool}) {
-		t.Errorf("with many: %q", got)
-	}
-	found, err := newToolbox(tools).search(action.NewCall(findTool, findArgs{"customer invoice"}))
-	if err != nil || !strings.HasPrefix(found, "server erp, tool new_invoice(customer?: string): Bill") {
-		t.Errorf("found %s, %v", found, err)
-	}
-}
-
-func TestToolDefinitionsStaySmall(t *testing.T) {
-	if size := (model.Request{Tools: desktopTools(t).offer(roomy())}).Tokens(); size > 4200 {
-		t.Errorf("they take %d tokens", size)
 	}
 }

@@ -66,6 +66,13 @@ var sloppyReplies = map[string]string{
 	`{"action":"key","keys":"ctrl+s","expect":{"nothing":true}}`:                       `{"action":"key","expect":"nothing","keys":["ctrl","s"]}`,
 	`{"action":"click","target":{"ref":"e5","text":"Save"}}`:                           `{"action":"click","target":{"ref":"e5"}}`,
 
+	`{"action":"click","target":7}`:                                    `{"action":"click","target":"7"}`,
+	`{"action":"click","target":"","x":1,"y":2}`:                       `{"action":"click","target":{"x":1,"y":2}}`,
+	`{"action":"click","target":"{\"text\":\"Save\"}"}`:                clickSave,
+	`{"action":"use_tool","name":"click","arguments":{"text":"Save"}}`: clickSave,
+	`{"action":"use_tool","name":"scroll","amount":"2"}`:               `{"action":"scroll","amount":2}`,
+	`{"action":"use_tool","name":"scroll","arguments":"down"}`:         "the arguments are not one JSON object",
+
 	// What has no single reading is passed on as it is, to be refused.
 	`{"action":"click","target":{"ref":"e3","text":"Save"}}`: `{"action":"click","target":{"ref":"e3","text":"Save"}}`,
 	`{"action":"click","target":"Save","double":true}`:       `{"action":"click","double":true,"target":"Save"}`,

@@ -7,23 +7,36 @@ import (
 	"deskbot/internal/model"
 )
 
+var errNoPicture = action.Errorf(action.BadArguments,
+	"x, y and region refer to a picture of the screen, and you had none. One follows; give them again")
+
+// place converts a call's coordinates. A model without vision can only mean desktop pixels.
+func (r *run) place(call action.Call) (action.Call, error) {
+	if !r.profile.Vision {
+		return call, nil
+	}
+	return onDesktop(call, r.frame)
+}
+
 // onDesktop converts the points and the region of a repaired call from the picture that the model saw to the desktop.
-// A model that has seen no picture can only mean desktop pixels.
 func onDesktop(call action.Call, frame *model.Frame) (action.Call, error) {
 	value, _ := readValue(string(call.Args))
 	args, ok := value.(object)
-	if frame == nil || !ok {
+	if !ok {
 		return call, nil
 	}
 	var box [4]float64
 	if region, ok := args["region"].([]any); ok && len(region) == len(box) && json.Unmarshal(action.Encode(region), &box) == nil {
+		if frame == nil {
+			return call, errNoPicture
+		}
 		area, err := frame.Rect(box)
 		if err != nil {
 			return call, err
 		}
 		args["region"] = action.BoxOf(area)
 	}
-	points, err := convertPoints([]any{args["target"], args["to"]}, *frame)
+	points, err := convertPoints([]any{args["target"], args["to"]}, frame)
 	if err != nil {
 		return call, err
 	}
@@ -34,12 +47,15 @@ func onDesktop(call action.Call, frame *model.Frame) (action.Call, error) {
 }
 
 // convertPoints converts every x and y within a value, since targets hold targets, and returns how many there were.
-func convertPoints(value any, frame model.Frame) (points int, err error) {
+func convertPoints(value any, frame *model.Frame) (points int, err error) {
 	inner, _ := value.([]any)
 	if fields, ok := value.(object); ok {
 		x, hasX := number(fields["x"])
 		y, hasY := number(fields["y"])
 		if hasX && hasY {
+			if frame == nil {
+				return 0, errNoPicture
+			}
 			p, err := frame.Point(x, y)
 			fields["x"], fields["y"] = p.X, p.Y
 			return 1, err

@@ -42,6 +42,9 @@ func (b toolbox) repair(call model.Call, elements []element) (action.Call, error
 	} else if !isObject {
 		args = object{}
 	}
+	if name, ok := args["name"].(string); ok && tool.Name == useTool && name != useTool {
+		return b.repair(model.Call{Name: name, Args: innerArguments(args)}, elements)
+	}
 	if tool.Schema != nil {
 		schema := tool.FullSchema()
 		if !tool.Verbatim {
@@ -51,6 +54,22 @@ func (b toolbox) repair(call model.Call, elements []element) (action.Call, error
 	}
 	repaired.Args = action.Encode(args)
 	return repaired, nil
+}
+
+// innerArguments returns what use_tool is to pass on. Keys that stand beside "arguments" belong among them.
+func innerArguments(args object) json.RawMessage {
+	delete(args, "name")
+	inner := args["arguments"]
+	if text, ok := inner.(string); ok {
+		inner = parseAs(cmp.Or(text, "{}"), "object")
+	}
+	own, isObject := inner.(object)
+	if inner != nil && !isObject {
+		return action.Encode(inner) // to be refused
+	}
+	delete(args, "arguments")
+	maps.Copy(args, own)
+	return action.Encode(args)
 }
 
 func readValue(text string) (value any, err error) {
@@ -180,7 +199,10 @@ func tidy(args object, schema *jsonschema.Schema, elements []element) {
 		}
 		delete(args, key)
 	}
-	if isTarget(schema.Properties["target"]) && args["target"] == nil { // the target's own keys, one level too high
+	if action.IsTarget(schema.Properties["target"]) && args["target"] == "" {
+		delete(args, "target")
+	}
+	if action.IsTarget(schema.Properties["target"]) && args["target"] == nil { // the target's own keys, one level too high
 		target := object{}
 		for _, key := range unknown("ref", "text", "type", "near", "nth", "describe", "x", "y") {
 			target[key], args["target"] = args[key], target
@@ -188,7 +210,7 @@ func tidy(args object, schema *jsonschema.Schema, elements []element) {
 		}
 	}
 	for name, property := range schema.Properties {
-		if isTarget(property) && args[name] != nil {
+		if action.IsTarget(property) && args[name] != nil {
 			args[name] = tidyTarget(args[name], elements)
 		}
 	}
@@ -211,6 +233,9 @@ func overlap(a, b object) bool {
 func tidyTarget(value any, elements []element) any {
 	bareRef := func(text string) string {
 		return regexp.MustCompile(`^\[?ref=([ew]\d+)\]?$`).ReplaceAllString(text, "$1")
+	}
+	if digits, ok := value.(json.Number); ok { // a calculator's key
+		return digits.String()
 	}
 	if text, ok := value.(string); ok {
 		value = parseAs(bareRef(text), "object")

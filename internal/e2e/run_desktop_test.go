@@ -99,7 +99,7 @@ func TestRunWithEyes(t *testing.T) {
 	onForm(t, desk, "a model's own coordinates", func(t *testing.T, d *testbed.Desk, form *testbed.Program) {
 		at := form.State().Centre("Save")
 		for _, convention := range []string{"pixels", "per_mille", "fraction"} {
-			server := standin.New(t, func(req standin.Request) standin.Reply {
+			server := standin.New(t, standin.Do(`{"action":"screenshot"}`), func(req standin.Request) standin.Reply {
 				extent := map[string]image.Point{"pixels": req.Pictures[0].Bounds().Max, "per_mille": {1000, 1000}, "fraction": {1, 1}}[convention]
 				return standin.Calling(fmt.Sprintf(`{"action":"click","target":{"x":%f,"y":%f},"expect":"nothing"}`,
 					float64(at.X*extent.X)/1920, float64(at.Y*extent.Y)/1080))

@@ -24,6 +24,7 @@ type Look struct {
 type View struct {
 	Text    string          // the scene, for a model or a person
 	Data    json.RawMessage // the scene, for programs: a scene.Document
+	Outline scene.Outline   // the scene, for the loop, which takes the secrets out of it
 	Picture *image.RGBA     // of the locked window or else of its monitor, with desktop coordinates as its bounds
 	Marked  *image.RGBA     // the same with the refs drawn on it
 }
@@ -41,7 +42,7 @@ func (h *Hands) Look(ctx context.Context, scope *action.Scope, look Look) (View,
 	if err != nil {
 		return View{}, err
 	}
-	view := View{Text: doc.Text, Data: action.Encode(doc)}
+	view := View{Text: doc.Text, Data: action.Encode(doc), Outline: o.now.Outline(look.Budget)}
 	if look.Picture {
 		view.Picture, err = o.scenePicture(ctx)
 	}

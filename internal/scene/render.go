@@ -17,6 +17,9 @@ const (
 	maxBlankRows  = 2 // one after another; a spreadsheet is mostly these
 	maxName       = 240
 	maxValue      = 600
+
+	otherWindows = "other windows:"
+	noWindow     = "(no window to work in is open)"
 )
 
 // Layout says which part of a scene is written, and how.
@@ -30,6 +33,7 @@ type Layout struct {
 // line is an element as it is written.
 type line struct {
 	pane *Pane
+	ref  string
 	text string
 	rank int // when the budget is short, lower ranks come first
 	page int
@@ -44,7 +48,7 @@ func (s *Scene) Render(layout Layout) (text string, whole bool) {
 		_, blocked := s.Windows.Blocker(pane.Window)
 		lines = appendLines(lines, pane.Top, 1, blocked, layout)
 	}
-	pages := paginate(lines, s.Panes, max(cmp.Or(layout.Budget, DefaultBudget)-Tokens(head)-60*len(s.Panes), 200))
+	pages := paginate(lines, s.Panes, s.roomForLines(cmp.Or(layout.Budget, DefaultBudget), head))
 	page := max(layout.Page, 1)
 
 	var out strings.Builder
@@ -56,16 +60,30 @@ func (s *Scene) Render(layout Layout) (text string, whole bool) {
 				out.WriteString(l.text)
 			}
 		}
-		if pane.Partial != "" {
-			fmt.Fprintf(&out, "  (partial: %s)\n", pane.Partial)
-		} else if len(pane.Elements) == 0 {
-			out.WriteString("  (nothing can be read in it; it may still be loading)\n")
+		if note := pane.note(); note != "" {
+			fmt.Fprintf(&out, "  %s\n", note)
 		}
 	}
 	if pages > 1 || page > 1 {
 		fmt.Fprintf(&out, "(partial: page %d of %d. To see the rest, observe with \"page\", or with \"find\" and a text)\n", page, pages)
 	}
 	return strings.TrimSuffix(out.String(), "\n"), pages == 1
+}
+
+// roomForLines is what is left of a budget for the elements.
+func (s *Scene) roomForLines(budget int, head string) int {
+	return max(budget-Tokens(head)-60*len(s.Panes), 200)
+}
+
+// note says why elements may be missing.
+func (p *Pane) note() string {
+	switch {
+	case p.Partial != "":
+		return "(partial: " + p.Partial + ")"
+	case len(p.Elements) == 0:
+		return "(nothing can be read in it; it may still be loading)"
+	}
+	return ""
 }
 
 func (s *Scene) head() string {
@@ -75,7 +93,7 @@ func (s *Scene) head() string {
 	}
 	others := s.Windows.Where(func(w desktop.Window) bool { return Workable(w) && s.Pane(w.ID) == nil })
 	if len(others) > 0 {
-		out.WriteString("other windows:\n")
+		out.WriteString(otherWindows + "\n")
 	}
 	for _, w := range others[:min(len(others), maxWindows)] {
 		fmt.Fprintf(&out, "  - %s\n", s.windowLine(w))
@@ -84,7 +102,7 @@ func (s *Scene) head() string {
 		fmt.Fprintf(&out, "  (and %d more)\n", len(others)-maxWindows)
 	}
 	if len(s.Panes) == 0 {
-		out.WriteString("(no window to work in is open)\n")
+		out.WriteString(noWindow + "\n")
 	}
 	return out.String()
 }
@@ -122,7 +140,7 @@ func appendLines(lines []*line, elements []*Element, depth int, blocked bool, la
 		}
 		text := elementLine(e, layout.Boxes)
 		if layout.Find == "" || strings.Contains(Fold(text), Fold(layout.Find)) {
-			lines = append(lines, &line{pane: e.Pane, text: strings.Repeat("  ", depth) + "- " + text + "\n", rank: rank(e, blocked)})
+			lines = append(lines, &line{pane: e.Pane, ref: e.Ref, text: strings.Repeat("  ", depth) + "- " + text + "\n", rank: rank(e, blocked)})
 		}
 		if e.Role != desktop.RoleRow && !e.field() {
 			lines = appendLines(lines, e.Children, depth+1, blocked, layout)
@@ -137,26 +155,37 @@ func isBlankRow(e *Element) bool {
 		!slices.ContainsFunc(e.Children[1:], func(cell *Element) bool { return cell.Role != desktop.RoleCell || cell.Name != "" })
 }
 
+const (
+	rankControl = iota
+	rankItem
+	rankOffscreen
+	rankBlocked
+)
+
 func rank(e *Element, blocked bool) int {
 	switch {
 	case blocked:
-		return 3
+		return rankBlocked
 	case e.State.Has(desktop.Offscreen):
-		return 2
+		return rankOffscreen
 	case e.Is(desktop.RoleRow, desktop.RoleOption, desktop.RoleTreeItem):
-		return 1
+		return rankItem
 	}
-	return 0
+	return rankControl
 }
 
-// paginate gives each line its page, and returns how many there are.
-func paginate(lines []*line, panes []*Pane, budget int) int {
+func byRank(lines []*line, panes []*Pane) []*line {
 	ranked := slices.Clone(lines)
 	slices.SortStableFunc(ranked, func(a, b *line) int {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(slices.Index(panes, a.pane), slices.Index(panes, b.pane)))
 	})
+	return ranked
+}
+
+// paginate gives each line its page, and returns how many there are.
+func paginate(lines []*line, panes []*Pane, budget int) int {
 	page, used := 1, 0
-	for _, l := range ranked {
+	for _, l := range byRank(lines, panes) {
 		cost := Tokens(l.text)
 		if used > 0 && used+cost > budget {
 			page, used = page+1, 0

@@ -1,0 +1,152 @@
+package agent
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"deskbot/internal/action"
+	"deskbot/internal/model"
+	"deskbot/internal/routine"
+)
+
+// Routines and MCP tools are listed with their schemas up to these limits, and by name beyond them.
+const (
+	mostListed       = 40
+	mostListedTokens = 12_000
+)
+
+// everyday are the tools that most steps on a desktop need. Every request pays for their words, so they have shorter
+// ones here, and show only their usual arguments. They still take the others.
+var everyday = map[string]struct {
+	description string
+	arguments   []string
+}{
+	"click":      {"Click a target.", []string{"target", "x", "y", "count", "expect", "repeat"}},
+	"type":       {"Replace a target's text, or type at the caret. It presses no Enter or Tab.", []string{"target", "text", "append"}},
+	"key":        {`Press one chord, such as ["ctrl","s"].`, []string{"keys", "expect", "repeat"}},
+	"select":     {`Choose an option or tab, set a check box to true or false, or follow a menu path such as "File > Save".`, []string{"target", "value"}},
+	"observe":    {"List a window in full, or its lines with a text, and work in it.", []string{"window", "find", "page"}},
+	"screenshot": {"See the screen, when its text is not enough.", nil},
+}
+
+// withoutDesktop are the tools that are offered in their place.
+var withoutDesktop = []string{"read_file", "list_dir", "write_file", "edit_file", "shell_exec"}
+
+// offer returns the tools whose schemas a model gets. It reaches the others through use_tool.
+func (b toolbox) offer(profile model.Profile, noWindow bool) []model.Tool {
+	var listed, routines, remote []model.Tool
+	var others []action.Tool
+	for _, tool := range b.usable(profile) {
+		_, isEveryday := everyday[tool.Name]
+		switch name := tool.Name; {
+		case tool.Server != "":
+			remote = append(remote, describe(tool))
+		case strings.HasPrefix(name, routine.ToolPrefix):
+			routines = append(routines, describe(tool))
+		case isEveryday:
+			listed = append(listed, abridge(tool, profile))
+		case name == doneTool, name == findTool, name == "launch" && noWindow,
+			b.noDesktop != nil && slices.Contains(withoutDesktop, name):
+			listed = append(listed, inFull(tool, profile))
+		case name != useTool && name != callTool:
+			others = append(others, tool)
+		}
+	}
+	for _, group := range [][]model.Tool{routines, remote} {
+		if len(group) <= mostListed && (model.Request{Tools: group}).Tokens() <= min(profile.Context/4, mostListedTokens) {
+			listed = append(listed, group...)
+			continue
+		}
+		for _, tool := range group {
+			others = append(others, b.find(tool.Name))
+		}
+	}
+	use := describe(b.find(useTool))
+	use.Description += catalogue(others, profile.Context/20)
+	return append(listed, use)
+}
+
+// catalogue names tools: the built-in ones with the arguments that they need, and as many others as so many tokens allow.
+func catalogue(tools []action.Tool, tokens int) string {
+	var builtIn []string
+	byPrefix := map[string][]string{}
+	for _, tool := range tools {
+		prefix := routine.ToolPrefix
+		if tool.Server != "" {
+			prefix = "mcp__" + tool.Server + "__"
+		}
+		if name, ok := strings.CutPrefix(tool.Name, prefix); ok {
+			byPrefix[prefix] = append(byPrefix[prefix], name)
+		} else if needed := tool.Schema.Required; len(needed) > 0 {
+			builtIn = append(builtIn, tool.Name+"("+strings.Join(needed, ",")+")")
+		} else {
+			builtIn = append(builtIn, tool.Name)
+		}
+	}
+	text := strings.Join(builtIn, " ")
+	for _, prefix := range slices.Sorted(maps.Keys(byPrefix)) {
+		text += "; " + prefix + " followed by " + clip(strings.Join(byPrefix[prefix], " "), tokens/len(byPrefix))
+	}
+	return text
+}
+
+func describe(tool action.Tool) model.Tool {
+	return model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema}
+}
+
+// abridge describes an everyday tool. Its target and its expectation are texts, which the prompt explains once.
+func abridge(tool action.Tool, profile model.Profile) model.Tool {
+	short, full := everyday[tool.Name], tool.FullSchema()
+	schema := fields()
+	for _, name := range short.arguments {
+		property, required := &jsonschema.Schema{Type: "string"}, slices.Contains(full.Required, name)
+		switch name {
+		case "x", "y": // repair makes a target of them
+			if !profile.Vision {
+				continue
+			}
+			property.Type = "number"
+		case "target":
+			required = required && !profile.Vision
+		case "expect":
+		default:
+			property.Type, property.Items = full.Properties[name].Type, full.Properties[name].Items
+		}
+		add(schema, name, property, required)
+	}
+	return model.Tool{Name: tool.Name, Description: short.description, Schema: schema}
+}
+
+// inFull describes a tool with all its own arguments, and with the common ones that are of use to it.
+func inFull(tool action.Tool, profile model.Profile) model.Tool {
+	shown := describe(tool)
+	if tool.Verbatim {
+		return shown
+	}
+	shown.Schema = fields()
+	for _, name := range tool.Schema.PropertyOrder {
+		property := tool.Schema.Properties[name]
+		switch {
+		case action.IsTarget(property):
+			property = &jsonschema.Schema{Type: "string"}
+		case name == "region" && profile.Vision: // and not in desktop pixels, as the declaration says
+			property = &jsonschema.Schema{
+				Type: "array", Items: &jsonschema.Schema{Type: "number"}, Description: "[x1,y1,x2,y2] in the latest picture",
+			}
+		}
+		add(shown.Schema, name, property, slices.Contains(tool.Schema.Required, name))
+	}
+	if tool.Name == doneTool {
+		add(shown.Schema, "expect", fields("text", "gone", "window", "file"), false)
+	}
+	if strings.Contains(tool.Description, "timeout") {
+		add(shown.Schema, "timeout", &jsonschema.Schema{Type: "number"}, false)
+	}
+	if tool.Desktop && tool.Effect == action.Read {
+		add(shown.Schema, "window", &jsonschema.Schema{Type: "string", Description: "ref or title"}, false)
+	}
+	return shown
+}
