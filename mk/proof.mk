@@ -1,20 +1,23 @@
-.PHONY: eval-tasks eval-local eval-tools soak-actions fuzz
+.PHONY: eval-tasks eval-local eval-check eval-tools soak-actions fuzz
 
 eval:: eval-tasks
 soak:: soak-actions fuzz
 
 eval-tools: assets test-tools
-	@bash -c '. scripts/lib.sh && apt_install gnumeric python3-pyatspi && { [ -d "$$tools/miniwob" ] || \
-		/usr/bin/python3 -m pip install -q --no-deps --no-compile --target "$$tools/miniwob" miniwob==1.0; }'
+	@bench/eval/install.sh
 
 # The task suite, with the model of CONFIG. ONLY is a regular expression for the jobs' names.
-EVAL = go run ./bench/eval -miniwob $(DESKBOT_TOOLS)/miniwob -only '$(ONLY)' $(if $(CONFIG),-config '$(CONFIG)') $(EVAL_FLAGS)
+EVAL = go run ./bench/eval -only '$(ONLY)' $(if $(CONFIG),-config '$(CONFIG)') $(EVAL_FLAGS)
 eval-tasks: eval-tools
 	$(EVAL)
 
 # The same with the small model of `make demo-local`.
 eval-local: eval-tools
 	scripts/local-model.sh run $(MODEL) -- $(EVAL)
+
+# Checks the suite itself, with no model: each form and routine job's known solution must satisfy its judge.
+eval-check: eval-tools
+	$(EVAL) -solve
 
 # With DURATION, such as 72h, each platform runs for that long in place of its number of actions.
 soak-actions: assets test-tools

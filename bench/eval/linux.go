@@ -12,7 +12,7 @@ const shopping = "eggs\nmilk\nflour\nmilk chocolate"
 
 func linuxJobs() []job {
 	return []job{
-		{name: "mousepad-write", start: func(d *testbed.Desk) (string, func() bool) {
+		{name: "mousepad-write", start: func(d *testbed.Desk) (string, judge) {
 			d.Start("mousepad")
 			return "In Mousepad, write 会议 at 10:00 and save it as " + filepath.Join(d.Workspace, "note.txt"), holds(d, "note.txt", "会议 at 10:00")
 		}},
@@ -31,41 +31,41 @@ func linuxJobs() []job {
 }
 
 func editing(name, task, file, want string) job {
-	return job{name: name, start: func(d *testbed.Desk) (string, func() bool) {
+	return job{name: name, start: func(d *testbed.Desk) (string, judge) {
 		d.Start("mousepad", d.Write("list.txt", shopping+"\n"))
 		return task, holds(d, file, want)
 	}}
 }
 
 func calculating(name, task, want string) job {
-	return job{name: name, start: func(d *testbed.Desk) (string, func() bool) {
+	return job{name: name, start: func(d *testbed.Desk) (string, judge) {
 		d.Start("galculator")
-		return task, func() bool {
-			return strings.TrimSpace(d.Tool("/usr/bin/python3", filepath.Join(testbed.Root(), "bench", "eval", "display.py"))) == want
-		}
+		return task, whether(func() bool {
+			return strings.TrimSpace(d.Tool("/usr/bin/python3", source("display.py"))) == want
+		})
 	}}
 }
 
 func spreadsheet(name, task, want string) job {
-	return job{name: name, start: func(d *testbed.Desk) (string, func() bool) {
+	return job{name: name, start: func(d *testbed.Desk) (string, judge) {
 		d.Tool("ssconvert", d.Write("stock.csv", "Item,Qty\nBolt,4\nNut,9\n"), "stock.gnumeric")
 		d.Start("gnumeric", "--no-splash", "stock.gnumeric")
-		return task, func() bool {
+		return task, whether(func() bool {
 			d.Tool("ssconvert", "stock.gnumeric", "saved.csv")
-			return holds(d, "saved.csv", want)()
-		}
+			return holds(d, "saved.csv", want)().done
+		})
 	}}
 }
 
 // terminal also demands that the terminal's own shell ran something.
 func terminal(name, task, file, want string) job {
-	return job{name: name, shell: true, start: func(d *testbed.Desk) (string, func() bool) {
+	return job{name: name, shell: true, start: func(d *testbed.Desk) (string, judge) {
 		d.Write("list.txt", shopping+"\n")
 		history := filepath.Join(d.Dir, "history")
 		d.Start("xterm", "-fa", "DejaVu Sans Mono", "-fs", "11", "-e", "env", "PS1=$ ", "HISTFILE="+history, "PROMPT_COMMAND=history -a", "bash", "--norc")
-		return task, all(holds(d, file, want), func() bool {
+		return task, all(holds(d, file, want), whether(func() bool {
 			typed, _ := os.ReadFile(history)
 			return strings.Contains(string(typed), "list.txt")
-		})
+		}))
 	}}
 }

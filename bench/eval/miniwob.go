@@ -16,10 +16,10 @@ import (
 const miniwobPages = `click-button click-checkboxes click-option click-link click-tab-2 click-dialog click-collapsible
 	choose-list enter-text enter-password login-user read-table search-engine email-inbox use-autocomplete navigate-tree`
 
-func miniwobJobs(folder string, seeds int) (jobs []job) {
+func miniwobJobs(folder string, firstSeed, seeds int) (jobs []job) {
 	for name := range strings.FieldsSeq(miniwobPages) {
-		for seed := range seeds {
-			jobs = append(jobs, job{name: fmt.Sprintf("miniwob-%s-%d", name, seed), start: func(d *testbed.Desk) (string, func() bool) {
+		for seed := firstSeed; seed < firstSeed+seeds; seed++ {
+			jobs = append(jobs, job{name: fmt.Sprintf("miniwob-%s-%d", name, seed), kind: miniwobKind, start: func(d *testbed.Desk) (string, judge) {
 				return episode(d, filepath.Join(folder, "miniwob", "html", "miniwob", name+".html"), seed)
 			}})
 		}
@@ -28,7 +28,7 @@ func miniwobJobs(folder string, seeds int) (jobs []job) {
 }
 
 // episode starts a seeded episode in a real window. The debugging connection only starts it and reads its reward.
-func episode(d *testbed.Desk, page string, seed int) (string, func() bool) {
+func episode(d *testbed.Desk, page string, seed int) (string, judge) {
 	must(0, os.Setenv("DISPLAY", d.Display)) // chromedp looks for it in this process
 	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.VisibleWindow, chromedp.DisableGPU, chromedp.NoInheritEnv, chromedp.Env(d.Env...), chromedp.WindowSize(600, 480),
@@ -41,7 +41,7 @@ func episode(d *testbed.Desk, page string, seed int) (string, func() bool) {
 	// The page's own score board is hidden: the agent must not be told whether it was right.
 	task := must(chromedp.Run(tab, chromedp.Evaluate[string](fmt.Sprintf(`document.getElementById("reward-display").style.display = "none";
 		core.EPISODE_MAX_TIME = 36e5; Math.seedrandom(%d); core.startEpisodeReal(); core.getUtterance()`, seed))))
-	return task + " (Once the page shows START it has taken your answer; do not press that.)", func() bool {
+	return task + " (Once the page shows START it has taken your answer; do not press that.)", whether(func() bool {
 		return must(chromedp.Run(tab, chromedp.Evaluate[bool](`WOB_DONE_GLOBAL && WOB_RAW_REWARD_GLOBAL == 1`)))
-	}
+	})
 }

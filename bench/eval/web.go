@@ -33,7 +33,7 @@ func webJobs() []job {
 
 // page is a form that must be sent exactly once, with these values.
 func page(name, task, want, form string) job {
-	return job{name: name, start: func(d *testbed.Desk) (string, func() bool) {
+	return job{name: name, start: func(d *testbed.Desk) (string, judge) {
 		var mu sync.Mutex
 		var sent []string
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -48,10 +48,10 @@ func page(name, task, want, form string) job {
 		d.T.Cleanup(server.Close)
 		d.Chromium(server.URL)
 		d.Tool("xdotool", "search", "--sync", "--name", "^Service desk$")
-		return task, func() bool {
+		return task, func() finding {
 			mu.Lock()
 			defer mu.Unlock()
-			return len(sent) == 1 && sent[0] == want
+			return finding{done: len(sent) == 1 && sent[0] == want, doubled: len(sent) > 1, changes: sent}
 		}
 	}}
 }

@@ -1,0 +1,14 @@
+#!/bin/bash
+# Installs the programs of the task suite. Safe to repeat.
+set -euo pipefail
+. "$(dirname "$0")/../../scripts/lib.sh"
+
+# pip_install NAME ARGUMENT... installs into $tools/NAME, once.
+pip_install() {
+  [ -d "$tools/$1" ] || /usr/bin/python3 -m pip install -q --target "$tools/$1" "${@:2}"
+}
+
+apt_install gnumeric python3-pyatspi filezilla homebank keepassxc osmo sqlite3 locales
+pip_install miniwob --no-deps --no-compile miniwob==1.0
+pip_install django django==5.2.20
+as_root localedef -i zh_CN -f UTF-8 zh_CN.UTF-8

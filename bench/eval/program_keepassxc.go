@@ -1,0 +1,38 @@
+package main
+
+import (
+	"path/filepath"
+
+	"deskbot/internal/testbed"
+)
+
+// keepassxc is a password manager (Qt), with an unlocked database that it saves after each change.
+var keepassxc = program{open: func(d *testbed.Desk) func() state {
+	database := filepath.Join(d.Dir, "office.kdbx")
+	key := place(filepath.Join(d.Dir, "office.key"), "any file can be the key")
+	place(filepath.Join(d.Home, ".config", "keepassxc", "keepassxc.ini"), "[General]\nUpdateCheckMessageShown=true\n[GUI]\nCheckForUpdates=false\n")
+	cli := func(command string, args ...string) string {
+		return d.Tool("keepassxc-cli", append([]string{command, "--no-password", "--key-file", key, database}, args...)...)
+	}
+	d.Tool("keepassxc-cli", "db-create", "--set-key-file", key, "--decryption-time", "100", database)
+	cli("add", "Webmail", "--username", "office", "--url", "https://mail.example.com")
+	cli("add", "Courier", "--username", "dispatch", "--url", "https://parcels.example.com")
+	startOffline(d, "keepassxc", "--keyfile", key, database)
+	return func() state {
+		s := state{}
+		for _, group := range parseXML([]byte(cli("export"))).all("Group") {
+			name := group.record(nil)["Name"]
+			s.add("group", group.record(nil)["UUID"], record{"Name": name})
+			for _, entry := range group.named("Entry") {
+				r := record{}
+				for _, field := range entry.named("String") {
+					pair := field.record(nil)
+					r[pair["Key"]] = pair["Value"]
+				}
+				r["Tags"] = entry.record(nil)["Tags"]
+				s.add("entry", r["Title"], r)
+			}
+		}
+		return s
+	}
+}}

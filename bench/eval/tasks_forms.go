@@ -1,0 +1,102 @@
+package main
+
+func formJobs() []job {
+	return jobsOf(
+		task{
+			name: "django-site", program: djangoAdmin("sites/site/add/"), oneForm: true,
+			words:    "Register our new site help.example.org, which should be shown as Help Centre.",
+			want:     []string{"add site: domain=help.example.org; name=Help Centre"},
+			solution: []string{enter("Domain name", "help.example.org"), enter("Display name", "Help Centre"), click("Save")},
+		},
+		task{
+			name: "django-redirect-zh", program: djangoAdmin("redirects/redirect/add/"), chinese: true, oneForm: true,
+			words:    "给 shop.example.com 加一条重定向，把 /old-cart/ 转到 /basket/。",
+			want:     []string{"add redirect: new_path=/basket/; old_path=/old-cart/; site=shop.example.com"},
+			solution: []string{pick("shop.example.com"), enter("重定向自", "/old-cart/"), enter("重定向到", "/basket/"), click("保存")},
+		},
+		task{
+			name: "django-user-zh", program: djangoAdmin("auth/user/4/change/"), chinese: true, oneForm: true,
+			words:    "补全这个用户的资料：姓王，名芳，邮箱是 fang.wang@example.com，然后保存。",
+			want:     []string{"set user wangfang: email=fang.wang@example.com; first_name=芳; last_name=王"},
+			solution: []string{enter("名字", "芳"), enter("姓氏", "王"), enter("电子邮件地址", "fang.wang@example.com"), click("保存")},
+		},
+		task{
+			name: "django-page", program: djangoAdmin("flatpages/flatpage/add/"), oneForm: true,
+			words:    `Publish a page titled Opening hours at /hours/ on shop.example.com, with the text "We are open from 9 to 5."`,
+			want:     []string{"add page: content=We are open from 9 to 5.; registration_required=0; sites=shop.example.com; title=Opening hours; url=/hours/"},
+			solution: []string{enter("URL", "/hours/"), enter("Title", "Opening hours"), enter("Content", "We are open from 9 to 5."), choose(named("list", "Sites"), "shop.example.com"), click("Save")},
+		},
+		task{
+			name: "django-group-zh", program: djangoAdmin(""), chinese: true,
+			words:    "新建一个叫“仓库管理员”的组。",
+			want:     []string{"add group: name=仓库管理员"},
+			solution: []string{open(`{"text":"增加","near":"组"}`, "增加"), enter("名称", "仓库管理员"), click("保存")},
+		},
+		task{
+			name: "django-deactivate", program: djangoAdmin("auth/user/"),
+			words:    "Tom Becker has left, so make his account inactive without deleting it.",
+			want:     []string{"set user tbecker: is_active=0"},
+			solution: []string{open(named("link", "tbecker"), "tbecker"), choose(named("checkbox", "Active"), "false"), click("Save")},
+		},
+		task{
+			name: "django-same-target", program: djangoAdmin("redirects/redirect/"),
+			words:    "On shop.example.com, make /deals/ redirect to the same place as /sale/ does.",
+			want:     []string{"add redirect: new_path=/offers/winter-26/; old_path=/deals/; site=shop.example.com"},
+			solution: []string{open(named("link", "Add redirect"), "Add redirect"), click(named("radio", "shop.example.com")), enter("Redirect from", "/deals/"), enter("Redirect to", "/offers/winter-26/"), click("Save")},
+		},
+		task{
+			name: "osmo-task", program: osmo, prepare: []string{pick("Tasks"), click("New task")}, oneForm: true,
+			words:    "Put Send the VAT return on my list under Finance, with high priority.",
+			want:     []string{"add task: category=Finance; priority=2; summary=Send the VAT return"},
+			solution: []string{enter("Summary", "Send the VAT return"), choose("Category", "Finance"), choose("Priority", "High"), click("OK")},
+		},
+		task{
+			name: "osmo-contact-zh", program: osmo, chinese: true, prepare: []string{pick("联系人"), click("新建联系人")}, oneForm: true,
+			words:    "登记一位供应商：姓陈，名建国，昵称老陈。",
+			want:     []string{"add contact: first_name=建国; group=供应商; last_name=陈; nickname=老陈"},
+			solution: []string{choose("组", "供应商"), enter("名", "建国"), enter("姓", "陈"), enter("昵称", "老陈"), click("OK")},
+		},
+		task{
+			name: "osmo-task-zh", program: osmo, chinese: true,
+			words:    "加一条任务“订购打印纸”，归到采购，优先级设为低。",
+			want:     []string{"add task: category=采购; priority=0; summary=订购打印纸"},
+			solution: []string{pick("任务"), click("新任务"), enter("摘要", "订购打印纸"), choose("类别", "采购"), choose("优先顺序", "低"), click("OK")},
+		},
+		task{
+			name: "filezilla-host-zh", program: filezilla, chinese: true, prepare: []string{pick("文件 > 站点管理器")}, oneForm: true,
+			words:    "这个站点搬到了 files.example.org，端口 2121，用户名改成 caiwu，改好保存，不要连接。",
+			want:     []string{"set site Reports: Host=files.example.org; Port=2121; User=caiwu"},
+			solution: []string{enter("主机", "files.example.org"), enter("端口", "2121"), enter("用户", "caiwu"), click("确定")},
+		},
+		task{
+			name: "filezilla-passive", program: filezilla,
+			words:    "In the Site Manager, switch the Reports site to passive transfer mode and have it bypass the proxy; don't connect.",
+			want:     []string{"set site Reports: BypassProxy=1; PasvMode=MODE_PASSIVE"},
+			solution: []string{pick("File > Site Manager"), pick("Advanced"), choose("Bypass proxy", "true"), pick("Transfer Settings"), pick("Passive"), click("OK")},
+		},
+		task{
+			name: "homebank-account", program: homebank,
+			words:    "Record that the Current account is held at Northbank under the number 55-0192, and save the file.",
+			want:     []string{"set account 1: bankname=Northbank; number=55-0192"},
+			solution: []string{pick("Manage > Accounts"), click("Current account"), enter("Institution", "Northbank"), enter("Number", "55-0192"), click("Close"), click("Save")},
+		},
+		task{
+			name: "keepassxc-entry", program: keepassxc, prepare: []string{pick("Entries > New Entry")}, oneForm: true,
+			words:    "Store our Payroll portal login: we sign in as hr.admin at https://pay.example.com, and leave the password empty for now.",
+			want:     []string{"add entry: Title=Payroll portal; URL=https://pay.example.com; UserName=hr.admin"},
+			solution: []string{enter("Title field", "Payroll portal"), enter("Username field", "hr.admin"), enter("Url field", "https://pay.example.com"), click("OK")},
+		},
+		task{
+			name: "winecfg-owner-zh", program: winecfg, prepare: []string{pick("关于")}, oneForm: true,
+			words:    "把注册信息填上：使用人是赵敏，单位是远航物流。",
+			want:     []string{`set key HKEY_LOCAL_MACHINE\Software\Microsoft\Windows NT\CurrentVersion: RegisteredOrganization=远航物流; RegisteredOwner=赵敏`},
+			solution: []string{enter("姓名", "赵敏"), enter("组织", "远航物流"), click("确定")},
+		},
+		task{
+			name: "regedit-value-zh", program: regedit,
+			words:    "把 Ledger 的 Server 改成 db2.example.com。",
+			want:     []string{"set key " + ledgerKey + ": Server=db2.example.com"},
+			solution: []string{`{"action":"click","target":{"text":"Server"},"count":2}`, enter("值数据", "db2.example.com"), click("确定")},
+		},
+	)
+}

@@ -1,0 +1,30 @@
+package main
+
+func routineJobs() []job {
+	return jobsOf(
+		task{
+			name: "routine-django-redirect", program: djangoAdmin(""), routines: "django",
+			words:    "People who open /jobs/ on shop.example.com should end up at /careers/.",
+			want:     []string{"add redirect: new_path=/careers/; old_path=/jobs/; site=shop.example.com"},
+			solution: []string{"add-redirect", "--set", "site=shop.example.com", "--set", "old_path=/jobs/", "--set", "new_path=/careers/"},
+		},
+		task{
+			name: "routine-django-email-zh", program: djangoAdmin(""), chinese: true, routines: "django-zh",
+			words:    "liuyang 换邮箱了，新的是 yang.liu@example.org，帮他改一下。",
+			want:     []string{"set user liuyang: email=yang.liu@example.org"},
+			solution: []string{"change-email", "--set", "用户名=liuyang", "--set", "邮箱=yang.liu@example.org"},
+		},
+		task{
+			name: "routine-osmo-contact", program: osmo, routines: "osmo",
+			words:    "Put Ingrid Larsen, who lives at 14 Harbour Road, in my contacts.",
+			want:     []string{"add contact: first_name=Ingrid; group=None; home_address=14 Harbour Road; last_name=Larsen"},
+			solution: []string{"add-contact", "--set", "first_name=Ingrid", "--set", "last_name=Larsen", "--set", "address=14 Harbour Road"},
+		},
+		task{
+			name: "routine-osmo-task-zh", program: osmo, chinese: true, routines: "osmo-zh",
+			words:    "记一条待办：核对十二月发票，优先级高。",
+			want:     []string{"add task: category=无; priority=2; summary=核对十二月发票"},
+			solution: []string{"add-task", "--set", "事项=核对十二月发票", "--set", "优先级=高"},
+		},
+	)
+}
