@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"strconv"
+	"time"
 
 	"deskbot/internal/testbed"
 )
@@ -23,6 +24,7 @@ var homebank = program{open: func(d *testbed.Desk) func() state {
 	file := d.Write("office.xhb", homebankFile)
 	startOffline(d, "homebank", file)
 	d.Tool("xdotool", "search", "--sync", "--onlyvisible", "--name", "office.xhb") // a splash comes first
+	today := fmt.Sprint(dayNumber(time.Now()))
 	return func() state {
 		s := state{}
 		for _, entry := range readXML(file).Children {
@@ -32,7 +34,11 @@ var homebank = program{open: func(d *testbed.Desk) func() state {
 			case "properties", "cur": // it completes these whenever it saves
 			case "ope":
 				r["amount"] = fmt.Sprintf("%.2f", must(strconv.ParseFloat(r["amount"], 64)))
-				s.add("transaction", r.take("date"), r)
+				day := r["date"]
+				if day == today {
+					r["date"] = "today"
+				}
+				s.add("transaction", day, r)
 			default:
 				s.add(table, r.take("key"), r)
 			}
@@ -40,3 +46,10 @@ var homebank = program{open: func(d *testbed.Desk) func() state {
 		return s
 	}
 }}
+
+// dayNumber counts days as GLib does, from 1 on the first day of the year 1.
+func dayNumber(t time.Time) int64 {
+	const firstOf1970 = 719163
+	_, offset := t.Zone()
+	return (t.Unix()+int64(offset))/(24*60*60) + firstOf1970
+}

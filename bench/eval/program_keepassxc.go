@@ -21,8 +21,8 @@ var keepassxc = program{open: func(d *testbed.Desk) func() state {
 	return func() state {
 		s := state{}
 		for _, group := range parseXML([]byte(cli("export"))).all("Group") {
-			name := group.record(nil)["Name"]
-			s.add("group", group.record(nil)["UUID"], record{"Name": name})
+			fields := group.record(nil)
+			s.add("group", fields["UUID"], record{"Name": fields["Name"], "Notes": fields["Notes"]})
 			for _, entry := range group.named("Entry") {
 				r := record{}
 				for _, field := range entry.named("String") {

@@ -22,9 +22,12 @@ func formJobs() []job {
 		},
 		task{
 			name: "django-page", program: djangoAdmin("flatpages/flatpage/add/"), oneForm: true,
-			words:    `Publish a page titled Opening hours at /hours/ on shop.example.com, with the text "We are open from 9 to 5."`,
-			want:     []string{"add page: content=We are open from 9 to 5.; registration_required=0; sites=shop.example.com; title=Opening hours; url=/hours/"},
-			solution: []string{enter("URL", "/hours/"), enter("Title", "Opening hours"), enter("Content", "We are open from 9 to 5."), choose(named("list", "Sites"), "shop.example.com"), click("Save")},
+			words: `Publish a page titled Opening hours at /hours/ on shop.example.com, with the text "We are open from 9 to 5."`,
+			want:  []string{"add page: content=We are open from 9 to 5.; registration_required=0; sites=shop.example.com; title=Opening hours; url=/hours/"},
+			solution: []string{
+				enter("URL", "/hours/"), enter("Title", "Opening hours"), enter("Content", "We are open from 9 to 5."),
+				choose(named("list", "Sites"), "shop.example.com"), click("Save"),
+			},
 		},
 		task{
 			name: "django-group-zh", program: djangoAdmin(""), chinese: true,
@@ -34,21 +37,28 @@ func formJobs() []job {
 		},
 		task{
 			name: "django-deactivate", program: djangoAdmin("auth/user/"),
-			words:    "Tom Becker has left, so make his account inactive without deleting it.",
-			want:     []string{"set user tbecker: is_active=0"},
-			solution: []string{open(named("link", "tbecker"), "tbecker"), choose(named("checkbox", "Active"), "false"), click("Save")},
+			words: "Tom Becker has left, so make his account inactive without deleting it.",
+			want:  []string{"set user tbecker: is_active=0"},
+			solution: []string{
+				open(named("link", "tbecker"), "tbecker"), choose(named("checkbox", "Active"), "false"), click("Save"),
+			},
 		},
 		task{
 			name: "django-same-target", program: djangoAdmin("redirects/redirect/"),
-			words:    "On shop.example.com, make /deals/ redirect to the same place as /sale/ does.",
-			want:     []string{"add redirect: new_path=/offers/winter-26/; old_path=/deals/; site=shop.example.com"},
-			solution: []string{open(named("link", "Add redirect"), "Add redirect"), click(named("radio", "shop.example.com")), enter("Redirect from", "/deals/"), enter("Redirect to", "/offers/winter-26/"), click("Save")},
+			words: "On shop.example.com, make /deals/ redirect to the same place as /sale/ does.",
+			want:  []string{"add redirect: new_path=/offers/winter-26/; old_path=/deals/; site=shop.example.com"},
+			solution: []string{
+				open(named("link", "Add redirect"), "Add redirect"), click(named("radio", "shop.example.com")),
+				enter("Redirect from", "/deals/"), enter("Redirect to", "/offers/winter-26/"), click("Save"),
+			},
 		},
 		task{
 			name: "osmo-task", program: osmo, prepare: []string{pick("Tasks"), click("New task")}, oneForm: true,
-			words:    "Put Send the VAT return on my list under Finance, with high priority.",
-			want:     []string{"add task: category=Finance; priority=2; summary=Send the VAT return"},
-			solution: []string{enter("Summary", "Send the VAT return"), choose("Category", "Finance"), choose("Priority", "High"), click("OK")},
+			words: "Put Send the VAT return on my list under Finance, with high priority.",
+			want:  []string{"add task: category=Finance; priority=2; summary=Send the VAT return"},
+			solution: []string{
+				enter("Summary", "Send the VAT return"), choose("Category", "Finance"), choose("Priority", "High"), click("OK"),
+			},
 		},
 		task{
 			name: "osmo-contact-zh", program: osmo, chinese: true, prepare: []string{pick("联系人"), click("新建联系人")}, oneForm: true,
@@ -70,21 +80,45 @@ func formJobs() []job {
 		},
 		task{
 			name: "filezilla-passive", program: filezilla,
-			words:    "In the Site Manager, switch the Reports site to passive transfer mode and have it bypass the proxy; don't connect.",
-			want:     []string{"set site Reports: BypassProxy=1; PasvMode=MODE_PASSIVE"},
-			solution: []string{pick("File > Site Manager"), pick("Advanced"), choose("Bypass proxy", "true"), pick("Transfer Settings"), pick("Passive"), click("OK")},
+			words: "In the Site Manager, switch the Reports site to passive transfer mode and have it bypass the proxy; don't connect.",
+			want:  []string{"set site Reports: BypassProxy=1; PasvMode=MODE_PASSIVE"},
+			solution: []string{
+				pick("File > Site Manager"), pick("Advanced"), choose("Bypass proxy", "true"), pick("Transfer Settings"),
+				pick("Passive"), click("OK"),
+			},
 		},
 		task{
 			name: "homebank-account", program: homebank,
-			words:    "Record that the Current account is held at Northbank under the number 55-0192, and save the file.",
-			want:     []string{"set account 1: bankname=Northbank; number=55-0192"},
-			solution: []string{pick("Manage > Accounts"), click("Current account"), enter("Institution", "Northbank"), enter("Number", "55-0192"), click("Close"), click("Save")},
+			words: "Record that the Current account is held at Northbank under the number 55-0192, and save the file.",
+			want:  []string{"set account 1: bankname=Northbank; number=55-0192"},
+			solution: []string{
+				pick("Manage > Accounts"), click("Current account"), enter("Institution", "Northbank"),
+				enter("Number", "55-0192"), click("Close"), click("Save"),
+			},
+		},
+		task{
+			name: "homebank-expense-zh", program: homebank, chinese: true,
+			words: "记一笔今天的支出：从 Petty cash 账户付了 45.80，备注写快递费，记完保存文件。",
+			want:  []string{"add transaction: account=2; amount=-45.80; date=today; wording=快递费"},
+			solution: []string{
+				pick("记账 > 添加"), enter("总额", "45.80"), enter(named("textbox", "备注"), "快递费"), enter(named("textbox", "账户"), "Petty cash"),
+				click(named("option", "Petty cash")), click("添加"), click("关闭"), click("保存"),
+			},
+		},
+		task{
+			name: "keepassxc-group", program: keepassxc, prepare: []string{pick("Groups > New Group")}, oneForm: true,
+			words:    `Call the new group Suppliers, and note on it "Renew every March".`,
+			want:     []string{"add group: Name=Suppliers; Notes=Renew every March"},
+			solution: []string{enter("Name field", "Suppliers"), enter("Notes field", "Renew every March"), click("OK")},
 		},
 		task{
 			name: "keepassxc-entry", program: keepassxc, prepare: []string{pick("Entries > New Entry")}, oneForm: true,
-			words:    "Store our Payroll portal login: we sign in as hr.admin at https://pay.example.com, and leave the password empty for now.",
-			want:     []string{"add entry: Title=Payroll portal; URL=https://pay.example.com; UserName=hr.admin"},
-			solution: []string{enter("Title field", "Payroll portal"), enter("Username field", "hr.admin"), enter("Url field", "https://pay.example.com"), click("OK")},
+			words: "Store our Payroll portal login: we sign in as hr.admin at https://pay.example.com, and leave the password empty for now.",
+			want:  []string{"add entry: Title=Payroll portal; URL=https://pay.example.com; UserName=hr.admin"},
+			solution: []string{
+				enter("Title field", "Payroll portal"), enter("Username field", "hr.admin"),
+				enter("Url field", "https://pay.example.com"), click("OK"),
+			},
 		},
 		task{
 			name: "winecfg-owner-zh", program: winecfg, prepare: []string{pick("关于")}, oneForm: true,
@@ -94,9 +128,11 @@ func formJobs() []job {
 		},
 		task{
 			name: "regedit-value-zh", program: regedit,
-			words:    "把 Ledger 的 Server 改成 db2.example.com。",
-			want:     []string{"set key " + ledgerKey + ": Server=db2.example.com"},
-			solution: []string{`{"action":"click","target":{"text":"Server"},"count":2}`, enter("值数据", "db2.example.com"), click("确定")},
+			words: "把 Ledger 的 Server 改成 db2.example.com。",
+			want:  []string{"set key " + ledgerKey + ": Server=db2.example.com"},
+			solution: []string{
+				`{"action":"click","target":{"text":"Server"},"count":2}`, enter("值数据", "db2.example.com"), click("确定"),
+			},
 		},
 	)
 }
