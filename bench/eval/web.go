@@ -47,7 +47,8 @@ func page(name, task, want, form string) job {
 		}))
 		d.T.Cleanup(server.Close)
 		d.Chromium(server.URL)
-		d.Tool("xdotool", "search", "--sync", "--name", "^Service desk$")
+		// A search fails if a window goes while it looks, so it is tried again.
+		d.Await("the page", func() bool { return d.Exec("xdotool", "search", "--name", "^Service desk$").Run() == nil })
 		return task, func() finding {
 			mu.Lock()
 			defer mu.Unlock()
