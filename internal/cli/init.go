@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -83,7 +84,7 @@ func (s *session) initialise(ctx context.Context, wanted string) error {
 		return s.printText("%s keeps its model %s.", cfg.Path, cfg.Model.Name)
 	}
 	return s.printText("%s names no model yet. Install Ollama (https://ollama.com) or set a key such as OPENAI_API_KEY, "+
-		"ANTHROPIC_API_KEY or DEEPSEEK_API_KEY, and run `deskbot init` again; or edit the file.", cfg.Path)
+		"ANTHROPIC_API_KEY, DEEPSEEK_API_KEY or OPENROUTER_API_KEY, and run `deskbot init` again; or edit the file.", cfg.Path)
 }
 
 // findOffers lists local models first. A provider is asked for its models only with the person's leave.
@@ -94,7 +95,10 @@ func (s *session) findOffers(ctx context.Context, wanted string) []offer {
 		found := offer{Provider: source.Settings.Provider, APIBase: source.Settings.APIBase, KeyEnv: source.Settings.APIKeyEnv}
 		if found.KeyEnv != "" {
 			s.term.say("%s is set.", found.KeyEnv)
-			if s.yes || s.term.confirm(ctx, "Ask "+found.APIBase+" for its models?") {
+			switch {
+			case source.Settings.Preset().Deployments:
+				source.Models = s.askDeployment(ctx, found.APIBase, wanted)
+			case s.yes || s.term.confirm(ctx, "Ask "+found.APIBase+" for its models?"):
 				source.Models = s.listModels(ctx, source.Settings)
 			}
 		}
@@ -109,6 +113,22 @@ func (s *session) findOffers(ctx context.Context, wanted string) []offer {
 		}
 	}
 	return append(offers, pulls...)
+}
+
+// askDeployment stands in for the list of a provider whose models go by the customer's own names.
+func (s *session) askDeployment(ctx context.Context, address, wanted string) []string {
+	if s.yes || !s.term.interactive {
+		s.term.say("%s lists no deployments. Run `deskbot init` in a terminal, or set provider: azure and model_name.", address)
+		return nil
+	}
+	if wanted != "" {
+		if s.term.confirm(ctx, "Is "+wanted+" a deployment at "+address+"?") {
+			return []string{wanted}
+		}
+		return nil
+	}
+	name, _ := s.term.readLine(ctx, "The name of your deployment at "+address+", or Enter for none: ") // no answer is none
+	return strings.Fields(name)
 }
 
 func (s *session) listModels(ctx context.Context, settings config.Model) (names []string) {

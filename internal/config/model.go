@@ -83,7 +83,7 @@ func (m Model) Resolve() (Model, error) {
 		return m, fmt.Errorf("model_name is missing: name one of the models of %s", m.Provider)
 	}
 	// A maker's usual key goes to the maker's own address alone.
-	if m.APIKey == "" && m.APIKeyEnv == "" && m.APIKeyKeyring == "" && hostOf(m.Address()) == hostOf(preset.Base) {
+	if m.APIKey == "" && m.APIKeyEnv == "" && m.APIKeyKeyring == "" && preset.owns(m.Address()) {
 		m.APIKeyEnv = preset.KeyEnv
 	}
 	return m, m.resolveFallbacks()
@@ -91,6 +91,12 @@ func (m Model) Resolve() (Model, error) {
 
 // resolveAddress checks api_base, and takes the provider from it where none is given.
 func (m *Model) resolveAddress() error {
+	if preset := m.Preset(); m.APIBase == "" && preset.BaseEnv != "" {
+		m.APIBase = preset.Address()
+		if m.APIBase == "" {
+			return fmt.Errorf("api_base is missing: give the endpoint of your resource there, or in %s", preset.BaseEnv)
+		}
+	}
 	if m.APIBase == "" {
 		m.Provider = cmp.Or(m.Provider, "ollama")
 		return nil
@@ -148,7 +154,7 @@ func (m Model) Address() string {
 	if m.APIBase == "" && m.Preset().API == OllamaAPI {
 		return ollamaAddress(os.Getenv("OLLAMA_HOST"))
 	}
-	return cmp.Or(m.APIBase, m.Preset().Base)
+	return cmp.Or(m.APIBase, m.Preset().Address())
 }
 
 // Models lists every model that the configuration names, fallbacks included.

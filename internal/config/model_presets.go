@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 )
@@ -27,8 +28,13 @@ type Preset struct {
 	KeyEnv string // where its key is usually kept
 	Local  bool   // a server that users run themselves
 
+	// Where each customer has an address of their own, in place of Base.
+	BaseEnv string   // where that is usually kept
+	Domains []string // under which it lies
+
+	Deployments      bool   // models go by names that the customer gave them, which cannot be listed
 	OutputLimit      string // Chat Completions' name for the cap on a reply, if not max_tokens
-	NeedsReasoning   bool   // every earlier tool call must come with reasoning_content, if only an empty one
+	NeedsReasoning   bool   // every earlier reply must come with reasoning_content, if only an empty one
 	ForeignSignature string // stands in for the thought signature of a call that another model made
 	Constrains       bool   // it can hold a reply to a JSON schema
 	Templates        bool   // it passes chat_template_kwargs to the model's template
@@ -49,6 +55,10 @@ func Presets() []Preset {
 		{Name: "qwen", API: ChatAPI, Base: "https://dashscope.aliyuncs.com/compatible-mode/v1", KeyEnv: "DASHSCOPE_API_KEY"},
 		{Name: "moonshot", API: ChatAPI, Base: "https://api.moonshot.cn/v1", KeyEnv: "MOONSHOT_API_KEY",
 			OutputLimit: "max_completion_tokens", NeedsReasoning: true},
+		{Name: "openrouter", API: ChatAPI, Base: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY"},
+		{Name: "azure", API: ChatAPI, BaseEnv: "AZURE_OPENAI_ENDPOINT", KeyEnv: "AZURE_OPENAI_API_KEY",
+			Domains:     []string{".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com"},
+			Deployments: true, OutputLimit: "max_completion_tokens"},
 		{Name: "ollama", API: OllamaAPI, Base: "http://127.0.0.1:11434", Local: true, Constrains: true},
 		{Name: "llama.cpp", API: ChatAPI, Base: "http://127.0.0.1:8080/v1", Local: true,
 			Constrains: true, Templates: true, Describes: true},
@@ -71,19 +81,42 @@ func providerNames() (names []string) {
 	return names
 }
 
-// Preset returns the provider of a resolved model. "openai" at another maker's address has that maker's demands.
-func (m Model) Preset() Preset {
-	if maker, ok := presetAt(m.APIBase); ok && m.Provider == "openai" && maker.API == ChatAPI {
-		return maker
+// Address is the provider's usual address. It is empty if that is the customer's own and its variable is not set.
+func (p Preset) Address() string { return cmp.Or(p.Base, strings.TrimSpace(os.Getenv(p.BaseEnv))) }
+
+// owns reports whether an address is the provider's own.
+func (p Preset) owns(address string) bool {
+	host := hostOf(address)
+	under := func(domain string) bool {
+		return strings.HasPrefix(host, "https://") && strings.HasSuffix(host, domain)
 	}
+	return p.Address() != "" && host == hostOf(p.Address()) || slices.ContainsFunc(p.Domains, under)
+}
+
+// Preset returns the provider of a resolved model. OpenAI's APIs at another maker's address have that maker's demands.
+// At OpenAI itself, whose newer models take tools through Responses alone, Chat Completions must be asked for by its path.
+func (m Model) Preset() Preset {
 	presets := Presets()
-	return presets[max(0, slices.IndexFunc(presets, func(p Preset) bool { return p.Name == m.Provider }))]
+	preset := presets[max(0, slices.IndexFunc(presets, func(p Preset) bool { return p.Name == m.Provider }))]
+	maker, hosted := presetAt(cmp.Or(m.APIBase, preset.Base))
+	switch {
+	case !hosted || maker.API != ChatAPI:
+	case m.Provider == "responses" && maker.Deployments:
+		preset = maker
+		preset.API = ResponsesAPI
+	case m.Provider == "openai":
+		preset = maker
+		if maker.Name == "openai" && !strings.Contains(m.APIBase, "/chat/completions") {
+			preset.API = ResponsesAPI
+		}
+	}
+	return preset
 }
 
 // presetAt returns the hosted provider at an address.
 func presetAt(address string) (Preset, bool) {
 	for _, preset := range Presets() {
-		if !preset.Local && hostOf(preset.Base) == hostOf(address) {
+		if !preset.Local && preset.owns(address) {
 			return preset, true
 		}
 	}

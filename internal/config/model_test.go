@@ -16,6 +16,9 @@ func TestModelSettingsResolve(t *testing.T) {
 		{Model{BaseURL: "https://api.anthropic.com"}, "anthropic", "https://api.anthropic.com", "ANTHROPIC_API_KEY"},
 		{Model{Provider: "openai", APIBase: "https://api.deepseek.com"}, "deepseek", "https://api.deepseek.com", "DEEPSEEK_API_KEY"},
 		{Model{APIBase: "http://box:11434/v1"}, "ollama", "http://box:11434/v1", ""},
+		{Model{Provider: "openrouter", Name: "m"}, "openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
+		{Model{APIBase: "https://acme.openai.azure.com/"}, "azure", "https://acme.openai.azure.com/", "AZURE_OPENAI_API_KEY"},
+		{Model{Provider: "azure", APIBase: "https://openai.azure.com.example"}, "azure", "https://openai.azure.com.example", ""},
 		// OpenAI's key goes to nobody else, and not without TLS.
 		{Model{Provider: "openai", APIBase: "https://proxy.example/v1"}, "openai", "https://proxy.example/v1", ""},
 		{Model{Provider: "openai", APIBase: "http://api.openai.com/v1"}, "openai", "http://api.openai.com/v1", ""},
@@ -28,8 +31,10 @@ func TestModelSettingsResolve(t *testing.T) {
 }
 
 func TestWrongModelSettingsAreNamed(t *testing.T) {
+	t.Setenv("AZURE_OPENAI_ENDPOINT", "")
 	for want, m := range map[string]Model{
 		"provider is one of":        {Provider: "opnai"},
+		"AZURE_OPENAI_ENDPOINT":     {Provider: "azure", Name: "mine"},
 		"not an address":            {APIBase: "localhost:8080"},
 		"every key in quotes":       {ExtraBody: map[string]any{"logit_bias": map[any]any{1: 2}}},
 		"one setting":               {APIBase: "http://a", BaseURL: "http://b"},

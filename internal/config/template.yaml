@@ -5,7 +5,7 @@ format: 1
 
 # The model. With none named, deskbot looks for Ollama on this machine. `deskbot init` fills this in.
 # model:
-#   provider: openai              # openai, responses, anthropic or ollama
+#   provider: openai              # or anthropic, ollama, openrouter, azure, deepseek…
 #   api_base: http://127.0.0.1:8080/v1
 #   model_name: qwen3-vl
 #   api_key_env: AGENT_API_KEY    # the variable that holds the key
