@@ -3,8 +3,6 @@ package model
 import (
 	"cmp"
 	"encoding/json"
-	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -15,13 +13,6 @@ import (
 const (
 	anthropicVersion = "2023-06-01"
 	anthropicOutput  = 16_000 // it demands a cap, which the thinking counts towards
-
-	// A thinking block is bound to everything before it, and is refused once an old picture has been dropped from
-	// there. With these the server leaves such a block out instead.
-	bindingBeta     = "thinking-binding-controls-2026-08-01"
-	dropStaleBlocks = `{"type":"adaptive","block_binding":{"prefix_mismatch_behavior":"drop_block"}}`
-
-	cacheUpToHere = `{"type":"ephemeral"}`
 )
 
 type messagesRequest struct {
@@ -60,7 +51,7 @@ type block struct {
 	ToolUseID string          `json:"tool_use_id,omitempty"`
 	Content   string          `json:"content,omitempty"`
 	IsError   bool            `json:"is_error,omitempty"`
-	Cache     json.RawMessage `json:"cache_control,omitempty"`
+	cacheMark
 }
 
 func (b block) isThought() bool { return b.Type == "thinking" || b.Type == "redacted_thinking" }
@@ -71,18 +62,31 @@ type imageSource struct {
 	Data      string `json:"data"`
 }
 
-func encodeMessages(c *Client, req Request, header http.Header) any {
+type effort struct {
+	Effort string `json:"effort"`
+}
+
+func encodeMessages(c *Client, req Request) any {
 	body := messagesRequest{
 		Model: c.profile.Name, MaxTokens: cmp.Or(req.MaxOutput, anthropicOutput), Stream: true,
-		OutputConfig: c.effort(), Temperature: c.settings.Temperature,
+		Temperature: c.settings.Temperature,
 	}
-	cache := json.RawMessage(cacheUpToHere)
-	if c.plain {
-		cache = nil
+	switch wanted := c.settings.ReasoningEffort; wanted {
+	case "":
+	case "none", "minimal": // its scale starts at low
+		if !c.quirks.has(noLowEffort) {
+			body.OutputConfig = &effort{"low"}
+		}
+		if wanted == "none" && !c.quirks.has(alwaysThinks) {
+			body.Thinking = json.RawMessage(`{"type":"disabled"}`)
+		}
+	default:
+		body.OutputConfig = &effort{wanted}
 	}
 	if req.System != "" {
-		body.System = []block{{Type: "text", Text: req.System, Cache: cache}}
+		body.System = []block{{Type: "text", Text: req.System, cacheMark: c.cacheMark()}}
 	}
+	points := c.cachePoints(req)
 	for _, tool := range req.Tools {
 		body.Tools = append(body.Tools, messagesTool(tool))
 	}
@@ -91,12 +95,8 @@ func encodeMessages(c *Client, req Request, header http.Header) any {
 		if m.Role == Assistant {
 			role = Assistant
 		}
-		if last := &content[len(content)-1]; (i == req.Settled-1 || i == len(req.Messages)-1) && !last.isThought() {
-			last.Cache = cache
-		}
-		if slices.ContainsFunc(content, block.isThought) && !c.plain {
-			header.Set("Anthropic-Beta", bindingBeta)
-			body.Thinking = json.RawMessage(dropStaleBlocks)
+		if points[i] {
+			content[len(content)-1].cacheMark = c.cacheMark()
 		}
 		// The results of a turn's calls and what the user says next are one message.
 		if last := len(body.Messages) - 1; last >= 0 && body.Messages[last].Role == role {

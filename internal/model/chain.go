@@ -55,8 +55,9 @@ func Watch(ctx context.Context, w Watcher) context.Context {
 }
 
 func notify(ctx context.Context, format string, args ...any) {
-	if w, ok := ctx.Value(watcherKey{}).(Watcher); ok {
-		w.Notice(fmt.Sprintf(format, args...))
+	text := fmt.Sprintf(format, args...)
+	if w, ok := ctx.Value(watcherKey{}).(Watcher); ok && text != "" {
+		w.Notice(text)
 	}
 }
 
@@ -82,15 +83,41 @@ func (ch *Chain) Ask(ctx context.Context, compose func(Profile) (Request, error)
 
 // Ask gets a reply from this model alone, with no retries except to suit what its refusals reveal.
 func (c *Client) Ask(ctx context.Context, compose func(Profile) (Request, error)) (Reply, error) {
-	const mostLessons = 8
+	reply, req, err := c.askAndLearn(ctx, compose)
+	refusal, ok := errors.AsType[*Error](err)
+	if !ok || refusal.Kind != Rejected {
+		return reply, c.explain(err)
+	}
+	profile, quirks := c.profile, c.quirks
+	for _, guess := range c.guesses(req) {
+		notice := guess()
+		reply, _, err = c.askAndLearn(ctx, compose)
+		switch {
+		case err == nil:
+			notify(ctx, "%s", notice)
+			return reply, nil
+		case errors.Is(err, Blind): // the question cannot be put without its picture
+			return reply, c.explain(&Error{Kind: Blind, Detail: refusal.Detail})
+		case !errors.Is(err, Rejected):
+			c.profile, c.quirks = profile, quirks
+			return reply, c.explain(err)
+		}
+	}
+	c.profile, c.quirks = profile, quirks
+	return Reply{}, c.explain(refusal)
+}
+
+// askAndLearn asks again for as long as refusals name a cause that can be removed. It also returns the last request.
+func (c *Client) askAndLearn(ctx context.Context, compose func(Profile) (Request, error)) (Reply, Request, error) {
+	const mostLessons = 12
 	for lessons := 0; ; lessons++ {
 		profile, err := c.Profile(ctx)
 		if err != nil {
-			return Reply{}, err
+			return Reply{}, Request{}, err
 		}
 		req, err := compose(profile)
 		if err != nil {
-			return Reply{}, c.explain(err)
+			return Reply{}, req, err
 		}
 		reply, err := c.complete(ctx, req)
 		refusal, refused := errors.AsType[*Error](err)
@@ -98,20 +125,18 @@ func (c *Client) Ask(ctx context.Context, compose func(Profile) (Request, error)
 			if w, ok := ctx.Value(watcherKey{}).(Watcher); ok && err == nil {
 				w.Used(reply.Usage)
 			}
-			return reply, err
+			return reply, req, err
 		}
 		notice, learnt := c.learn(refusal, req)
 		if !learnt || lessons == mostLessons {
-			return Reply{}, c.explain(refusal)
+			return Reply{}, req, refusal
 		}
-		if notice != "" {
-			notify(ctx, "%s", notice)
-		}
+		notify(ctx, "%s", notice)
 	}
 }
 
 // persist tries each model in turn, starting with the one that answered last. Once the conversation has begun, it
-// goes round again while the network is down or the servers are busy.
+// goes round again while the network is down or the servers are busy or failing.
 func (ch *Chain) persist(ctx context.Context, attempt func(*Client) error) error {
 	deadline := time.Now().Add(ch.retryFor)
 	pauses := &backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, RandomizationFactor: 0.2,
@@ -136,7 +161,7 @@ func (ch *Chain) persist(ctx context.Context, attempt func(*Client) error) error
 				continue
 			}
 			all := errors.Join(failures...)
-			if !inTime || !ch.answered || !errors.Is(all, Unreachable) && !errors.Is(all, Busy) {
+			if !inTime || !ch.answered || !errors.Is(all, Unreachable) && !errors.Is(all, Busy) && !errors.Is(all, Flaky) {
 				return all
 			}
 			failures = nil

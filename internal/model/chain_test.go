@@ -109,7 +109,7 @@ func TestFinalFailuresEndAtOnceWithARemedy(t *testing.T) {
 		{404, `{"error":"model 'scripted' not found"}`, "model_name", NoSuchModel},
 		{404, `404 page not found`, "api_base", WrongAddress},
 		{200, `<html>Sign in</html>`, "api_base", WrongAddress},
-		{400, `{"error":{"message":"Function tools are not supported here. Please use /v1/responses"}}`, "provider: responses", Rejected},
+		{400, `{"error":{"message":"you must provide a chat template if the tokenizer does not define one"}}`, "instruct", NoTemplate},
 	} {
 		server, spare := standin.New(t, failing(c.status, c.body), standin.Say("again")), standin.New(t, standin.Say("spare"))
 		settings := at(server, "openai")

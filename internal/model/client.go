@@ -5,25 +5,22 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/config"
-	"deskbot/internal/lang"
 	"deskbot/internal/secret"
 )
 
 // An api translates requests and replies.
 type api struct {
 	path string
-	// encode returns the body, and adds what headers it needs.
-	encode func(c *Client, req Request, header http.Header) any
+	// encode returns the body.
+	encode func(c *Client, req Request) any
 	// decode reads a reply to its proper end, or reports errCut.
 	decode func(events stream) (Reply, error)
 }
@@ -49,11 +46,18 @@ type Client struct {
 	base     *url.URL
 	key      string
 
-	profile Profile // empty until the server has been asked
-	window  int     // the context size that Ollama is asked for; the profile's shrinks if our estimates prove low
-	thinks  bool    // Ollama says that the model can reason
-	plain   bool    // the server has refused an optional part of its API
-	madeIDs int     // how many ids have been made up for calls
+	profile      Profile // empty until the server has been asked
+	family       family
+	quirks       quirks
+	uncalibrated bool // the profile's coordinates are a guess
+	tookPictures bool // a request with pictures has been answered
+	tookMarks    bool // and one with cache marks
+	madeIDs      int  // how many ids have been made up for calls
+
+	// Of Ollama alone.
+	window int   // the context size that it is asked for; the profile's shrinks if our estimates prove low
+	thinks bool  // it says that the model can reason
+	onCPU  *bool // nil until it has been asked
 }
 
 // New makes a client. It does not reach the server yet.
@@ -62,20 +66,16 @@ func New(settings config.Model) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{settings: settings, preset: settings.Preset()}
-	c.api = apiOf(c.preset.API)
-	if c.base, err = url.Parse(settings.Address()); err != nil {
-		return nil, fmt.Errorf("OLLAMA_HOST: %w", err)
+	preset := settings.Preset()
+	base, deployment, err := baseOf(settings.Address(), preset)
+	if err != nil {
+		return nil, fmt.Errorf("OLLAMA_HOST: %w", err) // any other address has been checked
 	}
-	// People paste the whole endpoint as often as its base, and write /v1 or leave it out.
-	c.base.Path = strings.TrimSuffix(strings.TrimRight(c.base.Path, "/"), c.api.path)
-	switch {
-	case c.preset.API == config.OllamaAPI:
-		c.base.Path = strings.TrimSuffix(strings.TrimSuffix(c.base.Path, "/v1"), "/api")
-	case c.base.Path == "", c.preset.API == config.MessagesAPI && !strings.HasSuffix(c.base.Path, "/v1"):
-		c.base.Path += "/v1"
+	if deployment != "" {
+		settings.Family = cmp.Or(settings.Family, settings.Name)
+		settings.Name = deployment
 	}
-	return c, nil
+	return &Client{settings: settings, preset: preset, api: apiOf(preset.API), base: base}, nil
 }
 
 // String names the model and its server, for people.
@@ -104,20 +104,26 @@ func (c *Client) findKey() (err error) {
 
 // complete asks once.
 func (c *Client) complete(ctx context.Context, req Request) (Reply, error) {
-	req, names := c.adapt(req)
-	header := http.Header{}
-	body := withExtras(action.Encode(c.api.encode(c, req, header)), c.settings.ExtraBody)
+	if err := c.findProcessor(ctx); err != nil {
+		return Reply{}, err
+	}
+	req, tools := c.adapt(req)
+	past := c.dropStaleThinking(req)
+	body := withExtras(action.Encode(c.api.encode(c, req)), c.settings.ExtraBody)
 
 	start := time.Now()
 	var reply Reply
-	err := c.exchange(ctx, c.api.path, header, body, func(events stream) (err error) {
+	err := c.exchange(ctx, c.api.path, body, func(events stream) (err error) {
 		reply, err = c.api.decode(events)
 		return err
 	})
 	if err != nil {
 		return Reply{}, err
 	}
-	reply.Role, reply.author, reply.Usage.Time = Assistant, c, time.Since(start)
+	c.tookPictures = c.tookPictures || req.hasPictures()
+	c.tookMarks = c.tookMarks || len(req.Messages) > 1 // a first request has no result, where marks are least known
+	reply.Role, reply.author, reply.past = Assistant, c, past
+	reply.Usage.Time = time.Since(start)
 	if reply.Usage.Input == 0 {
 		reply.Usage.Input, reply.Usage.Output = req.Tokens(), reply.Tokens()
 	}
@@ -127,15 +133,19 @@ func (c *Client) complete(ctx context.Context, req Request) (Reply, error) {
 	if reply.Cut {
 		reply.Calls, reply.author, reply.replay = nil, nil, nil
 	}
-	c.nameCalls(reply.Calls, names)
+	c.restoreCalls(reply.Calls, tools)
 	return reply, nil
 }
 
-// nameCalls gives calls their tools' real names, and ids where the server gave none or one twice.
-func (c *Client) nameCalls(calls []Call, names map[string]string) {
+// restoreCalls undoes what adapt did to the calls' tools, and gives ids where the server gave none or one twice.
+func (c *Client) restoreCalls(calls []Call, tools map[string]Tool) {
 	for i := range calls {
 		call := &calls[i]
-		call.Name = cmp.Or(names[call.Name], call.Name)
+		tool := tools[call.Name]
+		call.Name = cmp.Or(tool.Name, call.Name)
+		if c.closesObjects() {
+			call.Args = openObjects(call.Args, tool.Schema)
+		}
 		if call.ID == "" || slices.ContainsFunc(calls[:i], func(earlier Call) bool { return earlier.ID == call.ID }) {
 			c.madeIDs++
 			call.ID = fmt.Sprintf("call_%d", c.madeIDs)
@@ -143,13 +153,18 @@ func (c *Client) nameCalls(calls []Call, names map[string]string) {
 	}
 }
 
-// adapt returns the request as this model may have it, and the real name of each tool in it.
-func (c *Client) adapt(req Request) (Request, map[string]string) {
-	names := map[string]string{}
+// adapt returns the request as this model may have it, and its tools by the names that they have there.
+func (c *Client) adapt(req Request) (Request, map[string]Tool) {
+	tools := map[string]Tool{}
 	req.Tools = slices.Clone(req.Tools)
 	for i, tool := range req.Tools {
-		req.Tools[i].Name, req.Tools[i].Schema = wireName(tool.Name), Acceptable(tool.Schema)
-		names[req.Tools[i].Name] = tool.Name
+		tool.Schema = Acceptable(tool.Schema)
+		tools[wireName(tool.Name)] = tool
+		tool.Name = wireName(tool.Name)
+		if c.closesObjects() {
+			tool.Schema = closeObjects(tool.Schema)
+		}
+		req.Tools[i] = tool
 	}
 	var ids map[string]string // in place of another server's, whose form this one may refuse
 	req.Messages = slices.Clone(req.Messages)
@@ -180,12 +195,16 @@ func (c *Client) adapt(req Request) (Request, map[string]string) {
 		req.Format = nil
 	}
 	req.MaxOutput = cmp.Or(c.settings.MaxOutputTokens, req.MaxOutput)
-	return req, names
+	return req, tools
 }
 
-// skipsThinking reports whether to turn reasoning off. Left to itself, a small model spends minutes on it.
+// skipsThinking reports whether to turn reasoning off. Left to itself, a small model spends minutes on it, and so does
+// any model without a GPU.
 func (c *Client) skipsThinking() bool {
-	return c.settings.ReasoningEffort == "none" || c.settings.ReasoningEffort == "" && c.profile.Short
+	if c.settings.ReasoningEffort != "" {
+		return c.settings.ReasoningEffort == "none"
+	}
+	return c.profile.Short || c.onCPU != nil && *c.onCPU
 }
 
 // splitThinking takes reasoning out of a reply's text. Some templates open the tag themselves, so that only its end
@@ -213,38 +232,3 @@ func withExtras(object json.RawMessage, extras map[string]any) json.RawMessage {
 	}
 	return action.Encode(fields)
 }
-
-// learn changes the profile after a refusal that shows it to be wrong, and returns what to tell the person. It reports
-// false if there is nothing to learn, or the configuration insists.
-func (c *Client) learn(refusal *Error, req Request) (notice string, ok bool) {
-	says := func(pattern string) bool { return regexp.MustCompile("(?i)" + pattern).MatchString(refusal.Detail) }
-	p := &c.profile
-	switch {
-	case refusal.Kind == Overflow:
-		p.Context = min(p.Context, req.Tokens()) * 3 / 4
-		return fmt.Sprintf("the context of %s is full; sending less", p.Name), true
-	case refusal.Kind != Rejected:
-		return "", false
-	case req.hasPictures() && p.Vision && c.settings.Vision == config.Auto && says(aboutPictures):
-		p.Vision = false
-		return p.Name + " takes no pictures; it gets the screen as text", true
-	case says(`/v1/responses`):
-		refusal.Fix = lang.Both("set provider: responses", "请设置 provider: responses")
-		return "", false
-	case len(req.Tools) > 0 && c.settings.Tools == config.Auto && says(aboutTools):
-		p.Tools = false
-		return p.Name + " has no native tool calls; it writes its actions as JSON", true
-	case req.Format != nil && p.Constrained && says(`response_format|json_schema|grammar|format`):
-		p.Constrained = false
-		return p.Name + " cannot be held to a schema", true
-	case !c.plain && says(`stream_options|anthropic-beta|block_binding|adaptive|encrypted[_ ]content|cache_control`):
-		c.plain = true
-		return "", true
-	}
-	return "", false
-}
-
-const (
-	aboutPictures = `image|vision|multi-?modal|mmproj|图片|图像`
-	aboutTools    = `(support|allow|enable|unknown|unrecognized).{0,40}(tool|function)|(tool|function).{0,60}(support|requires)`
-)

@@ -59,9 +59,9 @@ func Discover(ctx context.Context) []Source {
 	probes.Wait()
 	sources = slices.DeleteFunc(sources, func(s Source) bool { return s.Settings.Provider == "" })
 	for _, preset := range config.Presets() {
-		// OpenAI's newer models take tools through its Responses API alone, which has the same key.
-		if !preset.Local && preset.Name != "openai" && os.Getenv(preset.KeyEnv) != "" {
-			settings := config.Model{Provider: preset.Name, APIBase: preset.Base, APIKeyEnv: preset.KeyEnv}
+		// "responses" is OpenAI's other name, with the same key.
+		if !preset.Local && preset.Name != "responses" && preset.Address() != "" && os.Getenv(preset.KeyEnv) != "" {
+			settings := config.Model{Provider: preset.Name, APIBase: preset.Address(), APIKeyEnv: preset.KeyEnv}
 			sources = append(sources, Source{Settings: settings})
 		}
 	}

@@ -36,11 +36,13 @@ func (c *Client) Examine(ctx context.Context) (e Examination, err error) {
 		return "Name the colours of the three squares, from left to right. Reply with three English words."
 	})
 	if e.Sees = err == nil && slices.Equal(coloursIn(answer), card.colours); e.Sees {
-		var frame Frame
-		answer, frame, err = show(ctx, c.Ask, card.picture, 1, whereIs("the "+card.colours[1]+" square", 1))
-		e.Points = conventionOf(answer, frame, card.squares[1])
+		e.Points, err = card.point(ctx, c.Ask)
 	}
-	if e.Profile = c.profile; errors.Is(err, Blind) {
+	e.Profile = c.profile
+	if c.uncalibrated && e.Points != "" { // a run would find the same
+		e.Profile.Coordinates = e.Points
+	}
+	if errors.Is(err, Blind) {
 		return e, nil
 	}
 	return e, err
@@ -97,6 +99,15 @@ func newTestCard() testCard {
 		draw.Draw(card.picture, card.squares[i], image.NewUniform(palette[card.colours[i]]), image.Point{}, draw.Src)
 	}
 	return card
+}
+
+// point asks for the second square, and returns the convention in which the answer hits it, if any.
+func (card testCard) point(ctx context.Context, ask asker) (Convention, error) {
+	answer, frame, err := show(ctx, ask, card.picture, 1, whereIs("the "+card.colours[1]+" square", 1))
+	if err != nil {
+		return "", err
+	}
+	return conventionOf(answer, frame, card.squares[1]), nil
 }
 
 func coloursIn(text string) []string {

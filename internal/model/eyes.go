@@ -53,7 +53,7 @@ func (e Eyes) Point(ctx context.Context, picture *image.RGBA, description string
 		return image.Point{}, err
 	}
 	description = e.Redact(description)
-	box, err := locate(ctx, models.Ask, picture, 1, description)
+	box, err := locate(ctx, models, picture, 1, description)
 	if err != nil {
 		return image.Point{}, asActionError(err)
 	}
@@ -62,7 +62,7 @@ func (e Eyes) Point(ctx context.Context, picture *image.RGBA, description string
 	if min(box.Dx(), box.Dy()) >= small || !box.In(around) || around == picture.Rect {
 		return centre(box), nil
 	}
-	closer, err := locate(ctx, models.Ask, picture.SubImage(around), closeZoom, description)
+	closer, err := locate(ctx, models, picture.SubImage(around), closeZoom, description)
 	if action.CodeOf(err) == action.TargetNotFound {
 		return image.Point{}, action.Errorf(action.TargetNotFound, "the vision model placed %q at %v, but did not find it "+
 			"there on a closer look; describe it by how it looks and what is beside it", description, centre(box))
@@ -103,8 +103,11 @@ func show(ctx context.Context, ask asker, picture image.Image, zoom int, questio
 }
 
 // locate returns the box of what is described. That of a model that gives only a point is empty.
-func locate(ctx context.Context, ask asker, picture image.Image, zoom int, description string) (image.Rectangle, error) {
-	answer, frame, err := show(ctx, ask, picture, zoom, whereIs(description, zoom))
+func locate(ctx context.Context, models *Chain, picture image.Image, zoom int, description string) (image.Rectangle, error) {
+	answer, frame, err := show(ctx, models.Ask, picture, zoom, whereIs(description, zoom))
+	if _, placed := placeIn(answer, frame.Convention); err == nil && placed {
+		frame.Convention, err = models.Calibrate(ctx)
+	}
 	if err != nil {
 		return image.Rectangle{}, err
 	}

@@ -49,6 +49,9 @@ func TestCoordinatesSurviveTheRoundTrip(t *testing.T) {
 		if limits.Fit(frame.Size) != frame.Size && limits.Long > 0 || limits.Whole && frame.Size.X%limits.Patch+frame.Size.Y%limits.Patch != 0 {
 			t.Fatalf("%v would be resized", frame.Size)
 		}
+		if patches := frame.Size.X * frame.Size.Y / (limits.Patch * limits.Patch); patches < limits.Least || patches > limits.Patches {
+			t.Fatalf("%v has %d patches", frame.Size, patches)
+		}
 
 		want := bounds.Min.Add(image.Pt(number("x", 0, size.X-1), number("y", 0, size.Y-1)))
 		got, err := frame.Point(frame.Place(want))
@@ -120,6 +123,7 @@ func TestASmallTargetGetsACloserLook(t *testing.T) {
 	draw.Draw(desktop, large, image.NewUniform(palette["blue"]), image.Point{}, draw.Src)
 	sloppy := pointing(Pixels, 10) // enough to miss at the first look
 	server := standin.New(t, sloppy, sloppy, sloppy, sloppy, standin.Say(`{"found":false}`))
+	server.Models = []string{"gpt-4o"}
 	eyes := Eyes{Settings: at(server, "openai"), Redact: strings.TrimSpace}
 
 	if p, err := eyes.Point(t.Context(), desktop, "the red dot"); err != nil || !p.In(small) {

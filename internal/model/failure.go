@@ -3,18 +3,17 @@ package model
 import (
 	"cmp"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"deskbot/internal/config"
 	"deskbot/internal/lang"
 )
 
@@ -38,6 +37,7 @@ const (
 	Rejected     Kind = "rejected the request"
 	Declined     Kind = "declined to answer"
 	Blind        Kind = "takes no pictures"
+	NoTemplate   Kind = "has no chat template"
 	NoneFound    Kind = "no model was found"
 )
 
@@ -120,8 +120,18 @@ func (c *Client) remedy(kind Kind) lang.Text {
 	case NoneFound:
 		return lang.Both("install Ollama (https://ollama.com) and run `deskbot init`, or name a model in the configuration",
 			"请安装 Ollama（https://ollama.com）后运行 `deskbot init`，或在配置中指定模型")
+	case NoTemplate:
+		if c.preset.API == config.OllamaAPI {
+			return lang.Both("pull it from Ollama's library, or add its TEMPLATE to the Modelfile and run `ollama create` again",
+				"请从 Ollama 模型库下载该模型，或在 Modelfile 中加入它的 TEMPLATE 后重新运行 `ollama create`")
+		}
+		return lang.Both("serve the model's instruct version, or give the server its template (llama.cpp: --jinja --chat-template-file FILE)",
+			"请改用该模型的指令（instruct）版本，或向模型服务提供它的对话模板（llama.cpp：--jinja --chat-template-file 文件）")
+	case Declined:
+		return lang.Both("put the task in other words, or configure another model", "请换一种说法描述任务，或改用其他模型")
 	default:
-		return lang.Both("`deskbot doctor --model` tests what it can do", "可用 `deskbot doctor --model` 测试该模型")
+		return lang.Both("check its settings, such as model_name, vision, temperature, reasoning_effort and extra_body",
+			"请检查该模型的设置，如 model_name、vision、temperature、reasoning_effort 和 extra_body")
 	}
 }
 
@@ -151,7 +161,7 @@ func statusError(response *http.Response) *Error {
 	}
 	failure := c.failure(response.StatusCode)
 	failure.Detail = strings.TrimSuffix("HTTP "+response.Status+": "+failure.Detail, ": ")
-	failure.retryAfter = retryAfter(response.Header)
+	failure.retryAfter = max(retryAfter(response.Header), failure.retryAfter)
 	return failure
 }
 
@@ -167,74 +177,4 @@ func retryAfter(header http.Header) time.Duration {
 		return time.Until(date)
 	}
 	return 0
-}
-
-// complaint is a server's account of a failure.
-type complaint struct {
-	given   bool   // the document has an error in it
-	message string // for people
-	labels  string // its type and code
-}
-
-// readComplaint reads the shapes in use: {"error": TEXT}, {"error": {…}}, the same in an array, and the bare fields.
-func readComplaint(document []byte) complaint {
-	type fields struct {
-		Message, Type string
-		Code, Error   json.RawMessage
-	}
-	var list []fields
-	var outer, inner fields
-	if json.Unmarshal(document, &list) == nil && len(list) > 0 {
-		outer = list[0]
-	} else {
-		_ = json.Unmarshal(document, &outer) // fields of other types, as in a reply, are left out
-	}
-	if json.Unmarshal(outer.Error, &inner) != nil {
-		_ = json.Unmarshal(outer.Error, &inner.Message)
-	}
-	return complaint{
-		given:   outer.Type == "error" || inner.Message+inner.Type != "" || inner.Code != nil,
-		message: cmp.Or(inner.Message, outer.Message, inner.Type),
-		labels:  fmt.Sprintf("%s %s %s", inner.Type, inner.Code, outer.Code),
-	}
-}
-
-// diagnoses are tried in order. A row applies where the status and the server's words both match; status 0 is a
-// failure in the middle of a stream.
-var diagnoses = []struct {
-	status, words string
-	kind          Kind
-}{
-	{`402`, ``, NoQuota},
-	{`.`, `insufficient.(quota|balance)|exceeded_current_quota|credit balance|arrearage|budget.{0,12}exceeded`, NoQuota},
-	{`401`, ``, BadKey},
-	{`403`, ``, BadKey},
-	{`400`, `api.key`, BadKey},
-	{`429`, ``, Busy},
-	{`413`, ``, Overflow},
-	{`.`, `context.(length|size|window)|prompt (is )?too long|input length`, Overflow},
-	{`.`, `exceeded model token limit|maximum number of tokens`, Overflow},
-	{`404`, aboutPictures + `|` + aboutTools, Rejected},
-	{`400|404`, `model.{0,80}(not.found|not exist)|invalid model|not_found_error`, NoSuchModel},
-	{`3..|404|405|501`, ``, WrongAddress},
-	{`^0|500`, `(not |un)support|mmproj|--jinja|invalid_request|requires more system memory`, Rejected},
-	{`529|503`, ``, Busy},
-	{`^0|408|409|5..`, ``, Flaky},
-}
-
-func (c complaint) failure(status int) *Error {
-	const longest = 400
-	detail := []rune(strings.Join(strings.Fields(c.message), " "))
-	if len(detail) > longest {
-		detail = append(detail[:longest], '…')
-	}
-	failure := &Error{Kind: Rejected, Detail: string(detail)}
-	for _, d := range diagnoses {
-		if regexp.MustCompile(d.status).MatchString(strconv.Itoa(status)) &&
-			regexp.MustCompile("(?i)"+d.words).MatchString(c.labels+" "+c.message) {
-			failure.Kind = d.kind
-			break
-		}
-	}
-	return failure
 }

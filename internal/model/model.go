@@ -34,6 +34,7 @@ type Message struct {
 	// An assistant's message as its API gave it, with the reasoning and signatures that its author wants back.
 	author *Client
 	replay any
+	past   digest
 }
 
 // Call is a model's request to run a tool.
@@ -56,7 +57,7 @@ func (c Call) object() json.RawMessage {
 type Tool struct {
 	Name        string             `json:"name"`
 	Description string             `json:"description"`
-	Schema      *jsonschema.Schema `json:"parameters"`
+	Schema      *jsonschema.Schema `json:"parameters,omitempty"`
 }
 
 // Request asks for the next turn.

@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ type ollamaCall struct {
 	} `json:"function"`
 }
 
-func encodeOllama(c *Client, req Request, _ http.Header) any {
+func encodeOllama(c *Client, req Request) any {
 	body := ollamaRequest{Model: c.profile.Name, Tools: functionTools(req.Tools), Format: req.Format, Stream: true}
 	body.Options.Context, body.Options.Predict = c.window, req.MaxOutput
 	body.Options.Temperature = c.settings.Temperature
@@ -113,9 +112,11 @@ type ollamaName struct {
 
 func (c *Client) describeOllama(ctx context.Context, name string) (description, error) {
 	var shown struct {
-		Capabilities []string                   `json:"capabilities"`
-		Info         map[string]json.RawMessage `json:"model_info"`
-		Details      struct {
+		Template, Modelfile string
+		RemoteHost          string                     `json:"remote_host"`
+		Capabilities        []string                   `json:"capabilities"`
+		Info                map[string]json.RawMessage `json:"model_info"`
+		Details             struct {
 			Family string `json:"family"`
 			Size   string `json:"parameter_size"`
 		} `json:"details"`
@@ -124,6 +125,9 @@ func (c *Client) describeOllama(ctx context.Context, name string) (description, 
 		return description{}, err
 	}
 	told := description{parameters: parametersIn(shown.Details.Size), architecture: shown.Details.Family}
+	// This is what Ollama gives a model that came without a template, and also one whose prompt its own code renders.
+	told.untemplated = strings.TrimSpace(shown.Template) == "{{ .Prompt }}" && shown.RemoteHost == "" &&
+		!matches(`(?m)^(RENDERER|PARSER) `, shown.Modelfile)
 	for key, value := range shown.Info {
 		if _, property, _ := strings.Cut(key, "."); property == "context_length" { // under the architecture's name
 			_ = json.Unmarshal(value, &told.context)
@@ -134,6 +138,41 @@ func (c *Client) describeOllama(ctx context.Context, name string) (description, 
 		told.thinks = slices.Contains(can, "thinking")
 	}
 	return told, nil
+}
+
+// findProcessor finds out, once, whether Ollama runs a reasoning model mostly on the CPU. Ollama knows that only of a
+// loaded model, and a request without messages loads it.
+func (c *Client) findProcessor(ctx context.Context) error {
+	if !c.thinks || c.onCPU != nil || c.settings.ReasoningEffort != "" || c.profile.Short {
+		return nil
+	}
+	var running struct {
+		Models []struct {
+			Name string `json:"name"`
+			Size int64  `json:"size"`
+			VRAM int64  `json:"size_vram"`
+		} `json:"models"`
+	}
+	load := withExtras(action.Encode(encodeOllama(c, Request{})), c.settings.ExtraBody)
+	err := c.exchange(ctx, c.api.path, load, func(events stream) error {
+		_, err := decodeOllama(events)
+		return err
+	})
+	if err == nil {
+		err = c.fetch(ctx, "/api/ps", nil, &running)
+	}
+	if unanswered(err) {
+		return err
+	}
+	c.onCPU = new(false)
+	for _, m := range running.Models {
+		named := strings.EqualFold(m.Name, c.profile.Name) || strings.EqualFold(m.Name, c.profile.Name+":latest")
+		if named && m.VRAM < m.Size/2 {
+			c.onCPU = new(true)
+			notify(ctx, "%s runs on the CPU, so its reasoning is off; reasoning_effort turns it on", c.profile.Name)
+		}
+	}
+	return nil
 }
 
 // listOllama leaves out models that only embed, and those that Ollama would run in its cloud: the user has not agreed
@@ -158,9 +197,10 @@ func (c *Client) listOllama(ctx context.Context) (names []string, err error) {
 	return names, err
 }
 
-// bestInOllama prefers a model with tools, then one with eyes, then the one that was pulled last.
+// bestInOllama prefers a model with tools, then one with eyes, then the one that was pulled last. One without
+// a chat template is the last resort.
 func (c *Client) bestInOllama(ctx context.Context, names []string) string {
-	best, bestScore := names[0], 0
+	best, bestScore := names[0], -1
 	for _, name := range names {
 		told, _ := c.describeOllama(ctx, name) // one that cannot be described scores nothing
 		score := 0
@@ -170,7 +210,7 @@ func (c *Client) bestInOllama(ctx context.Context, names []string) string {
 		if told.vision != nil && *told.vision {
 			score++
 		}
-		if score > bestScore {
+		if score > bestScore && !told.untemplated {
 			best, bestScore = name, score
 		}
 	}
@@ -187,7 +227,7 @@ type Progress struct {
 // Pull has Ollama download the client's model.
 func (c *Client) Pull(ctx context.Context, report func(Progress)) error {
 	body := action.Encode(ollamaName{c.settings.Name})
-	return c.explain(c.exchangeWhileAlive(ctx, "/api/pull", http.Header{}, body, func(events stream) error {
+	return c.explain(c.exchangeWhileAlive(ctx, "/api/pull", body, func(events stream) error {
 		for event, err := range events {
 			var progress Progress
 			if err := decodeEvent(event, err, &progress); err != nil {

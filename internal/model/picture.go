@@ -17,12 +17,17 @@ type Limits struct {
 	Long, Short int  // the most pixels along the longer and the shorter side; 0 for any number
 	Patch       int  // the side of the squares into which the model cuts a picture
 	Patches     int  // the most squares
+	Least       int  // the fewest squares, if they are whole
 	Whole       bool // each side must be a whole number of squares
 }
 
-// Fit returns the largest size within the limits that has the given size's shape and does not magnify it.
+// Fit returns the largest size within the limits that has the given size's shape and magnifies it no more than
+// they demand.
 func (l Limits) Fit(size image.Point) image.Point {
-	scale := min(1, float64(l.Patch)*math.Sqrt(float64(l.Patches)/float64(size.X*size.Y)))
+	filling := func(patches int) float64 {
+		return float64(l.Patch) * math.Sqrt(float64(patches)/float64(size.X*size.Y))
+	}
+	scale := min(max(1, filling(l.Least)), filling(l.Patches))
 	if l.Long > 0 {
 		scale = min(scale, float64(l.Long)/float64(max(size.X, size.Y)), float64(l.Short)/float64(min(size.X, size.Y)))
 	}
@@ -32,12 +37,22 @@ func (l Limits) Fit(size image.Point) image.Point {
 		}
 		return max(1, int(math.Round(float64(length)*scale)))
 	}
-	for ; ; scale *= 0.99 { // the squares at the edges count in full
-		fitted := image.Pt(side(size.X), side(size.Y))
-		if ((fitted.X+l.Patch-1)/l.Patch)*((fitted.Y+l.Patch-1)/l.Patch) <= l.Patches {
-			return fitted
+	patches := func(size image.Point) int { // the squares at the edges count in full
+		return ((size.X + l.Patch - 1) / l.Patch) * ((size.Y + l.Patch - 1) / l.Patch)
+	}
+	fitted := image.Pt(side(size.X), side(size.Y))
+	for patches(fitted) > l.Patches {
+		scale *= 0.99
+		fitted = image.Pt(side(size.X), side(size.Y))
+	}
+	for patches(fitted) < l.Least { // after rounding down
+		if fitted.X >= fitted.Y {
+			fitted.X += l.Patch
+		} else {
+			fitted.Y += l.Patch
 		}
 	}
+	return fitted
 }
 
 // Picture is an image as a model gets it.

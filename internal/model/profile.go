@@ -24,6 +24,7 @@ const (
 type description struct {
 	vision, tools *bool
 	thinks        bool
+	untemplated   bool
 	context       int
 	parameters    float64
 	architecture  string
@@ -42,23 +43,48 @@ func (c *Client) Profile(ctx context.Context) (Profile, error) {
 	switch {
 	case c.preset.API == config.OllamaAPI:
 		told, err = c.describeOllama(ctx, name)
+	case c.preset.Name == "lmstudio":
+		told, err = c.describeLMStudio(ctx, name)
 	case c.preset.Describes:
 		told, err = c.describeServer(ctx, name)
 	}
-	// A server that is there but does not tell may still answer, and if not, its refusal will say why.
-	if failure, ok := errors.AsType[*Error](err); err != nil && (!ok || failure.Kind == Unreachable || failure.Kind == Stalled) {
+	switch {
+	case unanswered(err):
 		return Profile{}, c.explain(err)
+	case told.untemplated:
+		c.settings.Name = name
+		return Profile{}, c.explain(&Error{Kind: NoTemplate,
+			Detail: "its server cannot pass on instructions in the form that it was trained on, so it would act without them"})
+	}
+	c.adopt(name, told)
+	return c.profile, nil
+}
+
+// unanswered reports whether a question about a model got no answer at all. A server that is there but does not tell
+// may still serve the model, and if not, its refusal will say why.
+func unanswered(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return err != nil && (!ok || failure.Kind == Unreachable || failure.Kind == Stalled)
+}
+
+// adopt sets the client up for a model.
+func (c *Client) adopt(name string, told description) {
+	c.family = familyOf(cmp.Or(c.settings.Family, name+" "+told.architecture))
+	c.family.closedObjects = c.family.closedObjects || c.preset.Name == "gemini"
+	c.quirks = c.family.quirks
+	if c.preset.API == config.MessagesAPI && c.family.pattern == "" { // most likely Claude under another name
+		c.quirks |= bindsThinking
 	}
 	c.profile = c.profileFrom(name, told)
+	c.uncalibrated = c.profile.Coordinates == ""
+	c.profile.Coordinates = cmp.Or(c.profile.Coordinates, Pixels)
 	c.window, c.thinks = c.profile.Context, told.thinks
-	return c.profile, nil
 }
 
 // profileFrom puts the configuration first, then what the server told, then what the model's name suggests.
 func (c *Client) profileFrom(name string, told description) Profile {
 	s := c.settings
-	family := familyOf(cmp.Or(s.Family, name+" "+told.architecture))
-	p := Profile{Name: name, Constrained: c.preset.Constrains, Coordinates: family.coordinates, Limits: family.limits}
+	p := Profile{Name: name, Constrained: c.preset.Constrains, Coordinates: c.family.coordinates, Limits: c.family.limits}
 	if s.Coordinates != config.Auto {
 		p.Coordinates = Convention(s.Coordinates)
 	}
@@ -75,7 +101,7 @@ func (c *Client) profileFrom(name string, told description) Profile {
 	}
 	p.Context = cmp.Or(s.ContextSize, p.Context)
 	p.Short = s.Prompt == "short" || s.Prompt == config.Auto && (small || p.Context < shortContext)
-	p.Vision = decide(s.Vision, told.vision, !family.blind)
+	p.Vision = decide(s.Vision, told.vision, !c.family.blind)
 	p.Tools = decide(s.Tools, told.tools, true)
 	return p
 }
@@ -134,43 +160,4 @@ func (c *Client) chooseModel(ctx context.Context) (string, error) {
 	}
 	return "", &Error{Kind: NoSuchModel, Detail: fmt.Sprintf("model_name is not set, and the server has %d models: %s",
 		len(names), strings.Join(names[:min(len(names), 12)], ", "))}
-}
-
-// listing is the answer to GET /models, with what llama.cpp and vLLM add to it.
-type listing struct {
-	Data []struct {
-		ID          string `json:"id"`
-		MaxModelLen int    `json:"max_model_len"`
-		Meta        struct {
-			Parameters float64 `json:"n_params"`
-		} `json:"meta"`
-	} `json:"data"`
-}
-
-func (c *Client) describeServer(ctx context.Context, name string) (told description, err error) {
-	var models listing
-	if err := c.fetch(ctx, "/models", nil, &models); err != nil {
-		return told, err
-	}
-	for _, m := range models.Data {
-		if m.ID == name || len(models.Data) == 1 {
-			told.context, told.parameters = m.MaxModelLen, m.Meta.Parameters
-		}
-	}
-	var props struct { // llama.cpp's alone
-		Settings struct {
-			Context int `json:"n_ctx"`
-		} `json:"default_generation_settings"`
-		Modalities struct {
-			Vision *bool `json:"vision"`
-		} `json:"modalities"`
-		Template struct {
-			Tools *bool `json:"supports_tools"` // if not, it leaves them out of the prompt in silence
-		} `json:"chat_template_caps"`
-	}
-	if told.context == 0 {
-		err = c.fetch(ctx, "../props", nil, &props)
-		told.context, told.vision, told.tools = props.Settings.Context, props.Modalities.Vision, props.Template.Tools
-	}
-	return told, err
 }

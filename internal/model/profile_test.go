@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -41,5 +42,54 @@ func TestAFullContextDoesNotMakeAModelSmall(t *testing.T) {
 	}
 	if p, _ := chain.Profile(t.Context()); p.Short || p.Context >= shortContext {
 		t.Errorf("profile %+v", p)
+	}
+}
+
+func TestAModelWithoutAChatTemplateIsNeverAsked(t *testing.T) {
+	for provider, remedy := range map[string]string{"ollama": "Modelfile", "llama.cpp": "--chat-template-file"} {
+		server := standin.New(t, standin.Say("nonsense"))
+		server.Maker = provider
+		if _, err := chainOf(t, at(server, provider)).Profile(t.Context()); err != nil {
+			t.Errorf("%s with a template: %v", provider, err)
+		}
+		server.Template = ""
+		_, err := chainOf(t, at(server, provider)).Ask(t.Context(), greeting)
+		if !errors.Is(err, NoTemplate) || !strings.Contains(err.Error(), remedy) || server.Requests() != nil {
+			t.Errorf("%s without one: %v", provider, err)
+		}
+	}
+	server := standin.New(t)
+	server.Template, server.Renderer = "", "qwen3.5"
+	if _, err := chainOf(t, at(server, "ollama")).Profile(t.Context()); err != nil {
+		t.Errorf("a model that Ollama renders itself: %v", err)
+	}
+}
+
+func TestLMStudioIsAskedForTheLoadedContext(t *testing.T) {
+	server := standin.New(t)
+	server.Context, server.Capabilities = 4096, nil
+	p, err := chainOf(t, at(server, "lmstudio")).Profile(t.Context())
+	if err != nil || p.Context != 4096 || p.Vision || p.Short {
+		t.Errorf("got %+v, %v", p, err)
+	}
+}
+
+func TestOllamaThinksUnbiddenOnlyOnAGPU(t *testing.T) {
+	for _, c := range []struct {
+		onGPU  float64
+		effort string
+		off    bool
+	}{{0, "", true}, {0.2, "", true}, {1, "", false}, {0, "low", false}} {
+		server := standin.New(t, standin.Say("hi"))
+		server.Capabilities = append(server.Capabilities, "thinking")
+		server.Size, server.OnGPU = "4.7B", c.onGPU
+		settings := at(server, "ollama")
+		settings.ReasoningEffort = c.effort
+		if _, err := chainOf(t, settings).Ask(t.Context(), greeting); err != nil {
+			t.Fatal(err)
+		}
+		if body := string(server.Requests()[0].Body); strings.Contains(body, `"think":false`) != c.off {
+			t.Errorf("%+v: %s", c, body)
+		}
 	}
 }

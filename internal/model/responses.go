@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"encoding/json"
-	"net/http"
 
 	"deskbot/internal/action"
 )
@@ -17,22 +16,18 @@ type responsesRequest struct {
 	Input           []json.RawMessage `json:"input"`
 	Tools           []responsesTool   `json:"tools,omitempty"`
 	Include         []string          `json:"include,omitempty"`
-	Reasoning       *effort           `json:"reasoning,omitempty"`
+	Reasoning       reasoningOptions  `json:"reasoning,omitzero"`
+	CacheKey        string            `json:"prompt_cache_key,omitempty"`
 	MaxOutputTokens int               `json:"max_output_tokens,omitempty"`
 	Temperature     *float64          `json:"temperature,omitempty"`
 	Store           bool              `json:"store"`
 	Stream          bool              `json:"stream"`
 }
 
-type effort struct {
-	Effort string `json:"effort"`
-}
-
-func (c *Client) effort() *effort {
-	if c.settings.ReasoningEffort == "" {
-		return nil
-	}
-	return &effort{c.settings.ReasoningEffort}
+type reasoningOptions struct {
+	Effort  string `json:"effort,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	Context string `json:"context,omitempty"`
 }
 
 type responsesTool struct {
@@ -42,15 +37,15 @@ type responsesTool struct {
 }
 
 type item struct {
-	Type      string     `json:"type"`
-	Role      Role       `json:"role,omitempty"`
-	Content   []itemPart `json:"content,omitempty"`
-	Summary   []itemPart `json:"summary,omitempty"`
-	Encrypted string     `json:"encrypted_content,omitempty"`
-	CallID    string     `json:"call_id,omitempty"`
-	Name      string     `json:"name,omitempty"`
-	Arguments string     `json:"arguments,omitempty"`
-	Output    *string    `json:"output,omitempty"`
+	Type      string          `json:"type"`
+	Role      Role            `json:"role,omitempty"`
+	Content   []itemPart      `json:"content,omitempty"`
+	Summary   []itemPart      `json:"summary,omitempty"`
+	Encrypted string          `json:"encrypted_content,omitempty"`
+	CallID    string          `json:"call_id,omitempty"`
+	Name      string          `json:"name,omitempty"`
+	Arguments string          `json:"arguments,omitempty"`
+	Output    json.RawMessage `json:"output,omitempty"` // a string, or a list of itemPart
 }
 
 type itemPart struct {
@@ -59,41 +54,65 @@ type itemPart struct {
 	Refusal  string `json:"refusal,omitempty"`
 	ImageURL string `json:"image_url,omitempty"`
 	Detail   string `json:"detail,omitempty"`
+	cacheMark
 }
 
-func encodeResponses(c *Client, req Request, _ http.Header) any {
+func encodeResponses(c *Client, req Request) any {
 	body := responsesRequest{
-		Model: c.profile.Name, Instructions: req.System, Reasoning: c.effort(), Stream: true,
+		Model: c.profile.Name, Instructions: req.System, CacheKey: c.cacheKey(req), Stream: true,
 		MaxOutputTokens: req.MaxOutput, Temperature: c.settings.Temperature,
 	}
-	if !c.plain {
+	body.Reasoning.Effort = c.settings.ReasoningEffort
+	if !c.quirks.has(noSummary) && body.Reasoning.Effort != "none" {
+		body.Reasoning.Summary = "auto" // without it the stream is silent while the model thinks
+	}
+	if !c.quirks.has(noEncryption) {
 		body.Include = []string{"reasoning.encrypted_content"}
 	}
 	for _, tool := range req.Tools {
 		body.Tools = append(body.Tools, responsesTool{Type: "function", Tool: tool})
 	}
-	for _, m := range req.Messages {
-		if original, own := m.replay.([]json.RawMessage); own && !c.plain {
-			body.Input = append(body.Input, original...)
+	points := c.cachePoints(req)
+	for i, m := range req.Messages {
+		if original, own := m.replay.(responsesTurn); own && !c.quirks.has(noEncryption) {
+			body.Input = append(body.Input, original.items...)
+			if original.reasoned && !c.quirks.has(noReasoningContext) {
+				body.Reasoning.Context = "all_turns" // or older models forget it at each picture, which is a user's message
+			}
 			continue
 		}
-		for _, it := range itemsOf(m) {
+		var mark cacheMark
+		if points[i] {
+			mark = c.cacheMark()
+		}
+		for _, it := range c.itemsOf(m, mark) {
 			body.Input = append(body.Input, action.Encode(it))
 		}
 	}
 	return body
 }
 
-func itemsOf(m Message) (items []item) {
-	switch m.Role {
-	case ToolRole:
-		return []item{{Type: "function_call_output", CallID: m.Answers.ID, Output: &m.Text}}
-	case User:
+// responsesTurn is a reply as it goes back.
+type responsesTurn struct {
+	items    []json.RawMessage
+	reasoned bool
+}
+
+func (c *Client) itemsOf(m Message, mark cacheMark) (items []item) {
+	if m.Role != Assistant {
 		parts := []itemPart{{Type: "input_text", Text: m.Text}}
 		for _, picture := range m.Pictures {
 			parts = append(parts, itemPart{Type: "input_image", ImageURL: picture.dataURL(), Detail: "high"})
 		}
-		return []item{{Type: "message", Role: User, Content: parts}}
+		parts[len(parts)-1].cacheMark = mark
+		if m.Role == User {
+			return []item{{Type: "message", Role: User, Content: parts}}
+		}
+		output := action.Encode(m.Text)
+		if c.caching() != cachesAlone { // only a part can be marked, and the form must not change when the mark moves on
+			output = action.Encode(parts)
+		}
+		return []item{{Type: "function_call_output", CallID: m.Answers.ID, Output: output}}
 	}
 	if m.Text != "" {
 		items = append(items, item{Type: "message", Role: Assistant, Content: []itemPart{{Type: "output_text", Text: m.Text}}})
@@ -163,7 +182,7 @@ func (r response) reply() (Reply, error) {
 		Cut:   r.Status == "incomplete",
 		Usage: Usage{Input: r.Usage.Input, Cached: r.Usage.Details.Cached, Output: r.Usage.Output},
 	}
-	replayable := true
+	replayable, reasoned := true, false
 	for i, data := range r.Output {
 		var it item
 		if err := decodeEvent(data, nil, &it); err != nil {
@@ -177,6 +196,7 @@ func (r response) reply() (Reply, error) {
 			}
 			replayable = replayable && it.CallID != "" && it.Name == wireName(it.Name)
 		case "reasoning":
+			reasoned = true
 			for _, part := range append(it.Summary, it.Content...) {
 				reply.Reasoning += part.Text
 			}
@@ -191,7 +211,7 @@ func (r response) reply() (Reply, error) {
 		}
 	}
 	if replayable {
-		reply.replay = r.Output
+		reply.replay = responsesTurn{r.Output, reasoned}
 	}
 	return reply, nil
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
-
-	"deskbot/internal/action"
 )
 
 // wireName returns a tool's name in a form that every provider takes: up to 64 letters, digits, hyphens and
@@ -54,17 +52,41 @@ type simplifier struct {
 	budget int // of references to follow: a few that each name the next twice would fill any memory
 }
 
-// simplify returns a new schema with a type, or with a union of such. Within lists the references being followed.
+// complete simplifies the schema of a value. One that names no type allows them all.
+func (s *simplifier) complete(from *jsonschema.Schema, within []string) *jsonschema.Schema {
+	schema := s.simplify(from, within)
+	if schema.Type == "" && schema.AnyOf == nil {
+		list := &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{AnyOf: scalars()}}
+		schema.AnyOf = append(scalars(), &jsonschema.Schema{Type: "object"}, list)
+	}
+	return schema
+}
+
+func scalars() []*jsonschema.Schema {
+	return []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "boolean"}}
+}
+
+// simplify returns a new schema with a type, a union of such, or neither. Within lists the references being followed.
 func (s *simplifier) simplify(from *jsonschema.Schema, within []string) *jsonschema.Schema {
 	from = cmp.Or(from, &jsonschema.Schema{})
-	to := &jsonschema.Schema{Description: from.Description, Type: typeOf(from)}
+	to := &jsonschema.Schema{Description: from.Description}
+	types := typesOf(from)
+	if len(types) > 1 {
+		for _, kind := range types {
+			to.AnyOf = append(to.AnyOf, s.simplify(narrowed(from, kind), within))
+		}
+		addNote(to, "default", from.Default)
+		return to
+	}
+	to.Type = cmp.Or(types...)
 	s.addProperties(to, from, within)
 	if to.Type == "array" {
-		to.Items = s.simplify(cmp.Or(slices.Concat([]*jsonschema.Schema{from.Items}, from.PrefixItems, from.ItemsArray)...), within)
+		to.Items = s.complete(cmp.Or(slices.Concat([]*jsonschema.Schema{from.Items}, from.PrefixItems, from.ItemsArray)...), within)
 		to.MinItems, to.MaxItems = from.MinItems, from.MaxItems
 	}
 	to.Minimum, to.Maximum = from.Minimum, from.Maximum
 	addValues(to, from)
+	s.addLimits(to, from, within)
 
 	if from.Ref != "" {
 		if s.budget--; s.budget < 0 || slices.Contains(within, from.Ref) {
@@ -79,7 +101,7 @@ func (s *simplifier) simplify(from *jsonschema.Schema, within []string) *jsonsch
 	var branches []*jsonschema.Schema
 	for _, branch := range slices.Concat(from.AnyOf, from.OneOf) {
 		if branch != nil && branch.Type != "null" {
-			branches = append(branches, s.simplify(branch, within))
+			branches = append(branches, s.complete(branch, within))
 		}
 	}
 	if to.Type == "" && len(branches) > 1 {
@@ -88,16 +110,36 @@ func (s *simplifier) simplify(from *jsonschema.Schema, within []string) *jsonsch
 	for _, branch := range branches {
 		absorb(to, branch, len(branches) == 1)
 	}
-	if to.Type == "" && to.AnyOf == nil {
-		to.Type = "string"
-	}
 	return to
+}
+
+// narrowed returns what a schema of several types says about one of them.
+func narrowed(schema *jsonschema.Schema, kind string) *jsonschema.Schema {
+	one := &jsonschema.Schema{Type: kind}
+	for _, value := range schema.Enum {
+		if typeOfValue(value) == strings.Replace(kind, "integer", "number", 1) {
+			one.Enum = append(one.Enum, value)
+		}
+	}
+	switch kind {
+	case "string":
+		one.Format, one.Pattern = schema.Format, schema.Pattern
+		one.MinLength, one.MaxLength = schema.MinLength, schema.MaxLength
+	case "number", "integer":
+		one.Minimum, one.Maximum = schema.Minimum, schema.Maximum
+	case "array":
+		one.Items = schema.Items
+	case "object":
+		one.Properties, one.PropertyOrder = schema.Properties, schema.PropertyOrder
+		one.Required, one.AdditionalProperties = schema.Required, schema.AdditionalProperties
+	}
+	return one
 }
 
 func (s *simplifier) addProperties(to, from *jsonschema.Schema, within []string) {
 	for _, name := range slices.Concat(from.PropertyOrder, slices.Sorted(maps.Keys(from.Properties))) {
 		if property, ok := from.Properties[name]; ok && to.Properties[name] == nil {
-			addProperty(to, name, s.simplify(property, within), slices.Contains(from.Required, name))
+			addProperty(to, name, s.complete(property, within), slices.Contains(from.Required, name))
 		}
 	}
 }
@@ -112,31 +154,14 @@ func addProperty(to *jsonschema.Schema, name string, property *jsonschema.Schema
 	}
 }
 
-// addValues keeps listed strings, and puts other listed values and the default into words.
-func addValues(to, from *jsonschema.Schema) {
-	values := slices.DeleteFunc(slices.Clone(from.Enum), func(value any) bool { return value == nil })
-	if from.Const != nil {
-		values = []any{*from.Const}
-	}
-	if len(values) > 0 {
-		to.Type = cmp.Or(to.Type, typeOfValue(values[0]))
-		if to.Type != "string" || slices.ContainsFunc(values, func(value any) bool { return typeOfValue(value) != "string" }) {
-			to.Description += fmt.Sprintf(" (one of %s)", action.Encode(values))
-		} else {
-			to.Enum = values
-		}
-	}
-	if len(from.Default) > 0 && string(from.Default) != "null" {
-		to.Description += fmt.Sprintf(" (default %s)", from.Default)
-	}
-	to.Description = strings.TrimSpace(to.Description)
-}
-
 // absorb adds to a schema what a simplified part of it says. What a mere alternative requires is not required.
 func absorb(to, part *jsonschema.Schema, certain bool) {
-	to.Description = cmp.Or(to.Description, part.Description)
-	if to.Type == "" {
+	if to.Description == "" || certain && !strings.Contains(to.Description, part.Description) {
+		to.Description = strings.TrimSpace(to.Description + " " + part.Description)
+	}
+	if to.Type == "" && (part.Type != "" || to.AnyOf == nil) {
 		to.Type, to.AnyOf, to.Enum, to.Items = part.Type, part.AnyOf, part.Enum, part.Items
+		to.Minimum, to.Maximum = cmp.Or(to.Minimum, part.Minimum), cmp.Or(to.Maximum, part.Maximum)
 	}
 	for _, name := range part.PropertyOrder {
 		if known := to.Properties[name]; known == nil {
@@ -161,30 +186,4 @@ func (s *simplifier) resolve(ref string) *jsonschema.Schema {
 		}
 	}
 	return cmp.Or(at, &jsonschema.Schema{Type: "object"})
-}
-
-func typeOf(schema *jsonschema.Schema) string {
-	for _, kind := range append([]string{schema.Type}, schema.Types...) {
-		if kind != "" && kind != "null" {
-			return kind
-		}
-	}
-	switch {
-	case schema.Properties != nil:
-		return "object"
-	case schema.Items != nil:
-		return "array"
-	}
-	return ""
-}
-
-func typeOfValue(value any) string {
-	switch value.(type) {
-	case string:
-		return "string"
-	case bool:
-		return "boolean"
-	default:
-		return "number"
-	}
 }

@@ -12,11 +12,25 @@ import (
 	"deskbot/internal/testbed/standin"
 )
 
+const (
+	anyScalar = `{"type":"string"},{"type":"number"},{"type":"boolean"}`
+	anything  = `{"anyOf":[` + anyScalar + `,{"type":"object"},{"type":"array","items":{"anyOf":[` + anyScalar + `]}}]}`
+)
+
 var schemas = []struct{ name, from, to string }{
 	{"empty", `{}`, `{"type":"object","properties":{}}`},
 	{"untyped, nullable and without items",
 		`{"$schema":"x","properties":{"a":{},"b":{"type":["null","array"]},"c":true},"required":["a","ghost"]}`,
-		`{"type":"object","properties":{"a":{"type":"string"},"b":{"type":"array","items":{"type":"string"}},"c":{"type":"string"}},"required":["a"]}`},
+		`{"type":"object","properties":{"a":` + anything + `,"b":{"type":"array","items":` + anything + `},"c":` + anything + `},"required":["a"]}`},
+	{"several types",
+		`{"properties":{"cell":{"type":["string","number","null"],"description":"d","maxLength":9},"e":{"enum":["all",1]}}}`,
+		`{"type":"object","properties":{"cell":{"description":"d","anyOf":[{"type":"string","description":"(greatest length 9)"},{"type":"number"}]},` +
+			`"e":{"anyOf":[{"type":"string","enum":["all"]},{"type":"number","description":"(one of [1])"}]}}}`},
+	{"formats, patterns and maps",
+		`{"properties":{"d":{"description":"due","anyOf":[{"type":"string","format":"date","pattern":"^2"},{"type":"null"}]},` +
+			`"m":{"type":"object","additionalProperties":{"type":"integer"}},"n":{"type":"object","additionalProperties":false}}}`,
+		`{"type":"object","properties":{"d":{"type":"string","description":"due (format date) (pattern ^2)"},` +
+			`"m":{"type":"object","description":"(any keys, each with a value of type integer)"},"n":{"type":"object"}}}`},
 	{"an optional reference that recurs",
 		`{"properties":{"n":{"anyOf":[{"$ref":"#/$defs/N"},{"type":"null"}],"default":null}},"$defs":{"N":{"properties":{"next":{"$ref":"#/$defs/N"}}}}}`,
 		`{"type":"object","properties":{"n":{"type":"object","properties":{"next":{"type":"object"}}}}}`},
@@ -25,7 +39,7 @@ var schemas = []struct{ name, from, to string }{
 		`{"type":"object","properties":{"k":{"type":"string","enum":["a","b"]},"n":{"type":"number","description":"(one of [1,2]) (default 1)"}}}`},
 	{"a union within",
 		`{"properties":{"v":{"oneOf":[{"type":"string","format":"uri"},{"type":"integer"}]}}}`,
-		`{"type":"object","properties":{"v":{"anyOf":[{"type":"string"},{"type":"integer"}]}}}`},
+		`{"type":"object","properties":{"v":{"anyOf":[{"type":"string","description":"(format uri)"},{"type":"integer"}]}}}`},
 }
 
 func TestSchemasAreMadeAcceptable(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"reflect"
 	"strings"
 	"testing"
@@ -34,9 +33,8 @@ func wire(t interface{ Fatal(...any) }, server *standin.Server, provider string,
 	}
 	client.profile.Name = server.Models[0]
 	server.Then(standin.Always(reply))
-	header := http.Header{}
-	body := action.Encode(client.api.encode(client, Request{Messages: []Message{{Role: User, Text: "hi"}}}, header))
-	response, err := client.send(context.Background(), client.api.path, header, body)
+	body := action.Encode(client.api.encode(client, Request{Messages: []Message{{Role: User, Text: "hi"}}}))
+	response, err := client.send(context.Background(), client.api.path, body)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +107,7 @@ func TestAFailureAfterStatus200(t *testing.T) {
 	}{
 		{decodeOllama, `{"message":{"content":"a"}}` + "\n" + `{"error":"runner crashed"}`, Flaky},
 		{decodeChat, `data: {"error":{"code":400,"message":"request exceeds the available context size"}}` + "\n\n", Overflow},
-		{decodeMessages, "event: error\n" + `data: {"type":"error","error":{"type":"overloaded_error"}}` + "\n\n", Flaky},
+		{decodeMessages, "event: error\n" + `data: {"type":"error","error":{"type":"overloaded_error"}}` + "\n\n", Busy},
 		{decodeResponses, `data: {"type":"response.failed","response":{"error":{"code":"insufficient_quota"}}}` + "\n\n", NoQuota},
 		{decodeMessages, `{"type":"message","content":[],"stop_reason":"refusal"}`, Declined},
 	} {
@@ -151,7 +149,7 @@ func FuzzStreams(f *testing.F) {
 		if reply, err := client.api.decode(events(strings.NewReader(body))); err == nil {
 			reply.Role, reply.author = Assistant, client
 			req, _ := client.adapt(Request{Messages: []Message{reply.Message}})
-			action.Encode(client.api.encode(client, req, http.Header{}))
+			action.Encode(client.api.encode(client, req))
 		}
 	})
 }

@@ -50,17 +50,15 @@ func tooSlow(format string, limit time.Duration) error {
 }
 
 // exchange sends a request and hands the answer to read, within the time allowed for a reply.
-func (c *Client) exchange(ctx context.Context, path string, header http.Header, body []byte, read func(stream) error) error {
+func (c *Client) exchange(ctx context.Context, path string, body []byte, read func(stream) error) error {
 	limit := c.settings.Timeout.Or(defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, tooSlow("no whole reply within %s", limit))
 	defer cancel()
-	return c.exchangeWhileAlive(ctx, path, header, body, read)
+	return c.exchangeWhileAlive(ctx, path, body, read)
 }
 
 // exchangeWhileAlive is exchange for as long as it takes, provided that the answer, once begun, keeps coming.
-func (c *Client) exchangeWhileAlive(ctx context.Context, path string, header http.Header, body []byte,
-	read func(stream) error,
-) error {
+func (c *Client) exchangeWhileAlive(ctx context.Context, path string, body []byte, read func(stream) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	patience := c.settings.StallTimeout.Or(defaultStall)
@@ -68,12 +66,20 @@ func (c *Client) exchangeWhileAlive(ctx context.Context, path string, header htt
 	stall.Stop() // reading a long prompt may take a slow machine much longer
 	defer stall.Stop()
 
-	response, err := c.send(ctx, path, header, body) //nolint:bodyclose // it is closed below
+	response, err := c.send(ctx, path, body) //nolint:bodyclose // it is closed below
 	if err == nil {
 		defer response.Body.Close()
+		begun := false
+		body := &watchedReader{io.LimitReader(response.Body, maxReply), func() {
+			if begun { // any byte shows life, be it a comment or a part of a long event
+				stall.Reset(patience)
+			}
+		}}
 		err = read(func(yield func([]byte, error) bool) {
-			for event, err := range events(io.LimitReader(response.Body, maxReply)) {
-				if stall.Reset(patience); !yield(event, err) {
+			for event, err := range events(body) {
+				begun = true
+				stall.Reset(patience)
+				if !yield(event, err) {
 					return
 				}
 			}
@@ -88,12 +94,27 @@ func (c *Client) exchangeWhileAlive(ctx context.Context, path string, header htt
 	return err
 }
 
+// watchedReader reports each read that brings something.
+type watchedReader struct {
+	reader  io.Reader
+	arrived func()
+}
+
+func (w *watchedReader) Read(p []byte) (int, error) {
+	n, err := w.reader.Read(p)
+	if n > 0 {
+		w.arrived()
+	}
+	return n, err
+}
+
 // send posts body, or gets where there is none. Any status but success is an error.
-func (c *Client) send(ctx context.Context, path string, header http.Header, body []byte) (*http.Response, error) {
+func (c *Client) send(ctx context.Context, path string, body []byte) (*http.Response, error) {
 	if err := c.findKey(); err != nil {
 		return nil, err
 	}
 	method := http.MethodGet
+	header := http.Header{}
 	if body != nil {
 		method = http.MethodPost
 		header.Set("Content-Type", "application/json")
@@ -133,7 +154,7 @@ func (c *Client) fetch(ctx context.Context, path string, question, answer any) e
 	if question != nil {
 		body = action.Encode(question)
 	}
-	return c.exchangeWhileAlive(ctx, path, http.Header{}, body, func(events stream) error {
+	return c.exchangeWhileAlive(ctx, path, body, func(events stream) error {
 		for event, err := range events {
 			return decodeEvent(event, err, answer)
 		}
@@ -205,7 +226,7 @@ func decodeEvent(event []byte, err error, v any) error {
 		return err
 	}
 	if complaint := readComplaint(event); complaint.given {
-		return complaint.failure(0)
+		return complaint.failure(complaint.status)
 	}
 	if err := json.Unmarshal(event, v); err != nil {
 		return &Error{Kind: Flaky, Detail: "its reply cannot be read: " + err.Error()}

@@ -6,9 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"deskbot/internal/action"
+)
+
+const (
+	badSignature = "Invalid `signature` in `thinking` block"
+	lostThinking = "a call came without the reasoning that is still valid for it"
 )
 
 type block struct {
@@ -36,19 +42,14 @@ type messagesBody struct {
 		Role    string
 		Content []block
 	}
-	Thinking struct {
-		Type    string
-		Binding struct {
-			OnMismatch string `json:"prefix_mismatch_behavior"`
-		} `json:"block_binding"`
-	}
-	OutputConfig json.RawMessage `json:"output_config"`
+	Thinking     struct{ Type string }
+	OutputConfig struct{ Effort string } `json:"output_config"`
 	Stream       bool
 }
 
 // seal is what a thinking block after so many messages is bound to.
 func (b messagesBody) seal(messages int) string {
-	b.Messages, b.Thinking = b.Messages[:messages], messagesBody{}.Thinking
+	b.Messages = b.Messages[:messages]
 	marks := regexp.MustCompile(`"cache_control":(null|\{.*?\})`)
 	return fmt.Sprintf("%x", sha256.Sum256(marks.ReplaceAll(action.Encode(b), nil)))
 }
@@ -56,13 +57,12 @@ func (b messagesBody) seal(messages int) string {
 func (s *Server) readMessages(req *Request) error {
 	var body messagesBody
 	errs := []error{action.DecodeStrict(req.Body, &body)}
-	forgiving := body.Thinking.Binding.OnMismatch == "drop_block"
 	errs = append(errs,
 		unless(req.Header.Get("Anthropic-Version") != "" && body.MaxTokens > 0, "the version and max_tokens are required"),
 		unless(strings.Count(string(req.Body), `"cache_control"`) <= 4, "more than four breakpoints"),
-		unless(!forgiving || strings.Contains(req.Header.Get("Anthropic-Beta"), "thinking-binding-controls-2026-08-01"),
-			"extra inputs are not permitted"))
-	req.Model = body.Model
+		unless(slices.Contains([]string{"", "low", "medium", "high", "xhigh", "max"}, body.OutputConfig.Effort),
+			"Input should be 'low', 'medium', 'high', 'xhigh' or 'max'"))
+	req.Model, req.looksBack = body.Model, true
 	for _, b := range body.System {
 		req.System += b.Text
 	}
@@ -78,10 +78,10 @@ func (s *Server) readMessages(req *Request) error {
 			case "thinking":
 				signature = b.Signature
 				errs = append(errs, unless(b.Thinking != nil && b.Cache == nil, "a thinking block was altered"),
-					unless(forgiving || signature == body.seal(i), "a thinking block is bound to another prefix"))
+					unless(signature == body.seal(i), badSignature))
 			case "tool_use":
 				errs = append(errs, calls.call(b.ID, b.Name, b.Input), unless(toolName.MatchString(b.ID), "an id is malformed"),
-					unless(s.issued[b.ID] == signature, "a call came without its thinking block"))
+					unless(s.issued[b.ID] == signature || s.issued[b.ID] != body.seal(i), lostThinking))
 			case "tool_result":
 				errs, req.Messages = append(errs, calls.answer(b.ToolUseID)), append(req.Messages, b.Content)
 			case "image":
@@ -90,6 +90,7 @@ func (s *Server) readMessages(req *Request) error {
 				errs = append(errs, calls.settled(), unless(strings.TrimSpace(b.Text) != "", "text blocks must not be empty"))
 				req.Messages = append(req.Messages, b.Text)
 			}
+			req.mark(b.Cache != nil)
 		}
 	}
 	return errors.Join(append(errs, calls.settled(), unless(len(body.Messages)%2 == 1, "the user must speak last"))...)

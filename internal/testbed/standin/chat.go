@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -9,10 +10,14 @@ import (
 )
 
 type chatMessage struct {
-	Role       string
-	Content    json.RawMessage
-	Reasoning  *string `json:"reasoning_content"`
-	ToolCallID string  `json:"tool_call_id"`
+	Role      string
+	Content   json.RawMessage
+	Reasoning *string `json:"reasoning_content"`
+	Details   []struct {
+		Type, Text, Signature, Format string
+		Index                         int
+	} `json:"reasoning_details"`
+	ToolCallID string `json:"tool_call_id"`
 	ToolCalls  []struct {
 		ID, Type string
 		Function struct{ Name, Arguments string }
@@ -45,15 +50,25 @@ func (s *Server) readChat(req *Request) error {
 		MaxCompletionTokens int `json:"max_completion_tokens"`
 		Temperature         *float64
 		ReasoningEffort     string          `json:"reasoning_effort"`
+		CacheKey            string          `json:"prompt_cache_key"`
 		TemplateArguments   json.RawMessage `json:"chat_template_kwargs"`
 	}
 	errs := []error{action.DecodeStrict(req.Body, &body), unless(body.Stream, "the stand-in only streams")}
 	req.Model, req.Format = body.Model, body.Format.Schema.Schema
 	for _, tool := range body.Tools {
-		errs = append(errs, req.addTool(tool.Function.Name, tool.Function.Parameters))
+		parameters := tool.Function.Parameters
+		errs = append(errs, req.addTool(tool.Function.Name, cmp.Or(parameters, &schema{Type: "object"})),
+			unless(s.Maker != "gemini" || !parameters.hasOpenObject(), "properties: should be non-empty for OBJECT type"))
 	}
+	errs = append(errs, unless(strings.Count(string(req.Body), `"cache_control"`) <= 4, "more than four breakpoints"))
 	var calls pairing
-	for _, m := range body.Messages {
+	for i, m := range body.Messages {
+		if s.Maker == "mistral" && i > 0 && m.Role == "user" && body.Messages[i-1].Role == "tool" {
+			return errors.New("Unexpected role 'user' after role 'tool'") //nolint:staticcheck // the server's own words
+		}
+		if s.Maker == "openrouter" {
+			errs = append(errs, s.checkDetails(m, req.seal()))
+		}
 		if m.Role == "tool" {
 			errs = append(errs, calls.answer(m.ToolCallID))
 		} else {
@@ -72,6 +87,8 @@ func (r *Request) addChatContent(m chatMessage) error {
 	var parts []struct {
 		Type, Text string
 		ImageURL   *struct{ URL string } `json:"image_url"`
+		Control    json.RawMessage       `json:"cache_control"`
+		Breakpoint *breakpoint           `json:"prompt_cache_breakpoint"`
 	}
 	errs := []error{unless(m.Content != nil || m.ToolCalls != nil, "a message needs content")}
 	if m.Content != nil && json.Unmarshal(m.Content, &text) != nil {
@@ -87,19 +104,36 @@ func (r *Request) addChatContent(m chatMessage) error {
 	} else {
 		r.Messages = append(r.Messages, text)
 	}
+	for _, part := range parts {
+		r.looksBack = r.looksBack || part.Control != nil
+		r.mark(part.Control != nil || part.Breakpoint != nil)
+	}
 	return errors.Join(errs...)
 }
 
+// checkDetails demands Claude's thinking whole, and after the messages that it was signed for.
+func (s *Server) checkDetails(m chatMessage, prefix string) error {
+	for _, detail := range m.Details {
+		if detail.Signature != prefix+detail.Text {
+			return errors.New(badSignature)
+		}
+	}
+	lost := len(m.ToolCalls) > 0 && m.Details == nil && s.issued[m.ToolCalls[0].ID] == prefix
+	return unless(!lost, lostThinking)
+}
+
+const lostReasoning = "The `reasoning_content` in the thinking mode must be passed back to the API"
+
 func (s *Server) makersDemands(m chatMessage) error {
 	if len(m.ToolCalls) == 0 {
-		return nil
+		return unless(s.Maker != "deepseek" || m.Role != "assistant" || m.Reasoning != nil, lostReasoning)
 	}
 	first := m.ToolCalls[0]
 	reasoning, own := s.issued[first.ID]
 	switch s.Maker {
 	case "deepseek", "moonshot":
 		return errors.Join(
-			unless(m.Reasoning != nil && *m.Reasoning == reasoning, "reasoning_content must be passed back"),
+			unless(m.Reasoning != nil && *m.Reasoning == reasoning, lostReasoning),
 			unless(s.Maker != "moonshot" || string(m.Content) != `""`, "text content is empty"))
 	case "gemini":
 		signature := first.Extra.Google.Signature
@@ -115,6 +149,15 @@ func (s *Server) writeChat(req Request, reply Reply, turn string) (events []stri
 	}
 	events = append(events, ": waiting\n\n")
 	delta(`{"role":"assistant","content":null}`)
+	mustReturn := reply.Reasoning
+	if s.Maker == "openrouter" && reply.Reasoning != "" {
+		const detail = `{"reasoning_details":[{"type":"reasoning.text","format":"anthropic-claude-v1","index":0,%s:%s}]}`
+		mustReturn = req.seal()
+		for _, piece := range halves(reply.Reasoning) {
+			delta(detail, "text", piece)
+		}
+		delta(detail, "signature", mustReturn+reply.Reasoning)
+	}
 	for _, piece := range halves(reply.Reasoning) {
 		delta(`{"reasoning_content":%s}`, piece)
 	}
@@ -124,7 +167,7 @@ func (s *Server) writeChat(req Request, reply Reply, turn string) (events []stri
 	finish := "stop"
 	for i, call := range reply.Calls {
 		id := callID(turn, i)
-		s.issued[id] = reply.Reasoning
+		s.issued[id] = mustReturn
 		if s.Maker == "gemini" { // whole calls without an index, and no finish of their own
 			delta(`{"tool_calls":[{"id":%s,"function":{"name":%s,"arguments":%s},"extra_content":{"google":{"thought_signature":%s}}}]}`,
 				id, call.Name, call.Args, "signed "+id)

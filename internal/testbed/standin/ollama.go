@@ -41,6 +41,7 @@ func (s *Server) readOllama(req *Request) error {
 		unless(body.Think == nil || string(body.Think) == "false" || slices.Contains(s.Capabilities, "thinking"),
 			"the model does not support thinking")}
 	req.Model, req.Format = body.Model, body.Format
+	req.loads = len(body.Messages) == 0
 	for _, tool := range body.Tools {
 		errs = append(errs, req.addTool(tool.Function.Name, tool.Function.Parameters))
 	}
@@ -100,8 +101,13 @@ func (s *Server) listModels(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (s *Server) show(w http.ResponseWriter, _ *http.Request) {
-	fmt.Fprint(w, jsonf(`{"capabilities":%s,"details":{"family":"llama","parameter_size":%s},"model_info":{"llama.context_length":%d}}`,
-		action.Encode(s.Capabilities), s.Size, s.Context))
+	template := cmp.Or(s.Template, "{{ .Prompt }}")
+	modelfile := "FROM weights\nTEMPLATE " + template + "\n"
+	if s.Renderer != "" {
+		modelfile += "RENDERER " + s.Renderer + "\n"
+	}
+	fmt.Fprint(w, jsonf(`{"template":%s,"modelfile":%s,"capabilities":%s,"details":{"family":"llama","parameter_size":%s},`+
+		`"model_info":{"llama.context_length":%d}}`, template, modelfile, action.Encode(s.Capabilities), s.Size, s.Context))
 }
 
 func (s *Server) pull(w http.ResponseWriter, r *http.Request) {

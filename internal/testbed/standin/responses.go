@@ -3,6 +3,7 @@ package standin
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"deskbot/internal/action"
@@ -12,14 +13,19 @@ type item struct {
 	Type, ID, Status, Role string
 	Name, Arguments        string
 	CallID                 string `json:"call_id"`
-	Output                 *string
+	Output                 json.RawMessage
 	Encrypted              string `json:"encrypted_content"`
 	Summary                []struct{ Type, Text string }
-	Content                []struct {
-		Type, Text, Detail string
-		ImageURL           string `json:"image_url"`
-	}
+	Content                []itemPart
 }
+
+type itemPart struct {
+	Type, Text, Detail string
+	ImageURL           string      `json:"image_url"`
+	Breakpoint         *breakpoint `json:"prompt_cache_breakpoint"`
+}
+
+type breakpoint struct{ Mode string }
 
 func (s *Server) readResponses(req *Request) error {
 	var body struct {
@@ -31,8 +37,9 @@ func (s *Server) readResponses(req *Request) error {
 			Strict *bool
 		}
 		Include         []string
-		Reasoning       json.RawMessage
-		MaxOutputTokens int `json:"max_output_tokens"`
+		Reasoning       struct{ Effort, Summary, Context string }
+		CacheKey        string `json:"prompt_cache_key"`
+		MaxOutputTokens int    `json:"max_output_tokens"`
 		Temperature     *float64
 		Store           *bool
 		Stream          bool
@@ -55,10 +62,13 @@ func (s *Server) readResponses(req *Request) error {
 			errs = append(errs, calls.call(it.CallID, it.Name, []byte(it.Arguments)),
 				unless(s.issued[it.CallID] == "" || s.issued[it.CallID] == reasoned, "a call came without its reasoning item"))
 		case "function_call_output":
-			if err := errors.Join(calls.answer(it.CallID), unless(it.Output != nil, "output is missing")); err != nil {
-				return err
+			var text string
+			if json.Unmarshal(it.Output, &text) == nil {
+				it.Content = []itemPart{{Type: "input_text", Text: text}}
+			} else {
+				errs = append(errs, action.DecodeStrict(it.Output, &it.Content))
 			}
-			req.Messages = append(req.Messages, *it.Output)
+			errs = append(errs, calls.answer(it.CallID), req.addItem(it))
 		default:
 			errs = append(errs, calls.settled(), req.addItem(it))
 		}
@@ -76,6 +86,7 @@ func (r *Request) addItem(it item) error {
 		}
 	}
 	r.Messages = append(r.Messages, text)
+	r.mark(slices.ContainsFunc(it.Content, func(part itemPart) bool { return part.Breakpoint != nil }))
 	return errors.Join(errs...)
 }
 
@@ -86,8 +97,11 @@ func (s *Server) writeResponses(req Request, reply Reply, turn string) []string 
 		if strings.Contains(string(req.Body), "reasoning.encrypted_content") {
 			encrypted = "sealed " + turn
 		}
-		items = append(items, jsonf(`{"type":"reasoning","id":%s,"encrypted_content":%s,"summary":[{"type":"summary_text","text":%s}]}`,
-			"rs_"+turn, encrypted, reply.Reasoning))
+		var summary []byte
+		if strings.Contains(string(req.Body), `"summary":"auto"`) {
+			summary = []byte(jsonf(`{"type":"summary_text","text":%s}`, reply.Reasoning))
+		}
+		items = append(items, jsonf(`{"type":"reasoning","id":%s,"encrypted_content":%s,"summary":[%s]}`, "rs_"+turn, encrypted, summary))
 	}
 	if reply.Text != "" {
 		items = append(items, jsonf(`{"type":"message","id":%s,"role":"assistant","content":[{"type":"output_text","text":%s}]}`,

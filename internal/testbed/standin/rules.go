@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 )
@@ -43,6 +44,14 @@ func (s *schema) check() error {
 		errs = append(errs, s.Items.check())
 	}
 	return errors.Join(errs...)
+}
+
+func (s *schema) hasOpenObject() bool {
+	if s == nil {
+		return false
+	}
+	inner := slices.Concat(slices.Collect(maps.Values(s.Properties)), s.AnyOf, []*schema{s.Items})
+	return s.Type == "object" && len(s.Properties) == 0 || slices.ContainsFunc(inner, (*schema).hasOpenObject)
 }
 
 type function struct {

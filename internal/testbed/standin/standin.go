@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	_ "image/jpeg" // pictures are decoded, as a real server does
@@ -17,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"deskbot/internal/action"
 )
@@ -37,6 +39,11 @@ type Request struct {
 	Tools    []string
 	Pictures []image.Image
 	Format   json.RawMessage // the schema that the reply is held to
+	Cached   int             // how many of the messages came from the prompt cache
+
+	marks     []int // the cache breakpoints, each as the number of messages before it
+	looksBack bool  // they are Claude's
+	loads     bool  // it only asks Ollama to load the model
 }
 
 // Text returns all the messages.
@@ -50,8 +57,9 @@ type Reply struct {
 
 	Status int // a failure instead, with Text as its body
 	Header map[string]string
-	Cut    bool // the connection drops before the last event
-	Stall  bool // the stream stands still before the last event
+	Cut    bool          // the connection drops before the last event
+	Stall  bool          // the stream stands still before the last event
+	Wait   time.Duration // for this long before the last event, the stream has only comments
 }
 
 // Call is a native tool call. Its arguments need not be JSON.
@@ -87,18 +95,28 @@ func Calling(actions ...string) (reply Reply) {
 // Server is a model that follows a script. Set its fields before the first request.
 type Server struct {
 	*httptest.Server
-	Maker        string   // whose further demands Chat Completions makes: openai, deepseek, moonshot or gemini
+	// Maker says whose further demands Chat Completions makes: openai, azure, deepseek, moonshot, gemini, mistral,
+	// llama.cpp, or openrouter, which has Claude behind it.
+	Maker string
+	// Refuses maps a text to the message with which a request that holds it is refused.
+	Refuses map[string]string
+
 	Key          string   // the key that it demands, if any
 	Models       []string // what it lists
 	Capabilities []string // what it has, in Ollama's words
 	Size         string   // of the model, in Ollama's words
 	Context      int      // the most tokens that it takes, at four bytes each
+	Template     string   // the model's chat template, if it has one
+	Renderer     string   // Ollama's code that takes a template's place, if any
+	OnGPU        float64  // how much of the model Ollama keeps there
 
 	mu       sync.Mutex
 	script   []Step
 	requests []Request
 	refusals []string
 	issued   map[string]string // by the id of a call: what must come back with it
+	cached   map[string]bool
+	loaded   bool
 }
 
 // New starts a server on a loopback port. A request beyond the end of the script is refused.
@@ -106,6 +124,7 @@ func New(t T, script ...Step) *Server {
 	s := &Server{
 		Maker: "openai", Models: []string{"scripted"}, Capabilities: []string{"completion", "tools", "vision"},
 		Size: "30B", Context: 131072, script: script, issued: map[string]string{},
+		Template: "{{ range .Messages }}<{{ .Role }}>{{ .Content }}{{ end }}", OnGPU: 1, cached: map[string]bool{},
 	}
 	routes := http.NewServeMux()
 	routes.Handle("POST /v1/chat/completions", s.handle(s.readChat, s.writeChat))
@@ -116,7 +135,16 @@ func New(t T, script ...Step) *Server {
 	routes.HandleFunc("GET /api/tags", s.listModels)
 	routes.HandleFunc("POST /api/show", s.show)
 	routes.HandleFunc("POST /api/pull", s.pull)
-	s.Server = httptest.NewServer(routes)
+	routes.HandleFunc("GET /api/ps", s.running)
+	routes.HandleFunc("GET /api/v0/models", s.listLMStudio)
+	routes.HandleFunc("GET /props", s.props)
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.Maker == "azure" {
+			http.StripPrefix("/openai", routes).ServeHTTP(w, r)
+		} else {
+			routes.ServeHTTP(w, r)
+		}
+	}))
 	t.Cleanup(s.Close)
 	return s
 }
@@ -176,7 +204,7 @@ func (s *Server) handle(read reader, write writer) http.Handler {
 		}
 		step, turn, err := s.accept(&req, read)
 		if err != nil {
-			refuse(w, http.StatusBadRequest, err.Error())
+			s.refuse(w, err.Error())
 			return
 		}
 		reply := step(req)
@@ -190,24 +218,45 @@ func (s *Server) handle(read reader, write writer) http.Handler {
 		s.mu.Lock()
 		events := write(req, reply, turn)
 		s.mu.Unlock()
-		if reply.Cut || reply.Stall {
-			events = events[:len(events)-1]
-		}
-		_, _ = io.WriteString(w, strings.Join(events, ""))
-		_ = http.NewResponseController(w).Flush()
-		if reply.Stall {
-			<-r.Context().Done()
-		} else if reply.Cut {
-			panic(http.ErrAbortHandler)
-		}
+		stream(w, r, events, reply)
 	})
+}
+
+func stream(w http.ResponseWriter, r *http.Request, events []string, reply Reply) {
+	send := func(text string) {
+		_, _ = io.WriteString(w, text)
+		_ = http.NewResponseController(w).Flush()
+	}
+	last := len(events) - 1
+	send(strings.Join(events[:last], ""))
+	for end := time.Now().Add(reply.Wait); time.Now().Before(end); {
+		time.Sleep(50 * time.Millisecond)
+		send(": keep-alive\n\n")
+	}
+	switch {
+	case reply.Stall:
+		<-r.Context().Done()
+	case reply.Cut:
+		panic(http.ErrAbortHandler)
+	default:
+		send(events[last])
+	}
 }
 
 func (s *Server) accept(req *Request, read reader) (step Step, turn string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch err = read(req); {
+	err = read(req)
+	for text, message := range s.Refuses {
+		if bytes.Contains(req.Body, []byte(text)) {
+			err = errors.New(message)
+		}
+	}
+	switch {
 	case err != nil:
+	case req.loads:
+		s.loaded = true
+		return Always(Reply{}), "", nil
 	case !slices.Contains(s.Models, req.Model):
 		err = fmt.Errorf("model %q not found", req.Model)
 	case len(req.Pictures) > 0 && !slices.Contains(s.Capabilities, "vision"):
@@ -223,11 +272,23 @@ func (s *Server) accept(req *Request, read reader) (step Step, turn string, err 
 		s.refusals = append(s.refusals, err.Error())
 		return nil, "", err
 	}
+	s.useCache(req)
 	step, s.script, s.requests = s.script[0], s.script[1:], append(s.requests, *req)
 	return step, fmt.Sprintf("turn%d", len(s.requests)), nil
 }
 
 func (r Request) tokens() int { return (len(r.System) + len(r.Text())) / 4 }
+
+// refuse rejects a request. OpenRouter keeps its provider's words in the metadata.
+func (s *Server) refuse(w http.ResponseWriter, why string) {
+	if s.Maker != "openrouter" {
+		refuse(w, http.StatusBadRequest, why)
+		return
+	}
+	raw := jsonf(`{"type":"error","error":{"type":"invalid_request_error","message":%s}}`, why)
+	w.WriteHeader(http.StatusBadRequest)
+	fmt.Fprint(w, jsonf(`{"error":{"message":"Provider returned error","code":400,"metadata":{"raw":%s}}}`, raw))
+}
 
 func refuse(w http.ResponseWriter, status int, why string) {
 	w.WriteHeader(status)
