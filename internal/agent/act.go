@@ -62,7 +62,7 @@ func (r *run) perform(ctx context.Context, d *deed) action.Result {
 	began := time.Now()
 	result, call, err := action.Result{Action: d.call.Name, OK: true}, d.call, d.garbled
 	if err == nil && r.tools.find(call.Name).Desktop {
-		call, err = r.place(call)
+		call, err = r.place(ctx, call)
 		d.bySight = call.Seen != nil || errors.Is(err, errNoPicture)
 	}
 	switch {

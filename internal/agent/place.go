@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 
 	"deskbot/internal/action"
 	"deskbot/internal/model"
@@ -11,11 +13,20 @@ var errNoPicture = action.Errorf(action.BadArguments,
 	"x, y and region refer to a picture of the screen, and you had none. One follows; give them again")
 
 // place converts a call's coordinates. A model without vision can only mean desktop pixels.
-func (r *run) place(call action.Call) (action.Call, error) {
+func (r *run) place(ctx context.Context, call action.Call) (action.Call, error) {
 	if !r.profile.Vision {
 		return call, nil
 	}
-	return onDesktop(call, r.frame)
+	placed, err := onDesktop(call, nil)
+	if r.frame == nil || !errors.Is(err, errNoPicture) {
+		return placed, err
+	}
+	// The call has coordinates, so how the model means them must be known.
+	convention, err := r.Models.Calibrate(ctx)
+	if err != nil {
+		return call, err
+	}
+	return onDesktop(call, &model.Frame{Picture: r.frame.Picture, Convention: convention})
 }
 
 // onDesktop converts the points and the region of a repaired call from the picture that the model saw to the desktop.
