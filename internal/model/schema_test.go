@@ -54,6 +54,18 @@ func TestSchemasAreMadeAcceptable(t *testing.T) {
 	}
 }
 
+func TestMapsWithinMapsStayShort(t *testing.T) {
+	schema := &jsonschema.Schema{Type: "string"}
+	for range 20 {
+		list := &jsonschema.Schema{Type: "array", Items: schema}
+		schema = &jsonschema.Schema{Type: "object", AdditionalProperties: list}
+	}
+	tool := &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{"deep": schema}}
+	if size := len(action.Encode(Acceptable(tool))); size > 2000 {
+		t.Errorf("%d bytes", size)
+	}
+}
+
 func FuzzSchemas(f *testing.F) {
 	for _, c := range schemas {
 		f.Add(c.name, c.from)

@@ -34,11 +34,14 @@ func (s *simplifier) addLimits(to, from *jsonschema.Schema, within []string) {
 	if from.AdditionalProperties == nil {
 		return
 	}
-	switch values := s.simplify(from.AdditionalProperties, within); {
-	case values.Type != "" && values.Properties == nil && values.Items == nil && values.Enum == nil:
+	const longest = 400 // bytes; each level of maps within maps would double the backslashes
+	values := s.simplify(from.AdditionalProperties, within)
+	written := action.Encode(values)
+	simple := values.Properties == nil && values.Items == nil && values.Enum == nil && values.AnyOf == nil
+	if simple || len(written) > longest {
 		addNote(to, "any keys, each with a value of type", []byte(values.Type))
-	case values.Type != "" || values.AnyOf != nil:
-		addNote(to, "any keys, each with a value like", action.Encode(values))
+	} else {
+		addNote(to, "any keys, each with a value like", written)
 	}
 }
 

@@ -66,7 +66,7 @@ func (c *Client) exchangeWhileAlive(ctx context.Context, path string, body []byt
 	stall.Stop() // reading a long prompt may take a slow machine much longer
 	defer stall.Stop()
 
-	response, err := c.send(ctx, path, body) //nolint:bodyclose // it is closed below
+	response, err := c.send(ctx, path, body)
 	if err == nil {
 		defer response.Body.Close()
 		begun := false

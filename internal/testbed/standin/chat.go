@@ -113,13 +113,12 @@ func (r *Request) addChatContent(m chatMessage) error {
 
 // checkDetails demands Claude's thinking whole, and after the messages that it was signed for.
 func (s *Server) checkDetails(m chatMessage, prefix string) error {
+	var errs []error
 	for _, detail := range m.Details {
-		if detail.Signature != prefix+detail.Text {
-			return errors.New(badSignature)
-		}
+		errs = append(errs, unless(detail.Signature == prefix+detail.Text, badSignature))
 	}
 	lost := len(m.ToolCalls) > 0 && m.Details == nil && s.issued[m.ToolCalls[0].ID] == prefix
-	return unless(!lost, lostThinking)
+	return errors.Join(append(errs, unless(!lost, lostThinking))...)
 }
 
 const lostReasoning = "The `reasoning_content` in the thinking mode must be passed back to the API"
