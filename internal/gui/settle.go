@@ -175,6 +175,9 @@ func (s *settling) decided() bool {
 	maturing := s.has(scene.Soft) && slices.ContainsFunc(s.doubts, func(d *doubt) bool {
 		return d.hopeful && s.sampled.Sub(d.since) < tickTime
 	})
+	if maturing && slices.ContainsFunc(s.now.Panes, s.wasResized) { // "Saved 9" became "Saved 10", which takes more room
+		return s.has(scene.Firm)
+	}
 	return s.has(scene.Firm) || s.has(scene.Passing) && time.Since(s.began) > s.followUp() || s.overdue() && !maturing
 }
 
@@ -183,10 +186,15 @@ func (s *settling) followUp() time.Duration {
 	switch pressed := s.cause.Pressed; {
 	case pressed != nil && scene.PromisesDialog(pressed.Name):
 		return s.settleLimit()
-	case len(s.now.Panes) < len(s.before.Panes):
+	case len(s.now.Panes) < len(s.before.Panes), slices.ContainsFunc(s.now.Panes, s.wasResized):
 		return followUp
 	}
 	return 0
+}
+
+func (s *settling) wasResized(now *scene.Pane) bool {
+	old := s.before.Pane(now.Window.ID)
+	return old != nil && old.Window.Frame.Size() != now.Window.Frame.Size()
 }
 
 func (s *settling) conclude(result *action.Result) {

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"regexp"
@@ -22,10 +23,21 @@ const (
 	Foreign Weight = iota
 	// Soft may be a clock, a counter or a spinner: it counts only once it has stayed as it is.
 	Soft
-	// Passing is real, but usually only leads to the effect: a menu that closed, the focus that moved.
+	// Passing is real, but usually only leads to the effect: a menu that closed, the focus that moved, a window that
+	// grew to fit its message.
 	Passing
 	// Firm is an effect.
 	Firm
+)
+
+// part is what a change is of. It orders the changes of one weight, the most telling first.
+type part int
+
+const (
+	ofWindow part = iota
+	ofMessage
+	ofControl
+	ofLayout
 )
 
 // Change is one difference between two scenes.
@@ -35,6 +47,8 @@ type Change struct {
 	Window desktop.WindowID
 	Box    image.Rectangle // empty for a change of a whole window
 	Check  *action.Expect  // an expectation that this change meets
+
+	part part
 }
 
 // Cause is the input between two scenes, whose own looks are no change.
@@ -45,27 +59,56 @@ type Cause struct {
 	Typed   bool     // text was typed into a field, which took the focus for that
 }
 
-// Compare lists what changed, the weightiest first.
+// Compare lists what changed, the weightiest first. A message comes before other elements, and those before a resize.
 func Compare(before, after *Scene, cause Cause) []Change {
 	changes := CompareWindows(before, after, cause)
 	for _, now := range after.Panes {
-		old := before.Pane(now.Window.ID)
-		if old == nil || !old.Legible() || !now.Legible() || old.Window.Client != now.Window.Client {
-			continue
+		if old := before.Pane(now.Window.ID); old != nil && old.Legible() && now.Legible() {
+			changes = append(changes, comparePane(before, after, old, now, cause)...)
 		}
-		c := comparison{old: old, now: now, cause: cause}
-		c.hidden = func(box image.Rectangle) bool { return covered(before, old, box) || covered(after, now, box) }
-		c.patches = slices.DeleteFunc(Patches(old.Picture, now.Picture, now.Window.Scale), func(p Patch) bool {
-			return p.Hollow || c.hidden(p.Box)
-		})
-		c.elements()
-		if !slices.ContainsFunc(c.changes, func(c Change) bool { return c.Weight > Soft }) {
-			c.pixels()
-		}
-		changes = append(changes, c.changes...)
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return int(b.Weight - a.Weight) })
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Or(int(b.Weight-a.Weight), int(a.part-b.part)) })
 	return slices.CompactFunc(changes, func(a, b Change) bool { return a.Text == b.Text })
+}
+
+// comparePane compares two observations of a window as if it had always stood where it does now.
+func comparePane(before, after *Scene, old, now *Pane, cause Cause) []Change {
+	shift := now.Window.Client.Min.Sub(old.Window.Client.Min)
+	c := comparison{old: old.shifted(shift), now: now, cause: cause, resized: resized(old, now)}
+	if pressed := cause.Pressed; pressed != nil && pressed.Pane.Window.ID == old.Window.ID {
+		c.cause.Pressed = pressed.shifted(shift)
+	}
+	c.hidden = func(box image.Rectangle) bool { return covered(before, old, box.Sub(shift)) || covered(after, now, box) }
+	c.patches = slices.DeleteFunc(Patches(c.old.Picture, now.Picture, now.Window.Scale), func(p Patch) bool {
+		return p.Hollow || c.hidden(p.Box)
+	})
+	c.elements()
+	if old.Window.Client == now.Window.Client && !slices.ContainsFunc(c.changes, func(c Change) bool { return c.Weight > Soft }) {
+		c.pixels()
+	}
+	return c.changes
+}
+
+func resized(old, now *Pane) bool { return old.Window.Client.Size() != now.Window.Client.Size() }
+
+// shifted returns the pane with its picture and its elements' boxes moved.
+func (p *Pane) shifted(by image.Point) *Pane {
+	if by == (image.Point{}) {
+		return p
+	}
+	moved, picture := *p, *p.Picture
+	picture.Rect = picture.Rect.Add(by)
+	moved.Picture, moved.Elements = &picture, nil
+	for _, e := range p.Elements {
+		moved.Elements = append(moved.Elements, e.shifted(by))
+	}
+	return &moved
+}
+
+func (e *Element) shifted(by image.Point) *Element {
+	moved := *e
+	moved.Box = e.Box.Add(by)
+	return &moved
 }
 
 // covered reports whether another window lay over a part of a pane, so that its pixels there may be that window's.
@@ -101,16 +144,19 @@ func CompareWindows(before, after *Scene, cause Cause) []Change {
 	return changes
 }
 
-func compareWindow(old, w desktop.Window) []Change {
-	switch {
-	case old.Minimized != w.Minimized:
+func compareWindow(old, w desktop.Window) (changes []Change) {
+	if old.Minimized != w.Minimized {
 		return []Change{windowChange(w, Firm, pick(w.Minimized, "was minimised", "was restored"), action.Expect{})}
-	case old.Frame != w.Frame:
-		return []Change{windowChange(w, Firm, pick(old.Frame.Size() == w.Frame.Size(), "was moved", "was resized"), action.Expect{})}
-	case old.Title != w.Title && !isClock(old.Title, w.Title):
-		return []Change{windowChange(old, textWeight(old.Title, w.Title), "is now titled "+Quote(w.Title), action.Expect{Window: w.Title})}
 	}
-	return nil
+	if old.Title != w.Title && !isClock(old.Title, w.Title) {
+		changes = append(changes, windowChange(old, textWeight(old.Title, w.Title), "is now titled "+Quote(w.Title), action.Expect{Window: w.Title}))
+	}
+	if old.Frame != w.Frame {
+		change := windowChange(w, Passing, pick(old.Frame.Size() == w.Frame.Size(), "was moved", "was resized"), action.Expect{})
+		change.part = ofLayout
+		changes = append(changes, change)
+	}
+	return changes
 }
 
 func windowChange(w desktop.Window, weight Weight, what string, check action.Expect) Change {
@@ -132,6 +178,7 @@ func pick[T any](first bool, a, b T) T {
 type comparison struct {
 	old, now *Pane
 	cause    Cause
+	resized  bool
 	hidden   func(image.Rectangle) bool // under another window, before or after
 	patches  []Patch
 	ignored  []image.Rectangle // clocks
@@ -140,13 +187,15 @@ type comparison struct {
 
 func (c *comparison) add(e *Element, weight Weight, shows, format string, args ...any) {
 	// OCR is not perfectly steady, so what it reads counts only where the pixels changed too.
-	if e.Drawn && !slices.ContainsFunc(c.patches, func(p Patch) bool { return p.Box.Overlaps(e.Box) }) {
+	pictured := e.Box.In(c.old.Picture.Rect) && e.Box.In(c.now.Picture.Rect)
+	if e.Drawn && (pictured || !c.resized) && !slices.ContainsFunc(c.patches, func(p Patch) bool { return p.Box.Overlaps(e.Box) }) {
 		return
 	}
 	if e.Drawn && c.hidden(e.Box) {
 		return
 	}
 	change := Change{Text: fmt.Sprintf(format, args...), Weight: weight, Window: c.now.Window.ID, Box: e.Box}
+	change.part = pick(shows != "" && e.Role == desktop.RoleText, ofMessage, ofControl)
 	if shows != "" && !strings.Contains(shows, "\n") && len([]rune(shows)) <= maxLabel {
 		change.Check = &action.Expect{Text: shows}
 	}
@@ -173,8 +222,8 @@ func (c *comparison) elements() {
 			c.add(e, Firm, "", "%s is gone", brief(e))
 		}
 	}
-	if moved > 1 {
-		c.changes = append(c.changes, Change{Text: "the content moved", Weight: Firm, Window: c.now.Window.ID})
+	if moved > 1 && !c.resized {
+		c.changes = append(c.changes, Change{Text: "the content moved", Weight: Firm, Window: c.now.Window.ID, part: ofLayout})
 	}
 }
 
@@ -242,7 +291,9 @@ func pair(old, now *Pane) (pairs map[*Element]*Element, gone []*Element) {
 		func(a, b *Element) bool {
 			return a.Name == b.Name && a.Box.Overlaps(b.Box) && (a.Role == b.Role || a.Drawn)
 		},
-		func(a, b *Element) bool { return a.Role == b.Role && a.Name == b.Name && a.Row == b.Row && !a.Drawn },
+		func(a, b *Element) bool {
+			return a.Role == b.Role && a.Name == b.Name && pick(a.Drawn, resized(old, now), a.Row == b.Row)
+		},
 		func(a, b *Element) bool { return a.Role == b.Role && a.Box.Overlaps(b.Box) && level(a.Box, b.Box) },
 	} {
 		for _, e := range now.Elements {

@@ -20,6 +20,7 @@ type stage struct {
 	desktop.Desktop
 	nodes []*desktop.Node
 	inked []image.Rectangle
+	frame image.Rectangle // of the window, if it is not stageWindow's
 	eyes  *Eyes
 }
 
@@ -56,7 +57,11 @@ func (*stage) CaptureWindow(context.Context, desktop.Window) (*image.RGBA, error
 
 func (s *stage) observe(t *testing.T) *Scene {
 	t.Helper()
-	seen, err := s.eyes.Observe(t.Context(), Windows{stageWindow}, Windows{stageWindow}, TreeOnly)
+	w := stageWindow
+	if !s.frame.Empty() {
+		w.Frame, w.Client = s.frame, s.frame
+	}
+	seen, err := s.eyes.Observe(t.Context(), Windows{w}, Windows{w}, TreeOnly)
 	if err == nil {
 		err = s.eyes.Name(t.Context(), seen)
 	}
