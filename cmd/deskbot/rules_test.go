@@ -19,7 +19,7 @@ var layers = strings.Fields(`
 	agent routine
 	engine
 	gui system mcpclient
-	replay journal scene gate model
+	commit replay journal scene gate model
 	action
 	secret config desktop ocr match outline rows proc disk budget theme markup lang`)
 

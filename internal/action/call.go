@@ -30,7 +30,7 @@ type Common struct {
 	Window  string  `json:"window,omitempty"` // where a desktop action works: a ref, or part of a title or program name
 	Expect  *Expect `json:"expect,omitempty"`
 	Timeout Seconds `json:"timeout,omitempty"`
-	Repeat  bool    `json:"repeat,omitempty"` // send a write again although it showed nothing the last time
+	Repeat  bool    `json:"repeat,omitempty"` // send a write again although it showed nothing, or saved the same form, before
 }
 
 var commonNames = []string{"comment", "window", "expect", "timeout", "repeat"}

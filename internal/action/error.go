@@ -14,6 +14,7 @@ type Code string
 // The error codes.
 const (
 	NoChange          Code = "NO_CHANGE"
+	AlreadyDone       Code = "ALREADY_DONE"
 	BadArguments      Code = "BAD_ARGUMENTS"
 	ToolNotFound      Code = "TOOL_NOT_FOUND"
 	TargetNotFound    Code = "TARGET_NOT_FOUND"

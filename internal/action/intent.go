@@ -17,12 +17,13 @@ type Intent struct {
 	// Composite says that it only runs further actions, each of which passes the gate by itself.
 	Composite bool `json:"composite,omitempty"`
 
-	Window  *Window  `json:"window,omitempty"`
-	Control *Control `json:"control,omitempty"` // what is clicked, or has the focus
-	Drop    *Place   `json:"drop,omitempty"`    // where a drag ends
-	Point   *Point   `json:"point,omitempty"`
-	Button  string   `json:"button,omitempty"`
-	Choice  []string `json:"choice,omitempty"` // the option or menu path that select picks
+	Window  *Window    `json:"window,omitempty"`
+	Control *Control   `json:"control,omitempty"` // what is clicked, or has the focus
+	Form    *FormState `json:"form,omitempty"`    // the fields of the window; journalled only where a model is at work
+	Drop    *Place     `json:"drop,omitempty"`    // where a drag ends
+	Point   *Point     `json:"point,omitempty"`
+	Button  string     `json:"button,omitempty"`
+	Choice  []string   `json:"choice,omitempty"` // the option or menu path that select picks
 
 	Keys    desktop.Chord `json:"keys,omitempty"`
 	Text    string        `json:"text,omitempty"`    // what is typed

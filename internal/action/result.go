@@ -53,6 +53,8 @@ type Evidence struct {
 	After  image.Image `json:"-"`
 	Area   *Box        `json:"area,omitempty"`   // around the pixels that changed
 	Checks []Expect    `json:"checks,omitempty"` // expectations that the observed effect meets, the most telling first
+
+	Response *Response `json:"response,omitempty"` // to the intent's Form
 }
 
 // Fail records err in the result.

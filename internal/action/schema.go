@@ -115,7 +115,7 @@ func (t Tool) FullSchema() *jsonschema.Schema {
 		full.Properties["window"] = typed("string", "a window's ref, or part of its title")
 	}
 	if t.Effect != Read {
-		full.Properties["repeat"] = typed("boolean", "send again what showed no effect")
+		full.Properties["repeat"] = typed("boolean", "send again what was refused as a repeat")
 	}
 	maps.Copy(full.Properties, t.Schema.Properties)
 	return &full

@@ -15,7 +15,8 @@ type Scope struct {
 	Pictures  string // a routine's folder: relative templates start here, and may be read without the gate
 
 	Attention *Attention
-	Locks     []*Lock // input must lie within every one
+	Backdrop  *Backdrop // nil outside a task
+	Locks     []*Lock   // input must lie within every one
 	// Patience is how long a target that is not there yet is waited for; gui.settle if it is 0.
 	Patience time.Duration
 

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"fmt"
-	"maps"
 	"strings"
 
 	"deskbot/internal/action"
@@ -17,40 +16,21 @@ type doneArgs struct {
 
 // proof is what the run knows that bears on a model's claim to be done.
 type proof struct {
-	wrote   bool
-	denial  string          // of the last action, if the gate denied it
-	refuted *action.Expect  // a claim that the screen contradicted, with nothing done since
-	always  map[string]bool // the names and values that every scene has shown
-}
-
-func (p *proof) saw(scene string) {
-	shown := map[string]bool{}
-	for _, text := range textsOf(scene) {
-		shown[text] = true
-	}
-	if p.always == nil {
-		p.always = shown
-	}
-	maps.DeleteFunc(p.always, func(text string, _ bool) bool { return !shown[text] })
+	denial  string         // of the last action, if the gate denied it
+	refuted *action.Expect // a claim that the screen contradicted, with nothing done since
+	warned  bool           // it has claimed success after a failed write, with nothing done since
 }
 
 func (p *proof) did(result action.Result) {
 	if result.Sent {
-		p.wrote, p.refuted = true, nil
+		*p = proof{}
 	}
 	if result.Error == action.Denied {
 		p.denial = result.Detail
-	} else if result.Sent {
-		p.denial = ""
 	}
 }
 
-// idle reports whether all that is expected is a text which stood there before the work and throughout it.
-func (p *proof) idle(expect action.Expect) bool {
-	return p.wrote && expect == action.Expect{Text: expect.Text, Timeout: expect.Timeout} && p.always[expect.Text]
-}
-
-// done ends the run, unless the model claims a success that the screen contradicts.
+// done ends the run, unless the model claims a success that the screen or its own results contradict.
 func (r *run) done(ctx context.Context, call action.Call, result *action.Result) error {
 	var args doneArgs
 	common, err := decode(call, &args)
@@ -58,31 +38,54 @@ func (r *run) done(ctx context.Context, call action.Call, result *action.Result)
 		return err
 	}
 	end := journal.End{Status: journal.Done, Summary: strings.TrimSpace(args.Summary)}
-	expect := common.Expect
-	if expect == nil || expect.Nothing {
-		expect = r.proof.refuted // to drop the evidence is not to answer it
-	}
-	switch gaveUp := args.Success != nil && !*args.Success; {
-	case gaveUp && r.proof.denial != "":
-		end.Status, end.Summary = journal.Refused, fmt.Sprintf("%s (%s)", end.Summary, r.proof.denial)
-	case gaveUp:
+	switch {
+	case args.Success != nil && !*args.Success:
 		end.Status = journal.Failed
 	case r.job.Options().DryRun:
 		end.Status, result.Outcome = journal.Planned, action.Planned
-	case expect != nil:
-		if err := r.job.Check(ctx, *expect, common.Timeout.Or(0)); err != nil {
-			if action.CodeOf(err) == action.ExpectationFailed {
-				r.proof.refuted = expect
-			}
-			return fmt.Errorf("not accepted as done: %w. Finish the task, or expect what does prove it, or give "+
-				"success false", err)
-		}
-		if end.Verified = !r.proof.idle(*expect); end.Verified {
-			result.Outcome = action.Confirmed
-		} else {
-			r.job.Notice("%q was on the screen all along, and so proves nothing", expect.Text)
+	default:
+		if err := r.weigh(ctx, common, &end); err != nil {
+			return err
 		}
 	}
+	if end.Status == journal.Failed && r.proof.denial != "" {
+		end.Status = journal.Refused
+		if !strings.Contains(end.Summary, r.proof.denial) {
+			end.Summary = fmt.Sprintf("%s (%s)", end.Summary, r.proof.denial)
+		}
+	}
+	if end.Verified {
+		result.Outcome = action.Confirmed
+	}
 	r.end = &end
+	return nil
+}
+
+// weigh checks a claim of success. One that follows a failed write goes back to the model once, and then fails the run.
+func (r *run) weigh(ctx context.Context, claim action.Common, end *journal.End) error {
+	expect := claim.Expect
+	if expect == nil || expect.Nothing {
+		expect = r.proof.refuted // to drop the evidence is not to answer it
+	}
+	verdict, err := r.job.Prove(ctx, expect, claim.Timeout.Or(0))
+	if err != nil {
+		if action.CodeOf(err) == action.ExpectationFailed {
+			r.proof.refuted = expect
+		}
+		return fmt.Errorf("not accepted as done: %w. Finish the task, or expect what does prove it, or give success false", err)
+	}
+	failed := verdict.Failed
+	switch {
+	case failed != nil && !r.proof.warned:
+		r.proof.warned = true
+		return action.Errorf(action.ExpectationFailed, "not accepted as done: the last write, %s, failed with %s. Finish the task, "+
+			"or expect what the program shows now that it is finished, or give success false", failed.Action, failed.Error)
+	case failed != nil:
+		end.Status = journal.Failed
+		end.Summary = fmt.Sprintf("the last write, %s, failed with %s: %s. The model said: %s", failed.Action, failed.Error, failed.Detail, end.Summary)
+	case expect != nil && !verdict.Verified:
+		r.job.Notice("%s proves nothing: it held all along, or shows only where it was typed", expect)
+	}
+	end.Verified = verdict.Verified
 	return nil
 }

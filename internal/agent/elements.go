@@ -19,13 +19,3 @@ func elementsOf(scene string) (elements []element) {
 	}
 	return elements
 }
-
-// textsOf returns the names and values in a scene.
-func textsOf(scene string) (texts []string) {
-	for _, literal := range regexp.MustCompile(quoted).FindAllString(scene, -1) {
-		if text, err := strconv.Unquote(literal); err == nil {
-			texts = append(texts, text)
-		}
-	}
-	return texts
-}

@@ -26,7 +26,6 @@ func (r *run) observe(ctx context.Context, t *turn) {
 	if view.Picture != nil && (view.Outline.NeedsPicture || bySight) {
 		t.screen = r.history.newPicture(view.Picture, view.Outline.Area)
 	}
-	r.proof.saw(t.scene)
 }
 
 // newPicture cuts the windows' area out of a picture of the screen. It returns nil if the model has just that already.

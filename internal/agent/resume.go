@@ -45,9 +45,7 @@ func (r *run) resume() string {
 		for _, attempt := range run.Attempts() {
 			result, intent := attempt.Result, attempt.Intent
 			writes := intent != nil && intent.Effect != action.Read && !intent.Composite
-			if writes && (result == nil || result.Sent && (result.Outcome == action.Unchanged || result.Outcome == "")) {
-				r.job.Doubt(*intent)
-			}
+			r.job.Recall(attempt)
 			what := string(action.Encode(attempt.Call))
 			if intent != nil && intent.Summary != "" {
 				what = intent.Summary // its refs mean nothing now

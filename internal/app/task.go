@@ -25,6 +25,7 @@ func (a *App) RunTask(ctx context.Context, job *engine.Job, task agent.Task) jou
 	task.MaxSteps = cmp.Or(task.MaxSteps, a.Config.GUI.MaxSteps)
 	task.MaxTokens = cmp.Or(task.MaxTokens, a.Config.Model.MaxRunTokens)
 	task.MaxTime = cmp.Or(task.MaxTime, time.Duration(a.Config.Model.MaxRunTime))
+	job.BeginTask()
 	loop := agent.Agent{
 		Models: models, LentEyes: a.Config.VisionModel.Named(),
 		Secrets: slices.Sorted(maps.Keys(a.Config.Secrets)), Redact: a.Vault.Redact,

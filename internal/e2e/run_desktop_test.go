@@ -56,9 +56,9 @@ func TestRunOnADesktop(t *testing.T) {
 		mustEnd(d, journal.Stuck, 1, "--yes", "press it")
 		mustSay(t, server.Requests()[2].Text(), "NO_CHANGE", "not run", "You have repeated this")
 
-		server = standin.New(t, standin.Do(clickNothing), standin.Done())
+		server = standin.New(t, standin.Do(clickNothing), standin.Done(), standin.Done())
 		d.Configure(server.Config())
-		mustEnd(d, journal.Done, 0, "--yes", "--resume", "last")
+		mustEnd(d, journal.Failed, 1, "--yes", "--resume", "last")
 		mustSay(t, server.Requests()[1].Text(), "Task: press it", "Done so far", "not sent again")
 		form.AwaitEvents("Nothing")
 	})
@@ -113,9 +113,9 @@ func TestRunWithEyes(t *testing.T) {
 
 	onForm(t, desk, "vision false", func(t *testing.T, d *testbed.Desk, _ *testbed.Program) {
 		server := standin.New(t, standin.Do(`{"action":"screenshot"}`), standin.Do(`{"action":"look_at_screen","query":"what?"}`),
-			standin.Do(`{"action":"click","target":{"describe":"the button"}}`), standin.Done())
+			standin.Do(`{"action":"click","target":{"describe":"the button"}}`), standin.Done(), standin.Done())
 		d.Configure(server.Config("vision: false"))
-		mustEnd(d, journal.Done, 0, "--yes", "look")
+		mustEnd(d, journal.Failed, 1, "--yes", "look")
 		for _, req := range server.Requests() {
 			if req.Pictures != nil || slices.Contains(req.Tools, "screenshot") || slices.Contains(req.Tools, "look_at_screen") {
 				t.Errorf("it got %d pictures and the tools %q", len(req.Pictures), req.Tools)

@@ -3,11 +3,14 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"hash/maphash"
 	"image"
 	"slices"
+	"strconv"
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/commit"
 	"deskbot/internal/gate"
 	"deskbot/internal/journal"
 	"deskbot/internal/secret"
@@ -22,6 +25,9 @@ type attempt struct {
 	entry  journal.Action
 	seq    int // of the entry, once it is in the journal
 	result action.Result
+
+	password string    // a digest of the one that is typed
+	sentAt   time.Time // when a write began
 }
 
 // Do runs one action. Whatever happens is in the result.
@@ -36,6 +42,7 @@ func (j *Job) Do(ctx context.Context, call action.Call) action.Result {
 	if err := withCause(ctx, a.travel(ctx)); err != nil {
 		a.result.Fail(err)
 	}
+	a.remember()
 	a.redact()
 	a.close(time.Since(began))
 	return a.result
@@ -100,6 +107,9 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 	return err
 }
 
+// passwordSeed makes digests that tell one password from another, and mean nothing outside this process.
+var passwordSeed = maphash.MakeSeed()
+
 // forgetPassword keeps a text that is meant for a password field from everything after the gate. It stands there as a
 // secret's name, which is also what a routine saved from the run needs.
 func (a *attempt) forgetPassword() {
@@ -107,6 +117,7 @@ func (a *attempt) forgetPassword() {
 	if intent.Control == nil || !intent.Control.Secret || intent.Text == "" || secret.Mentioned(intent.Text) {
 		return
 	}
+	a.password = strconv.FormatUint(maphash.String(passwordSeed, intent.Text), 36)
 	var args map[string]json.RawMessage
 	if intent.Text = "{{secret:password}}"; json.Unmarshal(a.entry.Call.Args, &args) == nil {
 		args["text"] = action.Encode(intent.Text)
@@ -121,9 +132,8 @@ func (a *attempt) writes() bool {
 // admit gets what a write needs besides the gate's leave: the lease, an approval, and a target that is still there.
 func (a *attempt) admit(ctx context.Context) error {
 	intent := a.step.Intent
-	if a.writes() && !a.req.Repeat && a.wasFruitless(intent) {
-		return action.Errorf(action.NoChange, "this was already sent and showed no effect, so it was not sent again: a "+
-			"slow program may still act on it. Look, wait, or try another way; repeat:true sends it once more")
+	if err := a.refuseRepeat(); err != nil {
+		return err
 	}
 	if intent.Input {
 		if err := a.Acquire(ctx); err != nil {
@@ -158,7 +168,7 @@ func (a *attempt) perform(ctx context.Context) error {
 		return err
 	}
 	if a.writes() {
-		defer a.remember(time.Now())
+		a.sentAt = time.Now()
 	}
 	if err := a.step.Perform(ctx, &a.result); err != nil {
 		return err
@@ -183,9 +193,9 @@ func (a *attempt) verify(ctx context.Context, expected *expectation) error {
 		return unseen
 	case unmet != nil && a.result.Outcome == action.Confirmed:
 		a.result.Outcome = action.Changed
-	case unmet == nil && a.result.Outcome == action.Unchanged && a.req.Expect == nil:
-		return action.Errorf(action.NoChange, "%s was sent, and nothing changed on the screen. It may still have counted, "+
-			`as a calculator's + does: look before you go on. Give "expect":"nothing" where no effect is meant to show`,
+	case unmet == nil && a.result.Outcome == action.Unchanged && a.req.Expect == nil && !commit.OnKeypad(a.step.Intent):
+		return action.Errorf(action.NoChange, "%s was sent, and nothing changed on the screen. It may still have counted: "+
+			`look before you go on. Give "expect":"nothing" where no effect is meant to show`,
 			a.step.Intent.Summary)
 	case a.result.Outcome == "" && a.writes():
 		a.result.Outcome = action.Unverified
@@ -232,7 +242,12 @@ func (a *attempt) writeAhead() (err error) {
 	if a.entry.Intent != nil {
 		a.entry.Before = journal.PictureOf(a.entry.Intent.Picture)
 	}
-	a.seq, err = a.record(journal.Event{Action: &a.entry})
+	entry := a.entry
+	if entry.Intent != nil && a.forms == nil { // only a model's run is resumed
+		intent := *entry.Intent
+		intent.Form, entry.Intent = nil, &intent
+	}
+	a.seq, err = a.record(journal.Event{Action: &entry})
 	return err
 }
 
@@ -244,6 +259,9 @@ func (a *attempt) close(took time.Duration) {
 	}
 	if a.writeAhead() != nil {
 		return
+	}
+	if a.forms == nil {
+		a.result.Evidence.Response = nil
 	}
 	// The result stands whether or not it can be stored; the next action's entry fails in the same way.
 	_ = a.Record(journal.Event{Result: &journal.Result{

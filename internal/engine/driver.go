@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"time"
 
 	"deskbot/internal/action"
@@ -11,12 +12,32 @@ import (
 // or a call too garbled to perform.
 func (j *Job) Note(call action.Call, result action.Result, took time.Duration) {
 	a := &attempt{Job: j, entry: journal.Action{Call: call}, result: result}
+	if !result.OK && result.Error != action.ToolNotFound {
+		tool, _ := j.engine.Tool(context.Background(), call.Name) // the driver's own tools are not among them
+		if tool.Effect == action.Write {
+			j.task.noteWrite(call.Name, result)
+		}
+	}
 	a.close(took)
 }
 
-// Doubt tells the job of a write that an earlier run sent without seeing an effect, so that it is not sent again.
-func (j *Job) Doubt(intent action.Intent) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.fruitless[sameWrite(intent)] = true
+// Recall tells the job of an attempt in a run that it continues, so that what was sent then is not sent again.
+func (j *Job) Recall(earlier journal.Attempt) {
+	intent := earlier.Intent
+	if intent == nil || intent.Effect == action.Read || intent.Composite {
+		return
+	}
+	if earlier.Result == nil {
+		j.noteSent(*intent, nil)
+		return
+	}
+	result := earlier.Result.Result
+	result.Evidence = earlier.Result.Evidence
+	switch {
+	case result.Sent && result.Outcome == "":
+		j.noteSent(*intent, nil)
+	case result.Sent:
+		j.noteSent(*intent, &result)
+	}
+	j.task.noteWrite(intent.Tool, result)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/commit"
 	"deskbot/internal/disk"
 	"deskbot/internal/gui"
 	"deskbot/internal/journal"
@@ -27,6 +28,8 @@ type Options struct {
 	Approver    Approver // nil where there is nobody to ask
 	DryRun      bool
 	Gateway     bool // the calls come over HTTP, where a command must always be listed
+	// Scripted says that the calls come from a routine, which may well save equal records.
+	Scripted bool
 	// Queue makes the job wait for another job of this process to let go of the desktop, instead of being BUSY.
 	Queue bool
 
@@ -46,6 +49,9 @@ type Job struct {
 
 	acting  sync.Mutex
 	planned bool // a dry run has passed its first write
+
+	forms *commit.History // nil unless a model is at work
+	task  *task           // nil outside a task in words
 }
 
 // run is what a job shares with the jobs nested in it.
@@ -66,7 +72,7 @@ type run struct {
 	questions int           // open ones
 	calmUntil time.Time     // the person's hand is still leaving the mouse
 	trusted   map[string]bool
-	fruitless map[string]bool // writes that were sent and showed nothing
+	fruitless map[string]action.Intent // writes that were sent and showed nothing, by sameWrite
 	announced bool
 	wroteAt   time.Time // when the last write began
 }
@@ -79,7 +85,7 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 		return nil, err
 	}
 	opts.Yes = opts.Yes || !cfg.Safety.Confirm
-	r := &run{engine: e, journal: log, began: time.Now(), trusted: map[string]bool{}, fruitless: map[string]bool{}}
+	r := &run{engine: e, journal: log, began: time.Now(), trusted: map[string]bool{}, fruitless: map[string]action.Intent{}}
 	r.stopped, r.stop = context.WithCancelCause(context.Background())
 	r.root = r.newJob(opts, action.Scope{
 		Workspace: cfg.Safety.Workspace,
@@ -108,16 +114,17 @@ func (r *run) newJob(opts Options, scope action.Scope) *Job {
 }
 
 // Nested returns a job inside j, for a tool that runs actions of its own. Of opts, Windows narrows the lock; Yes,
-// DryRun and Gateway add to j's; Approver replaces j's if it is set; Pictures and Patience are its own. It needs no End.
+// DryRun, Gateway and Scripted add to j's; Approver replaces j's if it is set; Pictures and Patience are its own. It needs no End.
 func (j *Job) Nested(opts Options) *Job {
 	inner := j.opts
 	inner.Windows, inner.Pictures, inner.Patience = opts.Windows, opts.Pictures, opts.Patience
 	inner.Yes, inner.DryRun, inner.Gateway = inner.Yes || opts.Yes, inner.DryRun || opts.DryRun, inner.Gateway || opts.Gateway
+	inner.Scripted = inner.Scripted || opts.Scripted
 	if opts.Approver != nil {
 		inner.Approver = opts.Approver
 	}
 	nested := j.newJob(inner, j.scope)
-	nested.planned = j.planned
+	nested.planned, nested.forms, nested.task = j.planned, j.forms, j.task
 	return nested
 }
 

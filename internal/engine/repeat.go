@@ -1,10 +1,15 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
-	"time"
+	"maps"
+	"strings"
 
 	"deskbot/internal/action"
+	"deskbot/internal/commit"
+	"deskbot/internal/desktop"
+	"deskbot/internal/scene"
 )
 
 // sameWrite returns a key that two intents share if the second would repeat the first, however each named its target.
@@ -20,27 +25,95 @@ func sameWrite(intent action.Intent) string {
 		intent.Launch)
 }
 
-func (r *run) wasFruitless(intent action.Intent) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.fruitless[sameWrite(intent)]
+// GuardForms says that a model makes the job's calls, so that a form which it has saved is not saved again. The history
+// may be that of the same model's earlier jobs.
+func (j *Job) GuardForms(history *commit.History) { j.forms = history }
+
+// refuseRepeat reports a write that would do a second time what an earlier one did, or may yet do.
+func (a *attempt) refuseRepeat() error {
+	if !a.writes() || a.req.Repeat {
+		return nil
+	}
+	intent := a.step.Intent
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if _, fruitless := a.fruitless[sameWrite(intent)]; fruitless {
+		return action.Errorf(action.NoChange, "this was already sent and showed no effect, so it was not sent again: a "+
+			"slow program may still act on it. Look, wait, or try another way; repeat:true sends it once more")
+	}
+	if a.forms == nil || a.opts.Scripted {
+		return nil
+	}
+	earlier := a.forms.Repeats(intent)
+	if earlier == nil {
+		return nil
+	}
+	return action.Errorf(action.AlreadyDone, "not sent again: these values were already submitted by %s, and %s. Go on with "+
+		"the rest of the task, or correct a value if the program refused it. Only to submit the same values twice, give repeat:true",
+		earlier.Summary, aftermath(earlier))
 }
 
-// remember notes a write that was performed, for the rules that look back: repeats, expectations and typed words.
-func (a *attempt) remember(began time.Time) {
-	if !a.result.Sent {
+func aftermath(c *commit.Commit) string {
+	switch {
+	case len(c.Shown) > 0:
+		return "the program showed " + scene.Quote(strings.Join(c.Shown[:min(len(c.Shown), 3)], "; "))
+	case c.Closed:
+		return "the form closed"
+	case c.Cleared:
+		return "the form was cleared"
+	}
+	return "no new message was seen"
+}
+
+// remember notes a finished attempt, for the rules that look back: repeats, expectations, typed words and a task's proof.
+func (a *attempt) remember() {
+	effect := a.tool.Effect
+	if a.step != nil {
+		effect = a.step.Intent.Effect
+	}
+	switch {
+	case effect == action.Write:
+		a.task.noteWrite(a.tool.Name, a.result)
+	case a.tool.Name == "wait" && a.result.Outcome == action.Confirmed:
+		a.task.noteLateEffect()
+	}
+	if a.sentAt.IsZero() || !a.result.Sent {
 		return
 	}
 	intent := a.step.Intent
 	if intent.Input {
 		a.noteTyped(intent)
 	}
+	intent.Text = cmp.Or(a.password, intent.Text)
+	a.noteSent(intent, &a.result)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.wroteAt = began
-	if harmless := a.req.Expect != nil && a.req.Expect.Nothing; a.result.Outcome == action.Unchanged && !harmless {
-		a.fruitless[sameWrite(intent)] = true
-	} else {
-		delete(a.fruitless, sameWrite(intent))
+	a.wroteAt = a.sentAt
+}
+
+// noteSent adds a write to what is known of repeats. Result is nil if it was cut short.
+func (j *Job) noteSent(intent action.Intent, result *action.Result) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.forms != nil {
+		j.forms.Note(intent, result)
 	}
+	j.task.noteSent(intent)
+	delete(j.fruitless, sameWrite(intent))
+	if result == nil || !result.OK && result.Outcome == action.Unchanged {
+		j.fruitless[sameWrite(intent)] = intent
+	} else if result.OK {
+		maps.DeleteFunc(j.fruitless, func(_ string, old action.Intent) bool { return renews(intent, old) })
+	}
+}
+
+// renews reports whether a write gives one that showed nothing a new chance: any does to paging and scrolling, and a
+// value in a field does to the rest.
+func renews(write, fruitless action.Intent) bool {
+	if write.Form == nil || fruitless.Window == nil || write.Window.App != fruitless.Window.App {
+		return false
+	}
+	field, _ := write.Form.Field(write.Form.Aim)
+	ticks := field.Role == desktop.RoleCheckBox || field.Role == desktop.RoleRadio
+	return commit.Navigates(fruitless) || write.Tool == "type" || ticks || write.Tool == "select" && write.Form.Aim != ""
 }

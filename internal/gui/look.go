@@ -62,6 +62,7 @@ func (o *operation) describe(ctx context.Context, layout scene.Layout) (doc scen
 	if err := o.eyes.Name(ctx, o.now); err != nil {
 		return doc, err
 	}
+	o.addToBackdrop()
 	*o.Scope.Attention = action.Attention{}
 	o.attend(o.now.Windows, o.home)
 	return o.now.Document(layout), nil

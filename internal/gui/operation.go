@@ -27,6 +27,7 @@ type operation struct {
 	now    *scene.Scene // the latest observation
 	readAt time.Time    // when the reading of its elements ended
 	before *scene.Scene // the observation just before the input
+	form   *scene.Pane  // whose fields the input acts on
 }
 
 func (h *Hands) begin(ctx context.Context, req action.Request, writes bool) (*operation, error) {
@@ -142,6 +143,8 @@ func describeControl(s *scene.Scene, e *scene.Element) *action.Control {
 func (o *operation) aimAt(intent *action.Intent, doing string, at *spot) {
 	intent.Input, intent.Window = true, describeWindow(o.now.Windows, at.window)
 	intent.Control = describeControl(o.now, at.element)
+	o.form = o.now.FormPane(at.window)
+	intent.Form = o.form.Form(at.element)
 	intent.Summary = doing + " " + o.describeSpot(at)
 	if at.via != "" {
 		intent.Point = action.PointOf(at.point)
@@ -163,11 +166,15 @@ func (o *operation) report(result *action.Result, at *spot) {
 func (o *operation) baseline(ctx context.Context) {
 	o.retake(ctx)
 	o.before = o.now
+	o.addToBackdrop()
+	if backdrop := o.Scope.Backdrop; backdrop != nil {
+		backdrop.Fixed = true
+	}
 	o.remember(o.Scope.Attention, func(m *memory) {
 		m.before, m.after, m.readied, m.sense = o.now, nil, time.Now(), o.sense
 		maps.DeleteFunc(m.inSight, func(id desktop.WindowID, _ []string) bool { return !o.now.Windows.Has(id) })
 		for _, pane := range o.now.Panes {
-			if pane.Drawn && !behindOthers(o.now, pane) {
+			if pane.Drawn && !o.now.BehindOthers(pane) {
 				m.inSight[pane.Window.ID] = pane.Lines()
 			}
 		}

@@ -224,6 +224,10 @@ func (o *operation) record(result *action.Result, changes []scene.Change) {
 	if len(changes) > maxChanges {
 		result.Changes = append(result.Changes, fmt.Sprintf("and %d more", len(changes)-maxChanges))
 	}
+	if o.form != nil {
+		result.Evidence.Response = scene.Response(o.before, o.now, o.form)
+	}
+	o.addToBackdrop()
 	if !area.Empty() {
 		result.Evidence.Area = new(action.BoxOf(area))
 	}

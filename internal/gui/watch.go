@@ -134,12 +134,6 @@ func occurrences(lines []string, text string) (count int) {
 
 func unsure(pane *scene.Pane) bool { return pane.Hung || pane.Hurried }
 
-// behindOthers reports whether text may be missing from a pane only because a dialog or menu lies over it. Some systems
-// give a covered window's picture without saying that it has holes.
-func behindOthers(s *scene.Scene, pane *scene.Pane) bool {
-	return pane.Drawn && len(s.Windows.Over(pane.Window, pane.Window.Client)) > 0
-}
-
 func shows(s *scene.Scene, text string) bool {
 	return slices.ContainsFunc(s.Panes, func(p *scene.Pane) bool { return occurrences(p.Lines(), text) > 0 })
 }
@@ -154,7 +148,7 @@ func (w *Watch) begin(s *scene.Scene, sense scene.Sense) {
 		lines := pane.Lines()
 		for _, t := range w.tallies {
 			t.lowest[pane.Window.ID], t.lastLine[pane.Window.ID] = t.find(lines), lines[len(lines)-1]
-			if !behindOthers(s, pane) {
+			if !s.BehindOthers(pane) {
 				continue
 			}
 			// An old message does not become news by coming out from under a dialog.
@@ -226,7 +220,7 @@ func (t *tally) judge(s *scene.Scene) error {
 			met, old = met || count > lowest[found], true
 		}
 		for found := range lowest {
-			if !pane.Hurried && !behindOthers(s, pane) {
+			if !pane.Hurried && !s.BehindOthers(pane) {
 				lowest[found] = min(lowest[found], counts[found])
 			}
 		}

@@ -32,7 +32,7 @@ func (p *pass) heal(ctx context.Context, step *Step, failure action.Result) acti
 		failure.Fail(err)
 		return failure
 	}
-	end := p.Healer.Heal(ctx, p.outer.Nested(engine.Options{Windows: p.lock}), p.task(step, failure))
+	end := p.Healer.Heal(ctx, p.outer.Nested(engine.Options{Windows: p.lock, Scripted: true}), p.task(step, failure))
 	run, attempts, err := p.attempts()
 	attempts = attempts[min(len(earlier), len(attempts)):]
 	failure.Sent = err != nil || slices.ContainsFunc(attempts, func(a journal.Attempt) bool { return a.Result == nil || a.Result.Sent })

@@ -76,7 +76,7 @@ func (s *session) once(ctx context.Context, values Values) Outcome {
 // confine starts the job of the steps, unless the last pass's has the same windows: its lock outlasts a change of title.
 func (s *session) confine(values Values) {
 	if lock, _ := s.routine.windows(values); s.job == nil || !slices.Equal(lock, s.lock) { // check has seen the error
-		s.lock, s.job = lock, s.outer.Nested(engine.Options{Windows: lock, Yes: s.covered})
+		s.lock, s.job = lock, s.outer.Nested(engine.Options{Windows: lock, Yes: s.covered, Scripted: true})
 	}
 }
 
@@ -86,7 +86,7 @@ func (s *session) send(ctx context.Context, call action.Call, patience time.Dura
 	if s.planned {
 		patience = glance
 	}
-	opts := engine.Options{Pictures: filepath.Dir(s.routine.Path), Patience: patience}
+	opts := engine.Options{Pictures: filepath.Dir(s.routine.Path), Patience: patience, Scripted: true}
 	var job *engine.Job
 	if approved {
 		s.job = s.job.Nested(opts)

@@ -78,7 +78,9 @@ func comparePane(before, after *Scene, old, now *Pane, cause Cause) []Change {
 	if pressed := cause.Pressed; pressed != nil && pressed.Pane.Window.ID == old.Window.ID {
 		c.cause.Pressed = pressed.shifted(shift)
 	}
-	c.hidden = func(box image.Rectangle) bool { return covered(before, old, box.Sub(shift)) || covered(after, now, box) }
+	c.hidden = func(box image.Rectangle) bool {
+		return covered(before, old, box.Sub(shift)) || covered(after, now, box)
+	}
 	c.patches = slices.DeleteFunc(Patches(c.old.Picture, now.Picture, now.Window.Scale), func(p Patch) bool {
 		return p.Hollow || c.hidden(p.Box)
 	})

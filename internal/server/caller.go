@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/commit"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
 )
@@ -43,6 +44,7 @@ type caller struct {
 	// Under turn.
 	job       *engine.Job
 	attention action.Attention // as the last job left it
+	forms     commit.History   // what it has saved, in this job and earlier ones
 	served    int
 	last      action.Result
 }
@@ -221,6 +223,9 @@ func (s *Server) jobOf(c *caller) (*engine.Job, error) {
 			return nil, err
 		}
 		c.job, *job.Attention() = job, c.attention
+		if c.kind == "mcp" {
+			job.GuardForms(&c.forms)
+		}
 	}
 	c.served++
 	return c.job, nil

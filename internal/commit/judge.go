@@ -1,0 +1,102 @@
+package commit
+
+import (
+	"slices"
+	"strings"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+	"deskbot/internal/scene"
+)
+
+// signs are what was seen of a press, as far as they bear on whether it committed a form.
+type signs struct {
+	holds   bool // values that the job entered were in the form, or on an earlier page of its window
+	known   bool // the same press has committed before
+	unknown bool // it was cut short, or showed nothing where something was meant to show
+
+	closed   bool // the form's window
+	cleared  bool // an entered value
+	stays    bool // the form has the same fields as before
+	turned   bool // several texts went, as when a page is turned
+	leadsOn  bool // to a menu, or to other fields
+	message  bool // a message box, or a few new words where little else changed
+	echoed   bool // an entered value showed anew, and little gave way to it
+	reported bool // a short message says that something was stored
+}
+
+// commits reports whether the press handed entered values to the program, to keep.
+func (s signs) commits(p press) bool {
+	switch {
+	case p.saves():
+		return true
+	case !s.holds || p.dismisses() || editing.in(p.name) || s.leadsOn:
+		return false
+	case stepping.in(p.name) || viewing.in(p.name):
+		return s.stays && s.reported && (s.cleared || !s.turned)
+	case starting.in(p.name) || isKey(p.name):
+		return s.stays && (s.reported || s.echoed) && (s.cleared || !s.turned)
+	}
+	return s.closed || s.cleared || s.message || s.echoed || s.reported || s.known || s.unknown
+}
+
+// sure reports that it was more than a look-up or a check of the values.
+func (s signs) sure() bool { return s.closed || s.cleared || s.reported || s.echoed }
+
+// signsOf reads the program's response to a press.
+func (p *program) signsOf(pressed press, intent action.Intent, result *action.Result) signs {
+	s := signs{known: pressed.name != enter && p.hasCommitted(pressed)}
+	inputs := p.inputsOf(intent)
+	s.holds = len(inputs) > 0
+	if result == nil || result.Evidence.Response == nil {
+		s.unknown = true
+		return s
+	}
+	r := result.Evidence.Response
+	s.unknown = result.Outcome == action.Unchanged && !result.OK
+	s.closed, s.stays = r.Form == nil, sameFields(intent.Form, r.Form)
+
+	news, dropped := reworded(r.Shown, r.Lost), reworded(r.Lost, r.Shown)
+	box := r.Dialog != nil && !takesText(r.Dialog)
+	showsInput := func(form *action.FormState) bool {
+		return slices.ContainsFunc(inputs, func(e *entry) bool { return has(form, e.field) })
+	}
+	replaced := r.Form != nil && showsInput(intent.Form) && !showsInput(r.Form)
+	s.turned = len(r.Lost) > 1
+	s.reported = len(news) <= 3 && len(r.Shown) <= 4 && slices.ContainsFunc(r.Shown, saysStored)
+	s.leadsOn = r.Menu || r.Dialog != nil && !box || replaced && takesText(r.Form) && !slices.ContainsFunc(r.Shown, saysStored)
+	fromMenu := intent.Control != nil && intent.Control.Role == desktop.RoleMenuItem // whose entries open dialogs of all kinds
+	s.message = box && !fromMenu || replaced || !box && showsInput(intent.Form) && len(news) > 0 && len(news) <= 2 && len(dropped) <= 1
+	for _, e := range inputs {
+		was, _ := intent.Form.Field(e.field)
+		now, there := r.Form.Field(e.field)
+		s.cleared = s.cleared || there && now.Value != was.Value && (now.Value == "" || now.Value == e.initial)
+		s.echoed = s.echoed || len(dropped) <= 2 && e.countIn(r.Shown) > e.countIn(r.Lost)
+	}
+	return s
+}
+
+// reworded lists the texts that differ from all the others by more than a number.
+func reworded(texts, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		return wording(text) == "" || slices.ContainsFunc(others, func(other string) bool { return wording(other) == wording(text) })
+	})
+}
+
+func (e *entry) shownIn(text string) bool { return scene.Occurrences(text, e.value) > 0 }
+
+func (e *entry) countIn(texts []string) int { return scene.Occurrences(strings.Join(texts, "|"), e.value) }
+
+func has(form *action.FormState, id string) bool {
+	_, ok := form.Field(id)
+	return ok
+}
+
+func sameFields(a, b *action.FormState) bool {
+	return a != nil && b != nil && slices.EqualFunc(a.Fields, b.Fields, func(f, g action.Field) bool { return f.ID == g.ID })
+}
+
+// takesText tells a form from a message, which may have a box to tick.
+func takesText(form *action.FormState) bool {
+	return slices.ContainsFunc(form.Fields, func(f action.Field) bool { return !isTick(f) })
+}

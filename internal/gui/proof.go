@@ -1,0 +1,119 @@
+package gui
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+	"deskbot/internal/scene"
+)
+
+// Own is what a job has itself put on the screen.
+type Own struct {
+	Typed  []string // the texts that it typed into fields
+	Values []string // what its fields held afterwards, as a Form has it
+	Loose  []string // the texts that it typed elsewhere
+}
+
+// addToBackdrop adds the latest observation to what the task has seen.
+func (o *operation) addToBackdrop() {
+	if o.Scope != nil && o.Scope.Backdrop != nil {
+		addToBackdrop(o.Scope.Backdrop, o.now)
+	}
+}
+
+func addToBackdrop(b *action.Backdrop, s *scene.Scene) {
+	if b.Always == nil {
+		b.Always, b.Titles, b.Ever = map[desktop.WindowID][]string{}, map[desktop.WindowID]string{}, map[string]bool{}
+		for _, w := range s.Windows {
+			b.Titles[w.ID] = w.Title
+		}
+	}
+	maps.DeleteFunc(b.Titles, func(id desktop.WindowID, title string) bool {
+		w, open := s.Windows.ByID(id)
+		return !open || w.Title != title
+	})
+	for _, pane := range s.Panes {
+		id, lines := pane.Window.ID, pane.Lines()
+		left := map[string]int{}
+		for _, line := range lines {
+			b.Ever[line] = true
+			left[line]++
+		}
+		always, known := b.Always[id]
+		switch {
+		case !known && !b.Fixed && pane.Legible():
+			b.Always[id] = lines
+		case known && pane.Legible() && !unsure(pane) && !s.BehindOthers(pane):
+			b.Always[id] = slices.DeleteFunc(always, func(line string) bool {
+				left[line]--
+				return left[line] < 0
+			})
+		}
+	}
+}
+
+// IsNews reports whether some part of an expectation is met by more than the job's own typing and, if it wrote, by
+// more than what stood on the screen throughout its task.
+func (h *Hands) IsNews(ctx context.Context, scope *action.Scope, expect action.Expect, own Own, wrote bool) (bool, error) {
+	w, err := h.Watch(ctx, scope, action.Common{Expect: &expect}, Standing)
+	if err == nil {
+		err = w.look(ctx)
+	}
+	if err != nil {
+		return false, err
+	}
+	backdrop := scope.Backdrop
+	if !wrote {
+		backdrop = nil
+	}
+	return w.isNews(w.o.now, backdrop, own), nil
+}
+
+func (w *Watch) isNews(s *scene.Scene, backdrop *action.Backdrop, own Own) bool {
+	if backdrop == nil {
+		backdrop = &action.Backdrop{Ever: map[string]bool{w.expect.Gone: true}}
+	}
+	for _, pane := range s.Panes {
+		lines := own.without(pane)
+		for _, t := range w.tallies {
+			always := t.find(backdrop.Always[pane.Window.ID])
+			for found, count := range t.find(lines) {
+				if count > always[found] {
+					return true
+				}
+			}
+		}
+	}
+	opened := slices.ContainsFunc(w.titled(s), func(win desktop.Window) bool { return backdrop.Titles[win.ID] != win.Title })
+	return opened || occurrences(slices.Collect(maps.Keys(backdrop.Ever)), w.expect.Gone) > 0
+}
+
+// without returns a pane's lines, less the fields that hold what the job entered, and less one echo of what it typed
+// elsewhere.
+func (own Own) without(pane *scene.Pane) []string {
+	rest := *pane
+	rest.Elements = slices.DeleteFunc(slices.Clone(pane.Elements), own.fills)
+	lines := rest.Lines()
+	for _, text := range own.Loose {
+		for typed := range strings.Lines(text) {
+			at := slices.IndexFunc(lines[1:], func(line string) bool { return holdsText(line, typed) })
+			if at >= 0 {
+				lines = slices.Delete(lines, at+1, at+2)
+			}
+		}
+	}
+	return lines
+}
+
+func (own Own) fills(e *scene.Element) bool {
+	if !e.Is(desktop.RoleTextBox, desktop.RoleComboBox) || e.State.Has(desktop.ReadOnly) && e.Role == desktop.RoleTextBox {
+		return false
+	}
+	return slices.Contains(own.Values, e.FormValue()) || slices.ContainsFunc(own.Typed, func(text string) bool { return holdsText(e.Value, text) })
+}
+
+func holdsText(value, text string) bool { return scene.Occurrences(value, text) > 0 }
