@@ -23,7 +23,9 @@ const homebankFile = `<?xml version="1.0"?>
 var homebank = program{open: func(d *testbed.Desk) func() state {
 	file := d.Write("office.xhb", homebankFile)
 	startOffline(d, "homebank", file)
-	d.Tool("xdotool", "search", "--sync", "--onlyvisible", "--name", "office.xhb") // a splash comes first
+	d.Await("the window after the splash", func() bool {
+		return d.Finish(d.Exec("xdotool", "search", "--onlyvisible", "--name", "office.xhb")).Status == 0
+	})
 	today := fmt.Sprint(dayNumber(time.Now()))
 	return func() state {
 		s := state{}
