@@ -94,6 +94,9 @@ func (r *run) keep(t *turn, result *action.Result, isLast bool) {
 		case img.Bounds().Empty():
 		case r.tools.find(result.Action).Desktop && isLast:
 			t.screen = &picture{source: img, zoom: zoomFor(img), asked: true}
+			if result.Action == "screenshot" {
+				result.Text = "" // it gives desktop pixels, which are not the picture's
+			}
 		default:
 			t.pictures = append(t.pictures, &picture{source: img, zoom: 1})
 		}

@@ -160,8 +160,7 @@ func (h *history) fit(req *model.Request, profile model.Profile, redact func(str
 	room := profile.Context - min(profile.Context/5, 16_000)      // the rest is for the reply
 	w := writer{profile: profile, redact: redact, most: room / 2} // or one huge result would push out all the others
 	fits := func(limit int) bool {
-		req.Messages = w.write(h)
-		req.Settled = len(req.Messages)
+		req.Messages, req.Settled = w.write(h)
 		return req.Tokens() <= limit
 	}
 	if !fits(room) {

@@ -96,6 +96,9 @@ func TestARequestBeginsWithTheOneBeforeUntilTheContextIsFull(t *testing.T) {
 			if n := len(before.Messages); !full && n > 0 && (n > len(req.Messages) || !reflect.DeepEqual(req.Messages[:n], before.Messages)) {
 				t.Fatalf("step %d changed an earlier message, at %d tokens", i, before.Tokens())
 			}
+			if !full && i > 0 && req.Settled != len(before.Messages) {
+				t.Fatalf("step %d has the cache look at %d, and not where the last request ended", i, req.Settled)
+			}
 			if picturesIn(req) > mostPictures {
 				t.Fatalf("step %d has %d pictures", i, picturesIn(req))
 			}

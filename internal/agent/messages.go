@@ -22,9 +22,11 @@ type writer struct {
 	frame  *model.Frame
 }
 
-func (w *writer) write(h *history) (messages []model.Message) {
+// write also returns how many of the messages came before the last turn, where the previous request ended.
+func (w *writer) write(h *history) (messages []model.Message, settled int) {
 	w.digest, w.frame = scene.Digest{}, nil
 	for i, t := range h.turns {
+		settled = len(messages)
 		most := w.most
 		if i < h.whole {
 			most = briefResult
@@ -58,7 +60,7 @@ func (w *writer) write(h *history) (messages []model.Message) {
 			messages = append(messages, next)
 		}
 	}
-	return messages
+	return messages, settled
 }
 
 // results reports each call of a turn in at most so many tokens. With current, the scenes among them count as read.
@@ -146,6 +148,9 @@ func (t *turn) inWords() model.Message {
 	return model.Message{Role: model.Assistant, Text: string(action.Encode(calls))}
 }
 
+// mostChanges of a result are enough, since the most telling come first and the screen follows.
+const mostChanges = 3
+
 // report is a result as a model reads it: JSON, so that nothing in it can pass for our words. Desktop pixels are left
 // out, since the model's own coordinates are those of its picture.
 func report(result *action.Result) string {
@@ -163,6 +168,9 @@ func report(result *action.Result) string {
 		Data       json.RawMessage `json:"data,omitempty"`
 	}{Result: *result}
 	shown.Point, shown.Via = nil, ""
+	if len(result.Changes) > mostChanges+1 {
+		shown.Changes = append(slices.Clone(result.Changes[:mostChanges]), "and more")
+	}
 	if result.Text == "" {
 		shown.Data = result.Data
 	}

@@ -24,11 +24,11 @@ var everyday = map[string]struct {
 	description string
 	arguments   []string
 }{
-	"click":      {"Click a target.", []string{"target", "x", "y", "count", "expect", "repeat"}},
+	"click":      {"Click a target.", []string{"target", "x", "y", "count", "button", "expect", "repeat"}},
 	"type":       {"Replace a target's text, or type at the caret. It presses no Enter or Tab.", []string{"target", "text", "append"}},
 	"key":        {`Press one chord, such as ["ctrl","s"].`, []string{"keys", "expect", "repeat"}},
 	"select":     {`Choose an option or tab, set a check box to true or false, or follow a menu path such as "File > Save".`, []string{"target", "value"}},
-	"observe":    {"List a window in full, or its lines with a text, and work in it.", []string{"window", "find", "page"}},
+	"observe":    {"List a window in full, or its lines with a text, and work in it.", []string{"window", "find", "page", "ocr"}},
 	"screenshot": {"See the screen, when its text is not enough.", nil},
 }
 
@@ -113,7 +113,8 @@ func abridge(tool action.Tool, profile model.Profile) model.Tool {
 			required = required && !profile.Vision
 		case "expect":
 		default:
-			property.Type, property.Items = full.Properties[name].Type, full.Properties[name].Items
+			own := full.Properties[name]
+			property.Type, property.Items, property.Enum = own.Type, own.Items, own.Enum
 		}
 		add(schema, name, property, required)
 	}
@@ -139,10 +140,14 @@ func inFull(tool action.Tool, profile model.Profile) model.Tool {
 		}
 		add(shown.Schema, name, property, slices.Contains(tool.Schema.Required, name))
 	}
-	if tool.Name == doneTool {
-		add(shown.Schema, "expect", fields("text", "gone", "window", "file"), false)
+	isInput := tool.Desktop && tool.Effect == action.Write
+	if isInput || tool.Name == doneTool {
+		add(shown.Schema, "expect", fields("text", "gone", "window", "matches", "file"), false)
 	}
-	if strings.Contains(tool.Description, "timeout") {
+	if isInput {
+		add(shown.Schema, "repeat", &jsonschema.Schema{Type: "boolean"}, false)
+	}
+	if isInput || strings.Contains(tool.Description, "timeout") {
 		add(shown.Schema, "timeout", &jsonschema.Schema{Type: "number"}, false)
 	}
 	if tool.Desktop && tool.Effect == action.Read {

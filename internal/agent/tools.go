@@ -44,7 +44,7 @@ func newToolbox(all []action.Tool) toolbox {
 	box.all = append(box.all,
 		action.Tool{Name: askTool, Schema: action.SchemaFor[askArgs](), Description: "Ask the user, and wait for the answer."},
 		action.Tool{Name: doneTool, Schema: action.SchemaFor[doneArgs](), Description: "End the task."},
-		action.Tool{Name: findTool, Schema: action.SchemaFor[findArgs](), Description: "Explain tools, by name or purpose."},
+		action.Tool{Name: findTool, Schema: action.SchemaFor[findArgs](), Description: "Get all the arguments of a tool, by name or purpose."},
 		action.Tool{Name: useTool, Schema: action.SchemaFor[useArgs](), Description: "Call another tool: "})
 	return box
 }
