@@ -2,6 +2,7 @@ package commit
 
 import (
 	"slices"
+	"strings"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -78,11 +79,21 @@ func (h *History) Repeats(intent action.Intent) *Commit {
 	onlyButton := intent.Form.Buttons == 1 && intent.Control != nil && intent.Control.Role == desktop.RoleButton
 	isDefault := pressed.saves() || accepting.in(pressed.name) || p.hasCommitted(pressed) || onlyButton && !pressed.leaves()
 	for _, c := range slices.Backward(p.commits) {
+		if c.press.name == enter && savesDocument(pressed, intent) && !slices.ContainsFunc(c.Shown, saysStored) {
+			continue // Enter only ended the editing of a cell or a line
+		}
 		if c.sentBy(pressed, isDefault) && sameForm(c.before, intent.Form) && c.sameRecord(p, intent.Form, now) {
 			return c
 		}
 	}
 	return nil
+}
+
+// savesDocument reports a Save that cannot be the default button of a form: it is a shortcut or a menu's entry, or the
+// window's title has the star of unsaved changes.
+func savesDocument(pressed press, intent action.Intent) bool {
+	fromMenu := intent.Control != nil && intent.Control.Role == desktop.RoleMenuItem
+	return pressed.saves() && (len(intent.Keys) > 1 || fromMenu || strings.Contains(intent.Form.Title, "*"))
 }
 
 func (p *program) hasCommitted(pressed press) bool {

@@ -289,6 +289,15 @@ func TestWhatIsNoRepeat(t *testing.T) {
 				s.enter("Name", "Ada")
 			}
 		},
+		"Enter ends a cell, and the shortcut saves the workbook": func(s *screen) {
+			s.send(s.key("enter", "Name"), fills("Name", ""))
+			s.send(s.key("ctrl+s", "Name"))
+		},
+		"Enter ends a cell, and the toolbar saves the workbook": func(s *screen) {
+			s.form.Title = "*Stock"
+			s.send(s.key("enter", "Name"), fills("Name", ""))
+			s.press("Save")
+		},
 		"Enter looks up, and Save saves": func(s *screen) {
 			s.send(s.key("enter", "Name"), shows("Customer found"))
 			s.press("Save")
