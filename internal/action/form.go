@@ -20,6 +20,7 @@ type Field struct {
 	Role      desktop.Role `json:"role"`
 	Value     string       `json:"value,omitempty"` // a digest if it is long; empty for a password or a box with no tick
 	Multiline bool         `json:"multiline,omitempty"`
+	ReadOnly  bool         `json:"read_only,omitempty"`
 }
 
 // Field finds a field by its ID. A nil form has none.

@@ -18,6 +18,8 @@ type Commit struct {
 	press   press
 	serial  int // the program's at the time
 	sure    bool
+	chord   string // a shortcut that showed nothing: the program may not have it, so it bars only itself
+	window  desktop.WindowID
 	asks    bool // it opened a dialog, which has not been answered
 	before  *action.FormState
 	after   *action.FormState
@@ -25,11 +27,15 @@ type Commit struct {
 }
 
 func (p *program) commit(pressed press, intent action.Intent, r *action.Response, s signs) {
-	p.commits = append(p.commits[max(len(p.commits)-maxCommits+1, 0):], &Commit{
+	c := &Commit{
 		Summary: intent.Summary, Shown: r.Shown, Cleared: s.cleared, Closed: s.closed,
 		press: pressed, serial: p.serial, sure: s.sure(), asks: r.Dialog != nil && !s.reported && !s.closed && !s.cleared,
-		before: intent.Form, after: r.Form, entered: p.entered(intent.Form),
-	})
+		window: intent.Window.ID, before: intent.Form, after: r.Form, entered: p.entered(intent.Form),
+	}
+	if s.silent && intent.Tool == "key" && len(intent.Keys) > 1 {
+		c.chord = intent.Keys.String()
+	}
+	p.commits = append(p.commits[max(len(p.commits)-maxCommits+1, 0):], c)
 	p.open = false
 }
 
@@ -39,7 +45,7 @@ func (p *program) answer(pressed press, intent action.Intent, r *action.Response
 		return
 	}
 	last := p.commits[len(p.commits)-1]
-	if last.asks && pressed.dismisses() && !sameForm(last.before, intent.Form) && isQuestion(last, intent.Form) {
+	if last.asks && pressed.dismisses() && intent.Window.ID != last.window && isQuestion(last, intent.Form) {
 		p.commits, p.open = p.commits[:len(p.commits)-1], true
 	} else if last.asks {
 		last.Shown = slices.Concat(r.Shown, last.Shown)
@@ -81,6 +87,9 @@ func (h *History) Repeats(intent action.Intent) *Commit {
 	for _, c := range slices.Backward(p.commits) {
 		if c.press.name == enter && savesDocument(pressed, intent) && !slices.ContainsFunc(c.Shown, saysStored) {
 			continue // Enter only ended the editing of a cell or a line
+		}
+		if c.chord != "" && c.chord != intent.Keys.String() {
+			continue
 		}
 		if c.sentBy(pressed, isDefault) && sameForm(c.before, intent.Form) && c.sameRecord(p, intent.Form, now) {
 			return c

@@ -227,6 +227,11 @@ func TestOtherWaysToTheSameCommit(t *testing.T) {
 			menu.Choice = []string{"File", "Save"}
 			s.refuses(menu)
 		},
+		"a form that the person filled in": func(s *screen) {
+			s.history = History{}
+			s.press("Save", shows("Saved"))
+			s.refuses(s.button("Save"))
+		},
 		"a Next that stores": func(s *screen) {
 			s.press("Next", shows("Saved Ada"), fills("Name", ""))
 			s.refuses(s.button("Next"))
@@ -300,6 +305,26 @@ func TestWhatIsNoRepeat(t *testing.T) {
 		},
 		"Enter looks up, and Save saves": func(s *screen) {
 			s.send(s.key("enter", "Name"), shows("Customer found"))
+			s.press("Save")
+		},
+		"the same file opened twice": func(s *screen) {
+			for range 2 {
+				s.open("Open", "File")
+				s.enter("File", "a.txt")
+				s.send(s.key("enter", "File"), closes)
+			}
+		},
+		"a queue with nothing to enter": func(s *screen) {
+			s.press("OK", closes)
+			s.open("Outbox", "To")
+			for _, name := range []string{"Lee", "Kim", "Fox"} {
+				s.press("Send", shows("Sent"), fills("To", name))
+			}
+		},
+		"a shortcut that the program does not have": func(s *screen) {
+			nothing := action.Evidence{Response: &action.Response{Form: &s.form}}
+			s.history.Note(s.key("ctrl+s", "Name"), &action.Result{Sent: true, Outcome: action.Unchanged, Evidence: nothing})
+			s.refuses(s.key("ctrl+s", "Name"))
 			s.press("Save")
 		},
 		"Apply, and then OK": func(s *screen) {

@@ -71,7 +71,7 @@ func (h *History) Note(intent action.Intent, result *action.Result) {
 	}
 	p.answer(pressed, intent, response)
 	signs := p.signsOf(pressed, intent, result)
-	if signs.commits(pressed) && p.hasInput() && !response.Menu && !OnKeypad(intent) {
+	if signs.commits(pressed) && !response.Menu && !OnKeypad(intent) {
 		p.commit(pressed, intent, response, signs)
 	} else {
 		p.follow(pressed, intent, response, signs)
@@ -93,10 +93,6 @@ func (h *History) Values() (values []string) {
 // Uncommitted reports values that were entered, and that no press has committed since.
 func (h *History) Uncommitted() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(h.programs)), func(p *program) bool { return p.open })
-}
-
-func (p *program) hasInput() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(p.entries)), func(e *entry) bool { return e.input })
 }
 
 // inputsOf lists what was typed or chosen in the window that an intent is aimed at, or in an earlier one like it.

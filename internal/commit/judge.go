@@ -12,9 +12,12 @@ import (
 // signs are what was seen of a press, as far as they bear on whether it committed a form.
 type signs struct {
 	holds   bool // values that the job entered were in the form, or on an earlier page of its window
+	waiting bool // values entered anywhere in the program had not been committed
+	filled  bool // the form held text from elsewhere, and the program did not bring up another record in its place
 	known   bool // the same press has committed before
 	unknown bool // it was cut short, or showed nothing where something was meant to show
 
+	silent   bool // nothing at all
 	closed   bool // the form's window
 	cleared  bool // an entered value
 	stays    bool // the form has the same fields as before
@@ -29,7 +32,7 @@ type signs struct {
 func (s signs) commits(p press) bool {
 	switch {
 	case p.saves():
-		return true
+		return s.holds || s.waiting || s.filled
 	case !s.holds || p.dismisses() || editing.in(p.name) || s.leadsOn:
 		return false
 	case stepping.in(p.name) || viewing.in(p.name):
@@ -47,13 +50,18 @@ func (s signs) sure() bool { return s.closed || s.cleared || s.reported || s.ech
 func (p *program) signsOf(pressed press, intent action.Intent, result *action.Result) signs {
 	s := signs{known: pressed.name != enter && p.hasCommitted(pressed)}
 	inputs := p.inputsOf(intent)
-	s.holds = len(inputs) > 0
+	s.holds, s.waiting = len(inputs) > 0, p.open
+	s.filled = slices.ContainsFunc(intent.Form.Fields, func(f action.Field) bool {
+		return f.Role == desktop.RoleTextBox && !f.ReadOnly && f.Value != ""
+	})
 	if result == nil || result.Evidence.Response == nil {
 		s.unknown = true
 		return s
 	}
 	r := result.Evidence.Response
-	s.unknown = result.Outcome == action.Unchanged && !result.OK
+	s.silent = result.Outcome == action.Unchanged
+	s.unknown = s.silent && !result.OK
+	s.filled = s.filled && !slices.ContainsFunc(changed(intent, r), func(f action.Field) bool { return wording(f.Value) != "" })
 	s.closed, s.stays = r.Form == nil, sameFields(intent.Form, r.Form)
 
 	news, dropped := reworded(r.Shown, r.Lost), reworded(r.Lost, r.Shown)
@@ -85,7 +93,9 @@ func reworded(texts, others []string) []string {
 
 func (e *entry) shownIn(text string) bool { return scene.Occurrences(text, e.value) > 0 }
 
-func (e *entry) countIn(texts []string) int { return scene.Occurrences(strings.Join(texts, "|"), e.value) }
+func (e *entry) countIn(texts []string) int {
+	return scene.Occurrences(strings.Join(texts, "|"), e.value)
+}
 
 func has(form *action.FormState, id string) bool {
 	_, ok := form.Field(id)

@@ -53,7 +53,7 @@ func keyPress(intent action.Intent) (press, bool) {
 		return press{name: control.Name, place: form.Item}, true
 	case chord == "ctrl+s":
 		return press{name: "Save"}, true
-	case chord == enter && searching.in(field.ID):
+	case chord == enter && (searching.in(field.ID) || intent.Window.Kind == desktop.KindDialog && fetching.in(form.Title)):
 		return press{name: "Search"}, true
 	case chord == enter:
 		return press{name: enter}, !field.Multiline && form.Item == ""

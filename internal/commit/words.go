@@ -21,6 +21,7 @@ const (
 	viewing    words = "page more search find filter query refresh reload show view preview browse open help about " +
 		"页 頁 更多 搜索 搜尋 查找 查询 查詢 筛选 刷新 查看 预览 浏览 打开 帮助 关于"
 	searching words = "search find filter 搜索 搜尋 查找 筛选"
+	fetching  words = "open find search go 打开 開啟 查找 搜索 转到" // in a dialog's title
 	starting  words = "new another clear reset 新建 新增 清空 清除 重置"
 	editing   words = "delete remove undo redo cut paste 删除 刪除 移除 撤销 剪切 粘贴"
 	stored    words = "saved added created submitted sent stored recorded registered posted success successfully " +

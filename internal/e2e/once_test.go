@@ -183,6 +183,18 @@ func TestAWindowsProgramGetsEachRecordOnce(t *testing.T) {
 	crm.AwaitEvents("拒绝", "保存 张三", "新建", "保存 李四")
 }
 
+func TestNotepadIsSavedAgainAfterACancelOrAnEdit(t *testing.T) {
+	t.Parallel()
+	d := testbed.Wine(t)
+	h, save := newHost(t, d), pressChord("ctrl+s")
+	written := adding(save, `"expect":{"file":"note.txt"}`)
+	h.does(`{"action":"launch","app":"notepad"}`, typeAtFocus("one"), save, pressChord("escape"), save,
+		typeAtFocus(d.Platform.Path(d.Workspace+"/note.txt")), adding(pressChord("enter"), `"expect":{"file":"note.txt"}`),
+		typeAtFocus(" two"), written)
+	h.isRefused("ctrl+s", save)
+	mustSay(t, d.Tool("cat", "note.txt"), "one two")
+}
+
 func TestDoneNeedsMoreThanTheModelsWord(t *testing.T) {
 	t.Parallel()
 	desk := testbed.New(t, testbed.GTK)

@@ -39,12 +39,17 @@ func (p *Pane) Form(aim *Element) *action.FormState {
 			continue
 		}
 		id := e.String()
+		if e.Name == "" { // an editor's text is not the nameless field of its dialog
+			id += " of " + string(p.Window.Kind)
+		}
 		twins[id]++
 		if twins[id] > 1 {
 			id += " " + strconv.Itoa(twins[id])
 		}
 		if e.holdsValue() {
-			form.Fields = append(form.Fields, action.Field{ID: id, Role: e.Role, Value: e.FormValue(), Multiline: e.State.Has(desktop.Multiline)})
+			form.Fields = append(form.Fields, action.Field{
+				ID: id, Role: e.Role, Value: e.FormValue(), Multiline: e.State.Has(desktop.Multiline), ReadOnly: e.State.Has(desktop.ReadOnly),
+			})
 		}
 		if e == aim || e == list || aim != nil && aim.inField() && aim.Parent == e {
 			form.Aim = id
