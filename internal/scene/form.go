@@ -104,6 +104,9 @@ func (p *Pane) hasKeypad() bool {
 // Response says what became of old, a pane of before. It is nil if that cannot be told.
 func Response(before, after *Scene, old *Pane) *action.Response {
 	now := after.Pane(old.Window.ID)
+	if now != nil && after.BehindOthers(now) { // its pixels may be a dialog's, so its fields are taken to be as they were
+		now = old
+	}
 	response := &action.Response{Form: now.Form(nil)}
 	if response.Form == nil && after.Windows.Has(old.Window.ID) {
 		return nil
