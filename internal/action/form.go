@@ -21,6 +21,7 @@ type Field struct {
 	Value     string       `json:"value,omitempty"` // a digest if it is long; empty for a password or a box with no tick
 	Multiline bool         `json:"multiline,omitempty"`
 	ReadOnly  bool         `json:"read_only,omitempty"`
+	EditLine  bool         `json:"edit_line,omitempty"` // it has no name and stands in a window with a table, as a sheet's formula bar does
 }
 
 // Field finds a field by its ID. A nil form has none.

@@ -327,6 +327,18 @@ func TestWhatIsNoRepeat(t *testing.T) {
 			s.refuses(s.key("ctrl+s", "Name"))
 			s.press("Save")
 		},
+		"the same number in cell after cell": func(s *screen) {
+			s.open("Sheet", "Cell", "Line")
+			s.form.Fields[1].EditLine = true
+			for _, row := range []string{"1", "2", "3"} {
+				intent := s.intent("type", "", action.Control{})
+				intent.Text = "5"
+				s.send(intent, fills("Line", "5"))
+				s.send(s.key("enter", ""), fills("Line", ""), fills("Cell", "A"+row))
+				s.press("Save")
+			}
+			s.refuses(s.button("Save"))
+		},
 		"Apply, and then OK": func(s *screen) {
 			s.press("Apply", shows("Saved"))
 			s.press("OK", closes)

@@ -128,13 +128,13 @@ func choosesOption(intent action.Intent, r *action.Response) bool {
 // enter notes an action that is no press: typing, a choice, a click on a field or an item, another key.
 func (p *program) enter(intent action.Intent, r *action.Response) {
 	form := intent.Form
-	aimed, onField := form.Field(form.Aim)
-	fields := changed(intent, r)
-	if now, there := r.Form.Field(form.Aim); there && !isTick(aimed) {
-		// Other fields that change meanwhile are the program's doing, such as a new record's number.
-		gives := intent.Tool == "type" || intent.Tool == "select" || now.Value != aimed.Value
-		fields = slices.DeleteFunc([]action.Field{now}, func(action.Field) bool { return !gives })
+	onField := has(form, form.Aim)
+	if !onField && typesInGrid(intent, r) { // the edit line shows only the last of many cells
+		p.forget()
+		p.open = true
+		return
 	}
+	fields := given(intent, r)
 	for _, field := range fields {
 		p.set(intent, &entry{field: field.ID, value: field.Value, input: form.Item == ""})
 	}
@@ -154,6 +154,27 @@ func (p *program) enter(intent action.Intent, r *action.Response) {
 	case len(fields) == 0 && (intent.Tool == "drag" || intent.Tool == "key" && !onField && !movesCaret(intent)):
 		p.forget()
 	}
+}
+
+// given lists the fields that an action gave a value. Where it was aimed at one, others that change meanwhile are the
+// program's doing, such as a new record's number.
+func given(intent action.Intent, r *action.Response) []action.Field {
+	was, _ := intent.Form.Field(intent.Form.Aim)
+	now, there := r.Form.Field(intent.Form.Aim)
+	switch {
+	case !there || isTick(was):
+		return changed(intent, r)
+	case intent.Tool == "type" || intent.Tool == "select" || now.Value != was.Value:
+		return []action.Field{now}
+	}
+	return nil
+}
+
+// typesInGrid reports text that goes straight into a cell of a sheet or table.
+func typesInGrid(intent action.Intent, r *action.Response) bool {
+	onCell := intent.Control != nil && (intent.Control.Role == desktop.RoleCell || intent.Control.Role == desktop.RoleTable)
+	mirrored := slices.ContainsFunc(changed(intent, r), func(f action.Field) bool { return f.EditLine })
+	return intent.Tool == "type" && (onCell || mirrored)
 }
 
 func (p *program) set(intent action.Intent, e *entry) {

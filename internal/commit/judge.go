@@ -40,7 +40,7 @@ func (s signs) commits(p press) bool {
 	case starting.in(p.name) || isKey(p.name):
 		return s.stays && (s.reported || s.echoed) && (s.cleared || !s.turned)
 	}
-	return s.closed || s.cleared || s.message || s.echoed || s.reported || s.known || s.unknown
+	return s.sure() || s.message || s.known || s.unknown
 }
 
 // sure reports that it was more than a look-up or a check of the values.
@@ -62,6 +62,13 @@ func (p *program) signsOf(pressed press, intent action.Intent, result *action.Re
 	s.silent = result.Outcome == action.Unchanged
 	s.unknown = s.silent && !result.OK
 	s.filled = s.filled && !slices.ContainsFunc(changed(intent, r), func(f action.Field) bool { return wording(f.Value) != "" })
+	s.readWindows(intent, r, inputs)
+	s.readValues(intent, r, inputs)
+	return s
+}
+
+// readWindows notes what became of the form as a whole, and what the program said.
+func (s *signs) readWindows(intent action.Intent, r *action.Response, inputs []*entry) {
 	s.closed, s.stays = r.Form == nil, sameFields(intent.Form, r.Form)
 
 	news, dropped := reworded(r.Shown, r.Lost), reworded(r.Lost, r.Shown)
@@ -75,13 +82,17 @@ func (p *program) signsOf(pressed press, intent action.Intent, result *action.Re
 	s.leadsOn = r.Menu || r.Dialog != nil && !box || replaced && takesText(r.Form) && !slices.ContainsFunc(r.Shown, saysStored)
 	fromMenu := intent.Control != nil && intent.Control.Role == desktop.RoleMenuItem // whose entries open dialogs of all kinds
 	s.message = box && !fromMenu || replaced || !box && showsInput(intent.Form) && len(news) > 0 && len(news) <= 2 && len(dropped) <= 1
+}
+
+// readValues notes what became of the entered values.
+func (s *signs) readValues(intent action.Intent, r *action.Response, inputs []*entry) {
+	fewWent := len(reworded(r.Lost, r.Shown)) <= 2
 	for _, e := range inputs {
 		was, _ := intent.Form.Field(e.field)
 		now, there := r.Form.Field(e.field)
 		s.cleared = s.cleared || there && now.Value != was.Value && (now.Value == "" || now.Value == e.initial)
-		s.echoed = s.echoed || len(dropped) <= 2 && e.countIn(r.Shown) > e.countIn(r.Lost)
+		s.echoed = s.echoed || fewWent && e.countIn(r.Shown) > e.countIn(r.Lost)
 	}
-	return s
 }
 
 // reworded lists the texts that differ from all the others by more than a number.

@@ -23,14 +23,13 @@ type host struct {
 
 func newHost(t *testing.T, d *testbed.Desk) host { return host{t, mcpDoor(t, d)} }
 
-func (h host) does(actions ...string) (last action.Result) {
+func (h host) does(actions ...string) {
 	h.t.Helper()
 	for _, request := range actions {
-		if last = h.call(request); !last.OK {
-			h.t.Fatalf("%s: %s", request, action.Encode(last))
+		if result := h.call(request); !result.OK {
+			h.t.Fatalf("%s: %s", request, action.Encode(result))
 		}
 	}
-	return last
 }
 
 // isRefused checks that each action is refused as done already, with words that say what came of the first.

@@ -113,7 +113,8 @@ func (own Own) fills(e *scene.Element) bool {
 	if !e.Is(desktop.RoleTextBox, desktop.RoleComboBox) || e.State.Has(desktop.ReadOnly) && e.Role == desktop.RoleTextBox {
 		return false
 	}
-	return slices.Contains(own.Values, e.FormValue()) || slices.ContainsFunc(own.Typed, func(text string) bool { return holdsText(e.Value, text) })
+	return slices.Contains(own.Values, e.FormValue()) ||
+		slices.ContainsFunc(slices.Concat(own.Typed, own.Loose), func(text string) bool { return holdsText(e.Value, text) })
 }
 
 func holdsText(value, text string) bool { return scene.Occurrences(value, text) > 0 }

@@ -32,6 +32,7 @@ func (p *Pane) Form(aim *Element) *action.FormState {
 	}
 	form := &action.FormState{Title: p.Window.Title, Keypad: p.hasKeypad()}
 	form.Buttons = len(p.where(func(e *Element) bool { return e.Role == desktop.RoleButton }))
+	hasTable := slices.ContainsFunc(p.Elements, func(e *Element) bool { return e.Is(desktop.RoleTable, desktop.RoleRow) })
 	list := aim.list()
 	twins := map[string]int{}
 	for _, e := range p.Elements {
@@ -49,13 +50,14 @@ func (p *Pane) Form(aim *Element) *action.FormState {
 		if e.holdsValue() {
 			form.Fields = append(form.Fields, action.Field{
 				ID: id, Role: e.Role, Value: e.FormValue(), Multiline: e.State.Has(desktop.Multiline), ReadOnly: e.State.Has(desktop.ReadOnly),
+				EditLine: hasTable && e.Role == desktop.RoleTextBox && e.Name == "",
 			})
 		}
 		if e == aim || e == list || aim != nil && aim.inField() && aim.Parent == e {
 			form.Aim = id
 		}
 	}
-	if aim != nil && aim.Pane == p && !aim.holdsValue() && !aim.inField() && (list != nil || aim.rowMatters()) {
+	if aim != nil && aim.Pane == p && aim.isItem() {
 		form.Item = Shorten(aim.Row+" "+aim.Name, maxLabel)
 	}
 	return form
@@ -63,6 +65,11 @@ func (p *Pane) Form(aim *Element) *action.FormState {
 
 func (e *Element) holdsValue() bool {
 	return e.Is(desktop.RoleTextBox, desktop.RoleComboBox, desktop.RoleSlider, desktop.RoleCheckBox, desktop.RoleRadio)
+}
+
+// isItem reports an element that stands for one of many things: a row, or a button that each row has.
+func (e *Element) isItem() bool {
+	return !e.holdsValue() && !e.inField() && (e.list() != nil || e.rowMatters())
 }
 
 func (e *Element) isList() bool { return e.Is(desktop.RoleList, desktop.RoleTable, desktop.RoleTree) }
