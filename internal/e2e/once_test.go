@@ -87,25 +87,27 @@ func TestAWebFormIsSavedOnceAndPagedFreely(t *testing.T) {
 	t.Parallel()
 	desk := testbed.X11(t)
 	book, next := clickText("Buchen"), clickText("Next")
+	// A page reports its changes one by one, so a press waits for the last.
+	showing := func(press, text string) string { return adding(press, `"expect":{"text":"`+text+`"}`) }
 	for manner, c := range map[string]struct {
 		work func(h host)
 		told []string
 	}{
 		"clears": {func(h host) {
-			h.does(typeAda, book, typeInto("City", "Oslo"), book)
-			h.isRefused("Ada", book, pressChord("enter"))
+			h.does(typeAda, showing(book, "City is required"), typeInto("City", "Oslo"), showing(book, "C-2"))
+			h.isRefused("Buchen", book, pressChord("enter"))
 			h.does(typeAda, typeInto("City", "Oslo"))
-			h.isRefused("Ada", book, pressChord("enter"))
-			h.does(typeInto("Name", "Bob"), pressChord("enter"))
-			h.isRefused("Bob", book)
+			h.isRefused("Buchen", book, pressChord("enter"))
+			h.does(typeInto("Name", "Bob"), showing(pressChord("enter"), "C-3"))
+			h.isRefused("enter", book)
 		}, []string{"refused", "Ada Oslo", "Bob Oslo"}},
 		"reopens": {func(h host) {
-			h.does(clickText("Anlegen"), typeAda, book, clickText("Anlegen"), typeAda)
+			h.does(clickText("Anlegen"), typeAda, showing(book, "1 customers"), clickText("Anlegen"), typeAda)
 			h.isRefused("1 customers", book)
 			h.does(typeInto("Name", "Bob"), book)
 		}, []string{"Ada", "Bob"}},
 		"alerts": {func(h host) {
-			h.does(typeAda, adding(book, `"expect":{"text":"Gebucht"}`), adding(pressChord("enter"), `"expect":{"gone":"Gebucht"}`))
+			h.does(typeAda, showing(book, "Gebucht"), adding(pressChord("enter"), `"expect":{"gone":"Gebucht"}`))
 			h.isRefused("Gebucht", book)
 		}, []string{"Ada"}},
 		"pages": {func(h host) {
@@ -113,7 +115,7 @@ func TestAWebFormIsSavedOnceAndPagedFreely(t *testing.T) {
 			h.does(slices.Repeat([]string{clickText("Next page"), clickText("Weiter")}, 5)...)
 		}, slices.Repeat([]string{"page"}, 10)},
 		"wizard": {func(h host) {
-			h.does(typeAda, next, typeAda, next, typeAda, next, clickText("Finish"))
+			h.does(typeAda, next, typeAda, next, typeAda, next, showing(clickText("Finish"), "Thank you"))
 			h.isRefused("Thank you", clickText("Finish"))
 		}, []string{"Ada Ada Ada"}},
 	} {
