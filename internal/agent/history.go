@@ -114,6 +114,9 @@ func (h *history) lastPicture() *picture {
 }
 
 func (h *history) dropScreens() {
+	if last := h.last(); last.outline.NeedsPicture { // its own was left out if an earlier one was the same
+		last.screen = h.lastPicture()
+	}
 	for ; h.shown < len(h.turns)-1; h.shown++ {
 		t := h.turns[h.shown]
 		t.scene, t.outline, t.screen, t.pictures = "", scene.Outline{}, nil, nil

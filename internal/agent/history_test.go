@@ -147,6 +147,11 @@ func TestThePictureThatTheModelHasIsNotSentAgain(t *testing.T) {
 	if h.newPicture(screen(image.Pt(49, 49)), window) == nil {
 		t.Error("a change in the window does not count")
 	}
+	h.add(&turn{outline: scene.Outline{NeedsPicture: true}})
+	h.dropScreens()
+	if h.lastPicture() == nil {
+		t.Error("the only picture of the present screen went with the old screens")
+	}
 }
 
 func TestATaskThatCannotFitIsRefusedAndNotCut(t *testing.T) {

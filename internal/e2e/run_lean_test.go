@@ -24,6 +24,10 @@ func TestRunSendsLittle(t *testing.T) {
 		if len(first.Body) > 8000 || second.Pictures != nil {
 			t.Errorf("%d bytes, and then %d pictures: %s", len(first.Body), len(second.Pictures), first.Body)
 		}
+		if second.System != first.System || !slices.Equal(second.Tools, first.Tools) ||
+			!slices.Equal(second.Messages[:len(first.Messages)], first.Messages) {
+			t.Errorf("the second request does not begin with the first: %s", second.Body)
+		}
 		added := second.Messages[len(first.Messages):]
 		if len(added) != 2 || !strings.Contains(added[1], `: "Ada"`) || strings.Contains(added[1], `button "Save"`) {
 			t.Errorf("after the call and its result there should be only what changed: %q", added)
