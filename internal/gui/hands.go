@@ -66,7 +66,7 @@ func New(opts Options) *Hands {
 		return []action.Tool{
 			h.observeTool(), h.screenshotTool(), h.treeTool(), h.readTextTool(), h.findTemplateTool(), h.lookTool(),
 			waitTool(), h.notifyTool(), h.clickTool(), h.hoverTool(), h.dragTool(), h.scrollTool(), h.typeTool(),
-			h.keyTool(), h.selectTool(), h.windowTool(), h.launchTool(),
+			h.keyTool(), h.selectTool(), h.choicesTool(), h.windowTool(), h.launchTool(),
 		}
 	})
 	return h

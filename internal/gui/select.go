@@ -69,6 +69,8 @@ type selection struct {
 	last    *spot // what was pressed last; nil if nothing had to be
 	// scrolled says that the wheel was turned over an open list.
 	scrolled bool
+	// browsing says that menus are only to be opened, and no command is to be carried out.
+	browsing bool
 }
 
 func (h *Hands) selectTool() action.Tool {
@@ -125,9 +127,7 @@ func (s *selection) plan(ctx context.Context, args selectArgs) (err error) {
 		s.reached = func(e *scene.Element) bool { return e.State.Has(chosenState(e)) == wanted }
 	case e.Is(desktop.RoleComboBox, desktop.RoleTextBox) && len(e.Children) == 0:
 		s.path, s.reached = []string{value}, func(e *scene.Element) bool { return scene.SameName(e.Value, value) }
-		if e.Editable() || e.Drawn { // only its arrow opens the list
-			s.at.point.X = e.Box.Max.X - min(e.Box.Dy()/2, int(10*max(s.at.window.Scale, 1)))
-		}
+		s.aimAtArrow()
 	case e == nil || e.Is(desktop.RoleMenuItem, desktop.RoleButton, desktop.RoleText):
 		if s.path = args.Value.path(); e != nil && scene.SameName(e.Name, s.path[0]) {
 			s.pick(s.path[1:])
@@ -136,6 +136,13 @@ func (s *selection) plan(ctx context.Context, args selectArgs) (err error) {
 		return s.planItem(ctx, e, value)
 	}
 	return nil
+}
+
+// aimAtArrow moves the first click to a drop-down's arrow, where only that opens the list.
+func (s *selection) aimAtArrow() {
+	if e := s.at.element; e.Editable() || e.Drawn {
+		s.at.point.X = e.Box.Max.X - min(e.Box.Dy()/2, int(10*max(s.at.window.Scale, 1)))
+	}
 }
 
 // pick plans for a first click on something that was named itself: a tab, an option, or the start of a menu path.
@@ -186,22 +193,27 @@ func (s *selection) perform(ctx context.Context, result *action.Result) error {
 		return nil
 	}
 	start := s.before
-	known := s.family(start.Windows).Where(scene.IsMenu)
-	s.last = s.at
-	err := s.click(ctx, result, s.at, s.first)
-	for _, name := range s.path {
-		if err == nil {
-			known = append(known, s.last.window)
-			err = s.follow(ctx, result, name, known)
-		}
-	}
-	if err != nil {
+	if _, err := s.open(ctx, result); err != nil {
 		return errors.Join(err, s.closeMenus(ctx), s.undoSlip(ctx, result))
 	}
 	if s.reached != nil {
 		s.before = start
 	}
 	return nil
+}
+
+// open makes the first click and follows the path. It returns the windows of all but the last click.
+func (s *selection) open(ctx context.Context, result *action.Result) (known scene.Windows, err error) {
+	known = s.family(s.before.Windows).Where(scene.IsMenu)
+	s.last = s.at
+	err = s.click(ctx, result, s.at, s.first)
+	for _, name := range s.path {
+		if err == nil {
+			known = append(known, s.last.window)
+			err = s.follow(ctx, result, name, known)
+		}
+	}
+	return known, err
 }
 
 func (s *selection) verify(ctx context.Context, result *action.Result, wait bool) error {

@@ -16,6 +16,9 @@ import (
 // follow presses the item with this name in the menu that the last click opened.
 func (s *selection) follow(ctx context.Context, result *action.Result, name string, known scene.Windows) error {
 	item, err := s.findItem(ctx, name, known)
+	if err == nil && s.browsing {
+		err = opensMenu(item)
+	}
 	if err != nil {
 		return err
 	}

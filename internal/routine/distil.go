@@ -32,7 +32,7 @@ func distil(deeds []*deed) []*deed {
 // idle reports a deed that only served the run's own driver.
 func (d *deed) idle() bool {
 	switch d.tool {
-	case "observe", "ui_tree", "look_at_screen", "find_template", "list_processes", "list_dir", "mcp_read_more":
+	case "observe", "ui_tree", "look_at_screen", "find_template", "list_processes", "list_dir", "list_choices", "mcp_read_more":
 		return true
 	case "screenshot":
 		return !d.writes()
