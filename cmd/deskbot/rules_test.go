@@ -16,10 +16,10 @@ import (
 var layers = strings.Fields(`
 	cli server console
 	demo health app
-	agent routine
+	agent guide routine
 	engine
 	gui system mcpclient
-	commit replay journal scene gate model
+	commit vocab replay journal scene gate model
 	action
 	secret config desktop ocr match outline rows proc disk budget theme markup lang`)
 

@@ -12,6 +12,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/engine"
+	"deskbot/internal/guide"
 	"deskbot/internal/journal"
 	"deskbot/internal/model"
 )
@@ -26,6 +27,7 @@ type Task struct {
 	MaxTokens int            // 0 for any number
 	MaxTime   time.Duration  // 0 for any time
 	Earlier   []*journal.Run // the runs that this one continues, the oldest first
+	Brief     bool           // the text is deskbot's own instructions for the loop, and no person's task
 }
 
 // Agent is what the loop needs besides a job.
@@ -34,6 +36,7 @@ type Agent struct {
 	LentEyes bool                // a second model answers questions about the screen
 	Secrets  []string            // their names
 	Redact   func(string) string // takes their values out of a text
+	Routines []guide.Routine     // the saved ones
 }
 
 // run is one task in progress.
@@ -107,6 +110,11 @@ func (r *run) begin(ctx context.Context) (err error) {
 		r.job.Notice("working with tools alone: %v", r.tools.noDesktop)
 	}
 	r.history.opening = r.opening() + r.resume()
+	if r.profile.Short && r.tools.noDesktop == nil && !r.task.Brief {
+		if err := r.guide(ctx); err != nil || r.end != nil {
+			return err
+		}
+	}
 	first := &turn{}
 	r.observe(ctx, first)
 	r.history.add(first)

@@ -7,6 +7,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/agent"
 	"deskbot/internal/engine"
+	"deskbot/internal/guide"
 	"deskbot/internal/journal"
 	"deskbot/internal/routine"
 )
@@ -23,6 +24,22 @@ func (a *App) addRoutines() {
 
 // Routines are the saved routines.
 func (a *App) Routines() routine.Library { return routine.Library(a.Config.RoutinesDir()) }
+
+// guideRoutines describes the saved routines that can be read, for a small model.
+func (a *App) guideRoutines() (routines []guide.Routine) {
+	for _, entry := range a.Routines().List() {
+		r := entry.Routine
+		if r == nil {
+			continue
+		}
+		described := guide.Routine{Tool: r.ToolName(), Name: r.Name, Description: r.Description}
+		for _, p := range r.Params {
+			described.Params = append(described.Params, guide.Param{Name: p.Name, Description: p.Description, Optional: p.Default != nil})
+		}
+		routines = append(routines, described)
+	}
+	return routines
+}
 
 // RoutineRunner runs routines. With heal, the model may repair a step that finds no target.
 func (a *App) RoutineRunner(heal bool) *routine.Runner {
@@ -63,7 +80,7 @@ func (a *App) SaveRoutineAs(ctx context.Context, runID string, as routine.Saving
 type healer struct{ app *App }
 
 func (h healer) Heal(ctx context.Context, job *engine.Job, task string) journal.End {
-	return h.app.RunTask(ctx, job, agent.Task{Text: task, MaxSteps: healingSteps})
+	return h.app.RunTask(ctx, job, agent.Task{Text: task, MaxSteps: healingSteps, Brief: true})
 }
 
 // Record watches the person work until the job is stopped, and writes what they did into its journal, from which a

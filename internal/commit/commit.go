@@ -6,6 +6,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/vocab"
 )
 
 // Commit is a press that handed entered values to a program.
@@ -55,7 +56,7 @@ func (p *program) answer(pressed press, intent action.Intent, r *action.Response
 
 // isQuestion tells a dialog that can call a commit off from a message, which Escape and Close merely put away.
 func isQuestion(c *Commit, dialog *action.FormState) bool {
-	return takesText(dialog) || slices.ContainsFunc(c.Shown, asksSomething)
+	return takesText(dialog) || slices.ContainsFunc(c.Shown, vocab.Asks)
 }
 
 // entered returns what stands in each field that the job has entered something into. For one that is out of sight, on
@@ -83,9 +84,9 @@ func (h *History) Repeats(intent action.Intent) *Commit {
 	}
 	now := p.entered(intent.Form)
 	onlyButton := intent.Form.Buttons == 1 && intent.Control != nil && intent.Control.Role == desktop.RoleButton
-	isDefault := pressed.saves() || accepting.in(pressed.name) || p.hasCommitted(pressed) || onlyButton && !pressed.leaves()
+	isDefault := pressed.saves() || vocab.Accepting.In(pressed.name) || p.hasCommitted(pressed) || onlyButton && !pressed.leaves()
 	for _, c := range slices.Backward(p.commits) {
-		if c.press.name == enter && savesDocument(pressed, intent) && !slices.ContainsFunc(c.Shown, saysStored) {
+		if c.press.name == enter && savesDocument(pressed, intent) && !slices.ContainsFunc(c.Shown, vocab.SaysStored) {
 			continue // Enter only ended the editing of a cell or a line
 		}
 		if c.chord != "" && c.chord != intent.Keys.String() {
@@ -165,7 +166,7 @@ func (c *Commit) fits(p *program, field action.Field, untouched bool) bool {
 	if isTick(field) {
 		return then == now || field.Value == left.Value
 	}
-	status := saysStored(field.Value)
+	status := vocab.SaysStored(field.Value)
 	for _, e := range p.entries {
 		status = status || e.input && e.shownIn(field.Value)
 	}

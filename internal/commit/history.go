@@ -9,6 +9,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/scene"
+	"deskbot/internal/vocab"
 )
 
 // maxCommits is how many are remembered for each program.
@@ -196,18 +197,18 @@ func (p *program) follow(pressed press, intent action.Intent, r *action.Response
 	name, fields := pressed.name, changed(intent, r)
 	opensForm := r.Dialog != nil || r.Form != nil && !s.stays && takesText(r.Form)
 	switch {
-	case editing.in(name):
+	case editing.In(name):
 		p.forget()
 	case intent.Form.Item != "": // Edit, in one row of many
 		p.set(intent, &entry{field: "row", value: intent.Form.Item, unread: true})
-	case pressed.dismisses() || starting.in(name) || accepting.in(name):
+	case pressed.dismisses() || starting.In(name) || vocab.Accepting.In(name):
 	case opensForm && slices.ContainsFunc(r.Shown, func(text string) bool { return scene.SameName(text, name) }):
 		p.set(intent, &entry{field: "page", value: name, unread: true}) // a link to the page of one customer
-	case len(fields) > 0 && (isKey(name) || stepping.in(name)): // a spinner's arrow, a calendar's day, the next record
+	case len(fields) > 0 && (isKey(name) || stepping.In(name)): // a spinner's arrow, a calendar's day, the next record
 		for _, field := range fields {
 			p.set(intent, &entry{field: field.ID, value: field.Value})
 		}
-	case s.stays && !s.cleared && !s.leadsOn && r.Dialog == nil && !viewing.in(name) && len(fields) == 0 && edits(intent, r):
+	case s.stays && !s.cleared && !s.leadsOn && r.Dialog == nil && !viewing.In(name) && len(fields) == 0 && edits(intent, r):
 		p.forget()
 	}
 }

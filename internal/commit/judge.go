@@ -7,6 +7,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/scene"
+	"deskbot/internal/vocab"
 )
 
 // signs are what was seen of a press, as far as they bear on whether it committed a form.
@@ -33,11 +34,11 @@ func (s signs) commits(p press) bool {
 	switch {
 	case p.saves():
 		return s.holds || s.waiting || s.filled
-	case !s.holds || p.dismisses() || editing.in(p.name) || s.leadsOn:
+	case !s.holds || p.dismisses() || editing.In(p.name) || s.leadsOn:
 		return false
-	case stepping.in(p.name) || viewing.in(p.name):
+	case stepping.In(p.name) || viewing.In(p.name):
 		return s.stays && s.reported && (s.cleared || !s.turned)
-	case starting.in(p.name) || isKey(p.name):
+	case starting.In(p.name) || isKey(p.name):
 		return s.stays && (s.reported || s.echoed) && (s.cleared || !s.turned)
 	}
 	return s.sure() || s.message || s.known || s.unknown
@@ -78,8 +79,8 @@ func (s *signs) readWindows(intent action.Intent, r *action.Response, inputs []*
 	}
 	replaced := r.Form != nil && showsInput(intent.Form) && !showsInput(r.Form)
 	s.turned = len(r.Lost) > 1
-	s.reported = len(news) <= 3 && len(r.Shown) <= 4 && slices.ContainsFunc(r.Shown, saysStored)
-	s.leadsOn = r.Menu || r.Dialog != nil && !box || replaced && takesText(r.Form) && !slices.ContainsFunc(r.Shown, saysStored)
+	s.reported = len(news) <= 3 && len(r.Shown) <= 4 && slices.ContainsFunc(r.Shown, vocab.SaysStored)
+	s.leadsOn = r.Menu || r.Dialog != nil && !box || replaced && takesText(r.Form) && !slices.ContainsFunc(r.Shown, vocab.SaysStored)
 	fromMenu := intent.Control != nil && intent.Control.Role == desktop.RoleMenuItem // whose entries open dialogs of all kinds
 	s.message = box && !fromMenu || replaced || !box && showsInput(intent.Form) && len(news) > 0 && len(news) <= 2 && len(dropped) <= 1
 }

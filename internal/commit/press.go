@@ -8,6 +8,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/scene"
+	"deskbot/internal/vocab"
 )
 
 // enter is the name of the Enter key in a form, which presses a button that cannot be seen from outside.
@@ -53,7 +54,7 @@ func keyPress(intent action.Intent) (press, bool) {
 		return press{name: control.Name, place: form.Item}, true
 	case chord == "ctrl+s":
 		return press{name: "Save"}, true
-	case chord == enter && (searching.in(field.ID) || intent.Window.Kind == desktop.KindDialog && fetching.in(form.Title)):
+	case chord == enter && (vocab.Searching.In(field.ID) || intent.Window.Kind == desktop.KindDialog && fetching.In(form.Title)):
 		return press{name: "Search"}, true
 	case chord == enter:
 		return press{name: enter}, !field.Multiline && form.Item == ""
@@ -66,13 +67,13 @@ func (p press) same(other press) bool {
 	return p.place == other.place && (p.name == other.name || scene.SameName(p.name, other.name))
 }
 
-func (p press) saves() bool { return saving.in(p.name) && !declining.in(p.name) }
+func (p press) saves() bool { return vocab.Submitting.In(p.name) && !vocab.Declining.In(p.name) }
 
-func (p press) dismisses() bool { return dismissing.in(p.name) && !p.saves() }
+func (p press) dismisses() bool { return vocab.Dismissing.In(p.name) && !p.saves() }
 
 // leaves reports a name that promises to go elsewhere.
 func (p press) leaves() bool {
-	return !p.saves() && (p.dismisses() || stepping.in(p.name) || viewing.in(p.name) || starting.in(p.name))
+	return !p.saves() && (p.dismisses() || stepping.In(p.name) || viewing.In(p.name) || starting.In(p.name))
 }
 
 // Navigates reports a write that is made to be sent many times over, and whose effect depends on where things stand:
@@ -85,7 +86,7 @@ func Navigates(intent action.Intent) bool {
 	if !pressed {
 		return intent.Tool == "scroll" || movesCaret(intent)
 	}
-	return !p.saves() && (stepping.in(p.name) || viewing.in(p.name) || isKey(p.name))
+	return !p.saves() && (stepping.In(p.name) || viewing.In(p.name) || isKey(p.name))
 }
 
 func movesCaret(intent action.Intent) bool {

@@ -25,6 +25,7 @@ type View struct {
 	Text    string          // the scene, for a model or a person
 	Data    json.RawMessage // the scene, for programs: a scene.Document
 	Outline scene.Outline   // the scene, for the loop, which takes the secrets out of it
+	Scene   *scene.Scene    // likewise
 	Picture *image.RGBA     // of the locked window or else of its monitor, with desktop coordinates as its bounds
 	Marked  *image.RGBA     // the same with the refs drawn on it
 }
@@ -42,7 +43,7 @@ func (h *Hands) Look(ctx context.Context, scope *action.Scope, look Look) (View,
 	if err != nil {
 		return View{}, err
 	}
-	view := View{Text: doc.Text, Data: action.Encode(doc), Outline: o.now.Outline(look.Budget)}
+	view := View{Text: doc.Text, Data: action.Encode(doc), Outline: o.now.Outline(look.Budget), Scene: o.now}
 	if look.Picture {
 		view.Picture, err = o.scenePicture(ctx)
 	}

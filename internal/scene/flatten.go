@@ -76,6 +76,8 @@ func flattenRegion(n *desktop.Node, e *Element, view image.Rectangle) []*Element
 	}
 	e.Children = flatten(n.Children, view)
 	switch {
+	case n.Role == desktop.RoleDocument:
+		walk(e.Children, func(part *Element) { part.Paged = true })
 	case n.Role == desktop.RoleStatusBar && len(e.Children) == 0:
 		e.Role = desktop.RoleText
 		return flattenControl(n, e, view)

@@ -46,6 +46,7 @@ type Element struct {
 	State desktop.State
 	Node  desktop.NodeID
 	Drawn bool // found in the pixels, not in a tree
+	Paged bool // part of a document, such as a web page, and not of the program around it
 
 	Pane     *Pane
 	Parent   *Element
@@ -56,6 +57,9 @@ type Element struct {
 
 // Is reports whether the element has one of the roles. A nil element has none.
 func (e *Element) Is(roles ...desktop.Role) bool { return e != nil && slices.Contains(roles, e.Role) }
+
+// IsLabel reports a text that only names the control beside it.
+func (e *Element) IsLabel() bool { return e.label }
 
 // Editable reports whether it is a kind of element that takes typed text.
 func (e *Element) Editable() bool {

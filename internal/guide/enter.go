@@ -1,0 +1,150 @@
+package guide
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+	"deskbot/internal/journal"
+	"deskbot/internal/scene"
+)
+
+// maxRounds is how often the model is asked about one page of a form.
+const maxRounds = 2
+
+// form is what has been entered since the last commit.
+type form struct {
+	place   string // the page that rounds counts for
+	rounds  int
+	asked   string
+	entries []*entry
+	sent    bool // some entry changed a field
+}
+
+func (f *form) has(field *field) bool {
+	return slices.ContainsFunc(f.entries, func(e *entry) bool {
+		return e.field.key == field.key && e.field.Pane.Window.ID == field.Pane.Window.ID && tabKey(e.field.control) == tabKey(field.control)
+	})
+}
+
+type typeArgs struct {
+	Target action.Target `json:"target"`
+	Text   string        `json:"text"`
+	Append bool          `json:"append,omitempty"`
+}
+
+type selectArgs struct {
+	Target *action.Target `json:"target,omitempty"`
+	Value  string         `json:"value"`
+}
+
+func (g *guide) enterAll(ctx context.Context, entries []*entry) error {
+	for _, e := range entries {
+		if err := g.enter(ctx, e); err != nil {
+			return err
+		}
+		g.form.entries = append(g.form.entries, e)
+		g.task.credit(e)
+		g.done = append(g.done, fmt.Sprintf("%s = %s", e.field.name, e.shown()))
+	}
+	return nil
+}
+
+// credit accounts for the parts of the task that gave a value and named its field.
+func (t *task) credit(e *entry) {
+	t.labels = append(t.labels, t.mention(e.field.words()).Spans...)
+	if e.at != (span{}) {
+		t.values = append(t.values, e.at)
+	}
+}
+
+func (e *entry) shown() string {
+	if e.field.is(desktop.Secret) {
+		return "••••"
+	}
+	return scene.Shorten(e.value, 80)
+}
+
+func (g *guide) enter(ctx context.Context, e *entry) error {
+	f, c := e.field, e.field.control
+	if f.value == e.value && f.kind == textField {
+		return nil
+	}
+	call := func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, e.value}) }
+	if at := slices.IndexFunc(f.options, func(o option) bool { return o.name == e.value && o.control != nil }); at >= 0 {
+		c = f.options[at].control
+		call = func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, "true"}) }
+	} else if f.kind == textField {
+		if f.is(desktop.Multiline) && f.value != "" && !g.task.follows(becoming, e.at) && !g.task.asksFor("replace 替换") {
+			return g.halt(journal.Failed, "%q already holds text, and the task does not say to replace it. Say what it is to be changed to.",
+				"“%s”中已有内容，而任务没有说要替换。请说明要改成什么。", f.name)
+		}
+		call = func(target action.Target) action.Call {
+			return action.NewCall("type", typeArgs{Target: target, Text: e.value})
+		}
+	}
+	result, err := g.doAt(ctx, c, call)
+	if err != nil {
+		return err
+	}
+	g.form.sent = g.form.sent || result.Sent
+	if !result.OK && (result.Actual == nil || !sameValue(*result.Actual, e.value)) {
+		return g.halt(journal.Failed, "%q did not take %q, so the form was not saved: %s", "“%s”没有接受“%s”，表单未保存：%s",
+			f.name, e.shown(), result.Detail)
+	}
+	if f.kind == textField && result.Evidence.Response != nil && result.Evidence.Response.Menu {
+		return g.closeSuggestions(ctx)
+	}
+	return nil
+}
+
+// sameValue allows for a field that writes a number in its own way.
+func sameValue(held, wanted string) bool {
+	return scene.Fold(held) == scene.Fold(wanted) || sameNumber(held, wanted)
+}
+
+// closeSuggestions puts away the list that typing has opened, which would swallow the next click.
+func (g *guide) closeSuggestions(ctx context.Context) error {
+	p, err := g.look(ctx, "")
+	if err == nil && slices.ContainsFunc(p.scene.Panes, func(pane *scene.Pane) bool { return scene.IsMenu(pane.Window) }) {
+		_, err = g.do(ctx, keyCall("escape"))
+	}
+	return err
+}
+
+func keyCall(key string) action.Call {
+	return action.NewCall("key", struct {
+		Keys []string `json:"keys"`
+	}{[]string{key}})
+}
+
+// checkEntries reads the form again, since a program may change a field once it has been left.
+func (g *guide) checkEntries(p *page) error {
+	for _, e := range g.form.entries {
+		now := p.again(e.field.control)
+		if now == nil || now.Pane.Window.ID != e.field.Pane.Window.ID || tabKey(now) != tabKey(e.field.control) ||
+			now.State.Has(desktop.Secret) || now.Drawn || now.label != e.field.label {
+			continue
+		}
+		held := now.Value
+		if e.field.kind == checkField {
+			held = fmt.Sprint(now.chosen())
+		}
+		if (e.field.kind != choiceField || now.Is(desktop.RoleComboBox)) && !sameValue(held, e.value) && !isSecret(e.value) {
+			return g.halt(journal.Failed, "%q now holds %q in place of %q, so the form was not saved. Check what the program allows there.",
+				"“%s”现在是“%s”而不是“%s”，表单未保存。请检查程序允许填写的内容。", e.field.name, held, e.shown())
+		}
+	}
+	return nil
+}
+
+// askFor has the person give a field's value, and reports whether they did.
+func (g *guide) askFor(ctx context.Context, f *field) (*entry, error) {
+	answer, err := g.askPerson(ctx, "The task gives no value for %q. What should it be?", "任务没有给出“%s”的值，应该填什么？", f.name)
+	if err != nil || answer == "" {
+		return nil, err
+	}
+	return &entry{field: f, value: answer}, nil
+}

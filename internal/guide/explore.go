@@ -1,0 +1,252 @@
+package guide
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+	"deskbot/internal/gui"
+	"deskbot/internal/scene"
+	"deskbot/internal/vocab"
+)
+
+const (
+	maxTabs  = 12
+	maxNotes = 6
+
+	settleTime = 5 * time.Second
+)
+
+func (g *guide) look(ctx context.Context, window string) (*page, error) {
+	s, err := g.Look(ctx, window)
+	if err != nil {
+		return nil, err
+	}
+	p := pageOf(s)
+	p.markTabs()
+	g.page = p
+	return p, nil
+}
+
+// lookSettled looks until the page stands still and has something in it.
+func (g *guide) lookSettled(ctx context.Context) (p *page, err error) {
+	last := ""
+	err = g.await(ctx, settleTime, func(now *page) bool {
+		still := now.signature() == last
+		p, last = now, now.signature()
+		return still && (len(p.controls) > 0 || p.window.ID == 0)
+	})
+	return p, err
+}
+
+// await looks until a condition holds or the time is over.
+func (g *guide) await(ctx context.Context, limit time.Duration, holds func(*page) bool) error {
+	for deadline := time.Now().Add(limit); ; {
+		p, err := g.look(ctx, "")
+		if err != nil || holds(p) || time.Now().After(deadline) {
+			return err
+		}
+		select {
+		case <-time.After(lookGap):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+const lookGap = 150 * time.Millisecond
+
+// tabs lists the tabs of the page's first row of them. Those of documents, whose names are in the title, do not count.
+func (p *page) tabs() []*control {
+	tabs := p.where(desktop.RoleTab)
+	tabs = slices.DeleteFunc(tabs, func(c *control) bool { return c.Parent != tabs[0].Parent })
+	current := slices.IndexFunc(tabs, (*control).chosen)
+	if current < 0 || len(tabs) > maxTabs || !p.isDialog() && scene.Occurrences(p.window.Title, tabs[current].label) > 0 {
+		return nil
+	}
+	return tabs
+}
+
+// markTabs takes every control to be on the chosen tab. A survey finds those that show on all of them.
+func (p *page) markTabs() {
+	tabs := p.tabs()
+	if at := slices.IndexFunc(tabs, (*control).chosen); at >= 0 {
+		for _, c := range p.controls {
+			if !slices.Contains(tabs, c) {
+				c.tab = tabs[at]
+			}
+		}
+	}
+}
+
+func tabKey(c *control) string {
+	if c.tab == nil {
+		return ""
+	}
+	return c.tab.key
+}
+
+// survey returns the page with the controls of its other tabs, each of which it opens once.
+func (g *guide) survey(ctx context.Context, p *page) (*page, error) {
+	tabs := p.tabs()
+	if tabs == nil || g.DryRun {
+		return p, nil
+	}
+	current := tabs[slices.IndexFunc(tabs, (*control).chosen)]
+	seen, known := g.tabs[p.place()]
+	if !known {
+		seen, g.firstTab = map[string][]*control{}, current.key
+		g.tabs[p.place()] = seen
+		for _, tab := range tabs {
+			if tab == current || !tab.enabled() {
+				continue
+			}
+			if opened, err := g.openTab(ctx, tab); err != nil {
+				return nil, err
+			} else if opened {
+				seen[tab.key] = g.page.controls
+			}
+		}
+		if _, err := g.openTab(ctx, current); err != nil {
+			return nil, err
+		}
+		p = g.page
+	}
+	seen[current.key] = p.controls
+	whole := &page{scene: p.scene, window: p.window, controls: slices.Clone(p.controls)}
+	for _, tab := range tabs {
+		for _, c := range seen[tab.key] {
+			common := slices.ContainsFunc(p.controls, func(o *control) bool { return o.key == c.key && (o.Box == c.Box || o.Node != "" && o.Node == c.Node) })
+			if tab.key != current.key && !common {
+				whole.controls = append(whole.controls, c)
+			}
+		}
+	}
+	return whole, nil
+}
+
+// openTab reports whether the tab is now the chosen one.
+func (g *guide) openTab(ctx context.Context, tab *control) (bool, error) {
+	now := g.page.again(tab)
+	if now == nil || now.chosen() {
+		return now != nil, nil
+	}
+	result, err := g.do(ctx, action.NewCall("select", selectArgs{&action.Target{Ref: now.Ref}, "true"}))
+	if err != nil {
+		return false, err
+	}
+	_, err = g.look(ctx, "")
+	return result.OK, err
+}
+
+// doAt performs an action on a control of an earlier look, after opening its tab.
+func (g *guide) doAt(ctx context.Context, c *control, call func(action.Target) action.Call) (action.Result, error) {
+	if c.tab != nil && !slices.Contains(g.page.controls, c) {
+		if _, err := g.openTab(ctx, c.tab); err != nil {
+			return action.Result{}, err
+		}
+	}
+	if now := g.page.again(c); now != nil {
+		c = now
+	}
+	result, err := g.do(ctx, call(action.Target{Ref: c.Ref}))
+	if err != nil || result.Error != action.StaleRef || result.Sent {
+		return result, err
+	}
+	p, err := g.look(ctx, "")
+	if err != nil || p.again(c) == nil {
+		return result, err
+	}
+	return g.do(ctx, call(action.Target{Ref: p.again(c).Ref}))
+}
+
+type listArgs struct {
+	Target *action.Target `json:"target,omitempty"`
+	Menu   string         `json:"menu,omitempty"`
+}
+
+func choicesOf(result action.Result) (choices []gui.Choice) {
+	_ = json.Unmarshal(result.Data, &choices) // a list that did not open has none
+	return slices.DeleteFunc(choices, func(c gui.Choice) bool { return c.Disabled })
+}
+
+// listOptions opens the drop-downs that the task may be about, to learn their options.
+func (g *guide) listOptions(ctx context.Context, p *page, fields []*field) error {
+	opened := 0
+	for _, f := range fields {
+		if f.kind != choiceField || !f.Is(desktop.RoleComboBox) {
+			continue
+		}
+		key := p.place() + tabKey(f.control) + f.key
+		if _, known := g.options[key]; !known && opened < maxDropDowns && !g.DryRun && g.relevance(f) > 0 {
+			opened++
+			result, err := g.doAt(ctx, f.control, func(target action.Target) action.Call {
+				return action.NewCall("list_choices", listArgs{Target: &target})
+			})
+			if err != nil {
+				return err
+			}
+			g.options[key] = choicesOf(result)
+		}
+		for _, c := range g.options[key] {
+			f.options = append(f.options, option{name: c.Name})
+		}
+	}
+	return nil
+}
+
+// menu lists a menu's entries, once for each state of the window.
+func (g *guide) menu(ctx context.Context, p *page, path []string) ([]gui.Choice, error) {
+	key := p.place() + strings.Join(path, menuSeparator)
+	if _, known := g.menus[key]; !known && !g.DryRun {
+		result, err := g.do(ctx, action.NewCall("list_choices", listArgs{Menu: strings.Join(path, menuSeparator)}))
+		if err != nil {
+			return nil, err
+		}
+		g.menus[key] = choicesOf(result)
+	}
+	return g.menus[key], nil
+}
+
+const menuSeparator = " > "
+
+// takeNotes keeps the lines of a page that a task refers to for a value, as in "the same price as Bolt".
+func (g *guide) takeNotes(p *page) {
+	t := g.task
+	for _, word := range t.words(referring) {
+		c := t.clauseAt(word)
+		for _, line := range p.facts() {
+			for _, cell := range line[:len(line)-1] {
+				names := slices.DeleteFunc(t.names(cell), func(s span) bool { return !c.Holds(s) })
+				note := strings.Join(line, " | ")
+				if len(names) > 0 && len(g.notes) < maxNotes && !slices.Contains(g.notes, note) {
+					g.notes, g.references = append(g.notes, note), append(g.references, names...)
+					t.known = append(t.known, names...)
+				}
+			}
+		}
+	}
+}
+
+// facts lists a page's rows, its filled fields and its texts such as "Total: 12", each as a name and values.
+func (p *page) facts() (lines [][]string) {
+	for _, c := range p.controls {
+		var cells []string
+		switch {
+		case c.Is(desktop.RoleRow):
+			cells = strings.Split(c.Row, " | ")
+		case c.Is(desktop.RoleTextBox) && c.Value != "":
+			cells = []string{c.label, c.Value}
+		case c.Is(desktop.RoleText):
+			cells = strings.FieldsFunc(c.Name, func(r rune) bool { return r == ':' || r == '：' })
+		}
+		if len(cells) > 1 && len(vocab.Parse(strings.Join(cells, " ")).Tokens) <= 5*maxIdentity {
+			lines = append(lines, cells)
+		}
+	}
+	return lines
+}

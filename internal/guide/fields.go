@@ -1,0 +1,114 @@
+package guide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"deskbot/internal/desktop"
+	"deskbot/internal/vocab"
+)
+
+type fieldKind int
+
+const (
+	textField fieldKind = iota
+	checkField
+	choiceField // a drop-down, a list or a group of radio buttons
+)
+
+// field is one thing that a form asks for.
+type field struct {
+	*control // nil for a routine's parameter
+	kind     fieldKind
+	name     string // as the model gets it; no other field of the form has it
+	hint     string // a parameter's description
+	value    string // what it holds
+	options  []option
+}
+
+// option is a choice of a field. That of a drop-down has no control until the list is open.
+type option struct {
+	name string
+	*control
+}
+
+// words returns all that says what the field is for.
+func (f *field) words() string {
+	return strings.TrimSpace(strings.ReplaceAll(f.name, "_", " ") + " " + f.hint)
+}
+
+func (f *field) is(state desktop.State) bool { return f.control != nil && f.State.Has(state) }
+
+func (f *field) isNotes() bool { return f.is(desktop.Multiline) || vocab.Notes.In(f.name) }
+
+// fields lists the page's fields that take input, in reading order.
+func (p *page) fields() (fields []*field) {
+	var radios *field
+	heading := ""
+	for _, c := range p.controls {
+		f := &field{control: c, name: c.label, value: c.Value}
+		switch {
+		case c.Is(desktop.RoleText, desktop.RoleGroup) && c.label != "":
+			heading, radios = c.label, nil
+			continue
+		case !c.enabled() || c.Is(desktop.RoleTextBox) && c.State.Has(desktop.ReadOnly):
+			continue
+		case c.Is(desktop.RoleRadio):
+			if radios == nil || radios.tab != c.tab || radios.value != "" && c.chosen() {
+				radios = &field{control: c, kind: choiceField, name: heading}
+				fields = append(fields, radios)
+			}
+			radios.offer(c)
+			continue
+		case c.Is(desktop.RoleTextBox), c.Is(desktop.RoleComboBox) && c.Editable():
+			f.name = cmp.Or(f.name, cleanLabel(c.Row))
+		case c.Is(desktop.RoleComboBox):
+			f.kind = choiceField
+		case c.Is(desktop.RoleCheckBox) && c.label != "":
+			f.kind, f.value = checkField, fmt.Sprint(c.chosen())
+		case c.Is(desktop.RoleList) && len(c.Children) > 0:
+			f.kind = choiceField
+			for _, item := range c.Children {
+				if item := p.of(item); item != nil {
+					f.offer(item)
+				}
+			}
+		default:
+			continue
+		}
+		fields = append(fields, f)
+	}
+	nameApart(fields)
+	return fields
+}
+
+func (f *field) offer(c *control) {
+	f.options = append(f.options, option{c.label, c})
+	if c.chosen() {
+		f.value = c.label
+	}
+}
+
+// nameApart gives each field a name of its own.
+func nameApart(fields []*field) {
+	taken := map[string]int{}
+	for _, f := range fields {
+		f.name = cmp.Or(strings.Trim(f.name, "* "), []string{textField: "Text", choiceField: "Choice"}[f.kind&choiceField])
+		taken[f.name]++
+		if n := taken[f.name]; n > 1 {
+			f.name = fmt.Sprint(f.name, " ", n)
+		}
+	}
+}
+
+// dataFields leaves out the boxes that only search, unless the task is a search.
+func (g *guide) dataFields(p *page) []*field {
+	return slices.DeleteFunc(p.fields(), func(f *field) bool {
+		return vocab.Searching.In(f.name) && (!g.task.asksFor(vocab.Searching) || p.commitButton(g.task) != nil)
+	})
+}
+
+// required reports the star that marks a field which must be filled in.
+func (f *field) required() bool { return f.control != nil && strings.Contains(f.label, "*") }

@@ -1,0 +1,133 @@
+package guide
+
+import (
+	"slices"
+	"strings"
+
+	"deskbot/internal/vocab"
+)
+
+// gaps lists the parts of the task that demand something which has not been done: a name or value with no place, and a
+// word such as "click" or "delete" with no press.
+func (t *task) gaps() (open []span) {
+	for _, l := range t.literals {
+		c := t.clauseAt(l.span)
+		waived := t.passive(c) && (l.weak || !c.remark) || l.weak && t.isPreface(c) && t.asksFor(vocab.Adding)
+		if !waived && !t.placed(l.span) {
+			open = append(open, l.span)
+		}
+	}
+	for _, s := range t.words(pressing) {
+		if c := t.clauseAt(s); !t.passive(c) && !overlapsAny(t.pressed, c.span) && !overlapsAny(t.labels, s) && !t.isChoiceClick(c) {
+			open = append(open, c.span)
+		}
+	}
+	for _, s := range t.words(acting) {
+		if !t.passive(t.clauseAt(s)) && !t.acted(s) {
+			open = append(open, s)
+		}
+	}
+	slices.SortFunc(open, func(a, b span) int { return a.Start - b.Start })
+	return open
+}
+
+// isChoiceClick reports a clause such as "click the box Urgent", which a value has met.
+func (t *task) isChoiceClick(c clause) bool {
+	return overlapsAny(t.values, c.span) && !t.says(acting, c.span)
+}
+
+// placed reports whether every number and word of a literal has been entered, pressed or found on the screen.
+func (t *task) placed(s span) bool {
+	if slices.ContainsFunc(t.known, func(k span) bool { return k.Holds(s) }) {
+		return true
+	}
+	unit := !t.quoted(s) && overlapsAny(t.values, span{Start: s.Start, End: s.Start + 1}) // as in 5kg
+	for i, r := range t.text(s) {
+		if vocab.IsAlphanumeric(r) && !t.acted(span{Start: s.Start + i, End: s.Start + i + 1}) && (!unit || r <= '9') {
+			return false
+		}
+	}
+	return true
+}
+
+// isPreface reports a clause before the first value.
+func (t *task) isPreface(c clause) bool {
+	return len(t.values) > 0 && !slices.ContainsFunc(t.values, func(v span) bool { return v.Start < c.End })
+}
+
+// unexplained lists the clauses after the first value for which nothing has been done, and which are no known command.
+func (t *task) unexplained() (open []clause) {
+	for _, c := range t.clauses {
+		command := t.says(acting+" "+pressing+" "+vocab.Editing, c.span) || !c.later && t.says(vocab.Adding, c.span)
+		first := !slices.ContainsFunc(slices.Concat(t.values, t.pressed), func(s span) bool { return s.Start < c.End })
+		if !first && !command && !t.passive(c) && !t.acted(c.span) && !overlapsAny(t.known, c.span) {
+			open = append(open, c)
+		}
+	}
+	return open
+}
+
+// blocking lists the gaps that belong to the form which is being filled in: those before the task tells to save it.
+func (t *task) blocking() []span {
+	last := 0
+	for _, v := range t.values {
+		last = max(last, v.End)
+	}
+	limit := len(t.Text)
+	for _, s := range t.words(acting + " " + pressing) {
+		if c := t.clauseAt(s); s.Start >= last && !t.passive(c) && !t.acted(s) {
+			limit = min(limit, max(c.Start, last))
+		}
+	}
+	return slices.DeleteFunc(t.gaps(), func(s span) bool {
+		return s.End > limit || !slices.ContainsFunc(t.literals, func(l literal) bool { return l.span == s })
+	})
+}
+
+// rest returns the clauses that have a gap or are unexplained.
+func (t *task) rest(gaps []span) string {
+	var parts []string
+	for _, c := range t.clauses {
+		if overlapsAny(gaps, c.span) || slices.Contains(t.unexplained(), c) {
+			parts = append(parts, t.text(t.withQuotes(c.span)))
+		}
+	}
+	return strings.Join(parts, t.lang.Say(", ", "，"))
+}
+
+// withQuotes widens a span to the quotation marks at its ends.
+func (t *task) withQuotes(s span) span {
+	for _, at := range quotations().FindAllStringIndex(t.Text, -1) {
+		if q := (span{Start: at[0], End: at[1]}); q.Overlaps(s) {
+			s = span{Start: min(s.Start, q.Start), End: max(s.End, q.End)}
+		}
+	}
+	return s
+}
+
+// notice accounts for the names in the task that a page shows as its own: its title, labels and chosen record.
+func (t *task) notice(p *page) {
+	for _, text := range p.identity() {
+		shown := vocab.Parse(text)
+		for _, l := range t.literals {
+			if shown.Find(vocab.Parse(t.text(l.span))) != nil && (l.weak || len(shown.Tokens) <= maxIdentity) && !t.isNewValue(l) {
+				t.known = append(t.known, l.span)
+			}
+		}
+	}
+}
+
+// maxIdentity is the most tokens of a text that names a record; a longer one is prose, and may mention anything.
+const maxIdentity = 12
+
+// isNewValue reports a literal that has to be entered or pressed, whatever shows already.
+func (t *task) isNewValue(l literal) bool {
+	return t.follows(becoming, l.span) || t.says(pressing, t.clauseAt(l.span).span) || overlapsAny(t.words(reckoning), l.span)
+}
+
+// follows reports whether one of a set's words stands just before a span.
+func (t *task) follows(set vocab.Set, s span) bool {
+	return slices.ContainsFunc(t.words(set), func(word span) bool {
+		return word.End <= s.Start && !strings.ContainsFunc(t.Text[word.End:s.Start], vocab.IsAlphanumeric)
+	})
+}

@@ -1,0 +1,232 @@
+package guide
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"deskbot/internal/desktop"
+	"deskbot/internal/scene"
+	"deskbot/internal/vocab"
+)
+
+// entry is a value for a field.
+type entry struct {
+	field *field
+	value string
+	at    span // where the task gives it; empty for a value from the screen or the person
+}
+
+// ground keeps the proposed values that stand in the task or on the screen, each in one field. Where nothing tells
+// which of several fields a value is for, they come back as rivals.
+func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*entry, rivals [][]*entry) {
+	var texts []*entry
+	for _, f := range fields {
+		if f.kind == textField || f.kind == choiceField && len(f.options) == 0 {
+			texts = append(texts, g.groundText(f, proposed[f])...)
+		}
+	}
+	entries, rivals = g.settleOverlaps(texts)
+	for _, f := range fields {
+		taken := slices.Concat(g.task.values, spansOf(entries))
+		switch {
+		case f.kind == checkField:
+			entries = append(entries, g.groundTick(f, proposed[f], taken, fields)...)
+		case len(f.options) > 0:
+			entries = g.groundChoice(f, proposed[f], entries)
+		}
+	}
+	return entries, rivals
+}
+
+func spansOf(entries []*entry) (spans []span) {
+	for _, e := range entries {
+		spans = append(spans, e.at)
+	}
+	return spans
+}
+
+// groundText returns an entry for each place in the task that a proposed text may come from.
+func (g *guide) groundText(f *field, value string) (found []*entry) {
+	t := g.task
+	value = strings.Trim(value, `"“”「」`)
+	if value == "" || value == f.value && len(t.names(value)) == 0 {
+		return nil
+	}
+	if f.is(desktop.Secret) && slices.Contains(g.Secrets, value) && len(t.names(value)) > 0 {
+		return []*entry{{f, "{{secret:" + value + "}}", t.names(value)[0]}}
+	}
+	if at, date, ok := t.dateFor(value, f.value, g.Today); ok {
+		return []*entry{{f, date, at}}
+	}
+	for _, at := range t.places(value) {
+		at = t.withoutLabel(at, f.name)
+		e := &entry{f, t.text(at), at}
+		if !overlapsAny(t.values, at) && !overlapsAny(g.references, at) && !t.isInstruction(e) && g.suits(e) {
+			found = append(found, e)
+		}
+	}
+	if found == nil && len(t.names(value)) == 0 && slices.ContainsFunc(g.notes, func(note string) bool { return scene.Occurrences(note, value) > 0 }) {
+		return []*entry{{field: f, value: value}}
+	}
+	return found
+}
+
+// places lists where a text stands in the task, each widened to the whole token or quotation that it is most of.
+func (t *task) places(value string) (spans []span) {
+	pattern := regexp.MustCompile(`(?i)` + strings.Join(strings.Fields(regexp.QuoteMeta(value)), `\s*`))
+	for _, match := range pattern.FindAllStringIndex(t.Text, -1) {
+		if at, whole := t.widen(span{Start: match[0], End: match[1]}); whole {
+			spans = append(spans, at)
+		}
+	}
+	// 12.5 is not what the task says, but it is what the model means by 12.50.
+	for _, token := range t.Tokens {
+		if spans == nil && sameNumber(token.Key, value) {
+			spans = append(spans, token.Span)
+		}
+	}
+	return spans
+}
+
+// widen reports false for a piece of a word or number.
+func (t *task) widen(at span) (span, bool) {
+	for _, q := range t.quotes {
+		if q.Overlaps(at) && (at.Holds(q) && at.End-at.Start <= q.End-q.Start+len(`“”.`) || q.Holds(at) && 3*(at.End-at.Start) > 2*(q.End-q.Start)) {
+			return q, true
+		}
+	}
+	tokens := slices.DeleteFunc(slices.Clone(t.Tokens), func(token vocab.Token) bool { return !token.Overlaps(at) })
+	if len(tokens) == 0 {
+		return at, false
+	}
+	first, last := tokens[0], tokens[len(tokens)-1]
+	head, tail := t.Text[first.Start:max(at.Start, first.Start)], t.Text[min(at.End, last.End):last.End]
+	if !strings.ContainsFunc(head+tail, vocab.IsAlphanumeric) {
+		end := last.End
+		if closer := strings.IndexAny(t.Text[end:max(at.End, end)], ")）%"); closer >= 0 {
+			_, size := utf8.DecodeRuneInString(t.Text[end+closer:])
+			end += closer + size
+		}
+		return span{Start: min(first.Start, at.Start), End: end}, true
+	}
+	// A host may stand before its port, and a number before its unit.
+	_, isNumber := number(t.text(at))
+	unit := isNumber && head == "" && !strings.ContainsFunc(tail, func(r rune) bool { return !unicode.IsLetter(r) })
+	return at, unit || (head == "" || strings.HasSuffix(head, ":")) && (tail == "" || tail[0] == ':')
+}
+
+// withoutLabel takes the field's own name off the front of a Chinese value, which no space sets apart.
+func (t *task) withoutLabel(at span, label string) span {
+	for _, s := range t.names(label) {
+		if s.Start == at.Start && s.End < at.End && !t.quoted(at) && s.Start == t.clauseAt(at).Start && vocab.Parse(label).Chinese() {
+			rest := t.Text[s.End:at.End]
+			at.Start = at.End - len(strings.TrimLeft(rest, " :：是为"))
+		}
+	}
+	return at
+}
+
+// isInstruction reports a value that is a piece of the task's own wording.
+func (t *task) isInstruction(e *entry) bool {
+	if t.quoted(e.at) && !slices.ContainsFunc(t.quotes, func(q span) bool { return e.at.Holds(q) && q != e.at }) {
+		return t.says(pressing, t.clauseAt(e.at).span) && t.follows(pressing, e.at) || scene.SameName(e.value, e.field.name)
+	}
+	c := t.clauseAt(e.at)
+	cued := t.cue(e.field.words(), e.at) >= enough
+	switch {
+	case e.at.Start == c.Start && !cued && (e.field.isNotes() || t.says(acting+" "+pressing+" "+vocab.Adding+" "+vocab.Editing, e.at)):
+		return true
+	case t.passive(c) && !c.remark && !t.says(negating, e.at), t.follows(pressing, e.at):
+		return true
+	}
+	return scene.SameName(e.value, e.field.name) || t.quoted(e.at)
+}
+
+// suits reports whether the field can be meant to get the value. What a record already holds is replaced only where
+// the task points at it: otherwise the name of the record that was meant could overwrite another record's.
+func (g *guide) suits(e *entry) bool {
+	f, t := e.field, g.task
+	_, wasNumber := number(f.value)
+	_, isNumber := number(e.value)
+	named := t.mention(f.words()).Share >= enough
+	switch {
+	case wasNumber && !isNumber && !named:
+		return false
+	case f.value == "" || wasNumber || named || f.kind != textField || f.value == e.value || g.opened:
+		return true
+	}
+	return t.asksFor(vocab.Adding) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)
+}
+
+func number(text string) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.NewReplacer(",", "", " ", "").Replace(strings.Trim(text, "$€£¥￥%元 ")), 64)
+	return n, err == nil && strings.ContainsAny(text, "0123456789")
+}
+
+func sameNumber(a, b string) bool {
+	x, okX := number(a)
+	y, okY := number(b)
+	return okX && okY && x == y
+}
+
+// settleOverlaps gives each field at most one of its entries, and each part of the task to at most one field.
+func (g *guide) settleOverlaps(all []*entry) (kept []*entry, rivals [][]*entry) {
+	t := g.task
+	cue := func(e *entry) float64 { return t.cue(e.field.words(), e.at) }
+	all = t.withoutSwallowed(all)
+	slices.SortStableFunc(all, func(a, b *entry) int { return cmp.Or(cmp.Compare(cue(b), cue(a)), len(b.value)-len(a.value)) })
+	settled := map[*field]bool{}
+	var taken []span
+	for _, e := range all {
+		twin := slices.IndexFunc(kept, func(k *entry) bool { return k.at == e.at && t.wantsTwice(k, e) })
+		if settled[e.field] || overlapsAny(taken, e.at) && twin < 0 {
+			continue
+		}
+		tie := slices.DeleteFunc(slices.Clone(all), func(o *entry) bool {
+			elsewhere := slices.ContainsFunc(all, func(x *entry) bool { return x.field == o.field && x != o })
+			return o != e && (o.at != e.at || cue(o) < cue(e) || elsewhere || settled[o.field] || o.field.isNotes() || t.wantsTwice(o, e))
+		})
+		if len(tie) > 1 && e.field.isNotes() {
+			continue
+		}
+		taken, settled[e.field] = append(taken, e.at), true
+		if len(tie) > 1 && e.at != (span{}) {
+			rivals = append(rivals, tie)
+		} else {
+			kept = append(kept, e)
+		}
+	}
+	return kept, rivals
+}
+
+// wantsTwice reports two fields that both take one value, as a password and its confirmation do.
+func (t *task) wantsTwice(a, b *entry) bool {
+	confirms := vocab.Confirming.In(a.field.name) != vocab.Confirming.In(b.field.name)
+	return confirms || a.field.is(desktop.Secret) && b.field.is(desktop.Secret) && t.asksFor("both twice 都 两")
+}
+
+// withoutSwallowed deals with a value that holds another field's, which the task gives nowhere else. A first name is cut
+// out of the whole name; anything else is dropped, and so asked for again.
+func (t *task) withoutSwallowed(all []*entry) []*entry {
+	return slices.DeleteFunc(slices.Clone(all), func(outer *entry) bool {
+		for _, inner := range all {
+			elsewhere := slices.ContainsFunc(all, func(o *entry) bool { return o.field == inner.field && !outer.at.Overlaps(o.at) })
+			if inner.field == outer.field || inner.at == outer.at || inner.at == (span{}) || !outer.at.Holds(inner.at) ||
+				elsewhere || t.quoted(outer.at) || inner.field.isNotes() {
+				continue
+			}
+			rest := strings.TrimSpace(strings.TrimPrefix(strings.TrimSuffix(outer.value, inner.value), inner.value))
+			if rest == outer.value || len(vocab.Parse(rest).Tokens) > 2 || rest == "" || rest[0] >= 'a' && rest[0] <= 'z' {
+				return true
+			}
+			outer.at.Start += strings.Index(outer.value, rest)
+			outer.value, outer.at.End = rest, outer.at.Start+len(rest)
+		}
+		return false
+	})
+}
