@@ -41,6 +41,7 @@ func episode(d *testbed.Desk, page string, seed int) (string, judge) {
 	// The page's own score board is hidden: the agent must not be told whether it was right.
 	task := must(chromedp.Run(tab, chromedp.Evaluate[string](fmt.Sprintf(`document.getElementById("reward-display").style.display = "none";
 		core.EPISODE_MAX_TIME = 36e5; Math.seedrandom(%d); core.startEpisodeReal(); core.getUtterance()`, seed))))
+	d.Await("the episode in the browser's control tree", func() bool { return !strings.Contains(d.See(), "Last reward") })
 	return task + " (Once the page shows START it has taken your answer; do not press that.)", whether(func() bool {
 		return must(chromedp.Run(tab, chromedp.Evaluate[bool](`WOB_DONE_GLOBAL && WOB_RAW_REWARD_GLOBAL == 1`)))
 	})

@@ -19,6 +19,9 @@ const (
 	ByTool Effect = "by the tool" // each call's Intent says which
 )
 
+// RoutinePrefix begins the name of each saved routine's tool.
+const RoutinePrefix = "routine__"
+
 // Tool is the one declaration of an action. The model's tool, the MCP tool and the reference page are made from it.
 type Tool struct {
 	Name        string

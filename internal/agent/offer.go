@@ -9,7 +9,6 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/model"
-	"deskbot/internal/routine"
 )
 
 // Routines and MCP tools are listed with their schemas up to these limits, and by name beyond them.
@@ -44,7 +43,7 @@ func (b toolbox) offer(profile model.Profile, noWindow bool) []model.Tool {
 		switch name := tool.Name; {
 		case tool.Server != "":
 			remote = append(remote, describe(tool))
-		case strings.HasPrefix(name, routine.ToolPrefix):
+		case strings.HasPrefix(name, action.RoutinePrefix):
 			routines = append(routines, describe(tool))
 		case isEveryday:
 			listed = append(listed, abridge(tool, profile))
@@ -74,7 +73,7 @@ func catalogue(tools []action.Tool, tokens int) string {
 	var builtIn []string
 	byPrefix := map[string][]string{}
 	for _, tool := range tools {
-		prefix := routine.ToolPrefix
+		prefix := action.RoutinePrefix
 		if tool.Server != "" {
 			prefix = "mcp__" + tool.Server + "__"
 		}

@@ -8,7 +8,6 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/model"
-	"deskbot/internal/routine"
 )
 
 func namesOf(tools []model.Tool) (names []string) {
@@ -21,7 +20,7 @@ func namesOf(tools []model.Tool) (names []string) {
 func TestRoutinesAndMCPToolsAreListedUntilThereAreMany(t *testing.T) {
 	tools := []action.Tool{
 		{Name: callTool, Schema: fields("server", "tool")},
-		{Name: routine.ToolPrefix + "order", Schema: fields("item"), Verbatim: true},
+		{Name: action.RoutinePrefix + "order", Schema: fields("item"), Verbatim: true},
 	}
 	remote := func(name, description string, arguments ...string) {
 		tools = append(tools, action.Tool{

@@ -17,7 +17,7 @@ const healingSteps = 10
 
 // addRoutines registers each saved routine as a tool.
 func (a *App) addRoutines() {
-	a.Engine.AddSource(routine.ToolPrefix, func(context.Context, string) []action.Tool {
+	a.Engine.AddSource(action.RoutinePrefix, func(context.Context, string) []action.Tool {
 		return a.RoutineRunner(false).Tools(a.Routines())
 	})
 }

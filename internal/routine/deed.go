@@ -31,7 +31,7 @@ type deed struct {
 // deedsOf returns the attempts that did or read something. One whose effect was not the expected one still had it.
 func deedsOf(run *journal.Run, attempts []journal.Attempt) (deeds []*deed) {
 	for _, a := range attempts {
-		if a.Intent == nil || a.Result == nil || a.Intent.Composite || strings.HasPrefix(a.Call.Name, ToolPrefix) {
+		if a.Intent == nil || a.Result == nil || a.Intent.Composite || strings.HasPrefix(a.Call.Name, action.RoutinePrefix) {
 			continue
 		}
 		result := a.Result.Result

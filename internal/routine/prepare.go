@@ -26,7 +26,7 @@ func (t toolset) add(ctx context.Context, e *engine.Engine, r *Routine, steps []
 		if _, known := t[step.Action]; known {
 			continue
 		}
-		if step.Action == taskTool || strings.HasPrefix(step.Action, ToolPrefix) {
+		if step.Action == taskTool || strings.HasPrefix(step.Action, action.RoutinePrefix) {
 			return r.fault(step.node, "a step cannot run a task or another routine: approving this file would not show what that does")
 		}
 		tool, err := e.Tool(ctx, step.Action)

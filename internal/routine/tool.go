@@ -15,12 +15,9 @@ import (
 	"deskbot/internal/journal"
 )
 
-// ToolPrefix begins the name of each routine's tool.
-const ToolPrefix = "routine__"
-
 // portable returns a name that model providers take for a tool or an argument, and that differs where names differ.
 func portable(name string) string {
-	const room = 64 - len(ToolPrefix)
+	const room = 64 - len(action.RoutinePrefix)
 	kept := strings.Map(func(r rune) rune {
 		if r == '-' || r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
 			return r
@@ -34,7 +31,7 @@ func portable(name string) string {
 }
 
 // ToolName is the routine's name as a tool.
-func (r *Routine) ToolName() string { return ToolPrefix + portable(r.Name) }
+func (r *Routine) ToolName() string { return action.RoutinePrefix + portable(r.Name) }
 
 // Tools makes a tool of each routine that can be read.
 func (rn *Runner) Tools(library Library) (tools []action.Tool) {
