@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 
 	"deskbot/internal/testbed"
 )
@@ -18,6 +19,7 @@ var keepassxc = program{open: func(d *testbed.Desk) func() state {
 	cli("add", "Webmail", "--username", "office", "--url", "https://mail.example.com")
 	cli("add", "Courier", "--username", "dispatch", "--url", "https://parcels.example.com")
 	startOffline(d, "keepassxc", "--keyfile", key, database)
+	d.Await("the unlocked database", func() bool { return strings.Contains(d.See(), "Webmail") })
 	return func() state {
 		s := state{}
 		for _, group := range parseXML([]byte(cli("export"))).all("Group") {

@@ -34,8 +34,8 @@ func (r *run) guide(ctx context.Context) error {
 // guideHost gives the guide a run's job and model.
 type guideHost struct{ *run }
 
-func (h guideHost) Look(ctx context.Context, window string) (*scene.Scene, error) {
-	view, err := h.job.Look(ctx, gui.Look{Window: window})
+func (h guideHost) Look(ctx context.Context, look gui.Look) (*scene.Scene, error) {
+	view, err := h.job.Look(ctx, look)
 	return view.Scene, err
 }
 

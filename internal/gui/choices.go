@@ -17,6 +17,7 @@ type Choice struct {
 	Name     string `json:"name"`
 	Submenu  bool   `json:"submenu,omitempty"`
 	Disabled bool   `json:"disabled,omitempty"`
+	Checked  bool   `json:"checked,omitempty"`
 }
 
 type choicesArgs struct {
@@ -59,7 +60,7 @@ func (s *selection) planListing(ctx context.Context, args choicesArgs) (err erro
 
 // opensMenu refuses an entry that a click would carry out.
 func opensMenu(e *scene.Element) error {
-	if e.Is(desktop.RoleMenuItem) && e.State.Has(desktop.HasPopup) {
+	if e.OpensMenu() {
 		return nil
 	}
 	return action.Errorf(action.BadArguments, "that is no drop-down, and opens no menu; use click or select")
@@ -104,7 +105,7 @@ func (s *selection) readMenu(ctx context.Context, known scene.Windows) (choices 
 func choicesIn(menu *scene.Pane) (choices []Choice) {
 	for _, e := range menu.Elements {
 		if e.Name != "" && len(e.Children) == 0 {
-			choices = append(choices, Choice{e.Name, e.State.Has(desktop.HasPopup), e.State.Has(desktop.Disabled)})
+			choices = append(choices, Choice{e.Name, e.State.Has(desktop.HasPopup), e.State.Has(desktop.Disabled), e.State.Has(desktop.Checked)})
 		}
 	}
 	return choices

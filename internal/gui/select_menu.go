@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"runtime"
 	"slices"
 
 	"deskbot/internal/action"
@@ -16,7 +17,7 @@ import (
 // follow presses the item with this name in the menu that the last click opened.
 func (s *selection) follow(ctx context.Context, result *action.Result, name string, known scene.Windows) error {
 	item, err := s.findItem(ctx, name, known)
-	if err == nil && s.browsing {
+	if err == nil && s.browsing && !s.origin.Is(desktop.RoleComboBox) {
 		err = opensMenu(item)
 	}
 	if err != nil {
@@ -97,11 +98,21 @@ func listing(err error, menu *scene.Pane, opened bool) error {
 	return err
 }
 
+// minTitleBar is the least height of a title bar, in pixels.
+const minTitleBar = 14
+
 // closeMenus leaves no menu open after a path that led nowhere. It sends input only while one is.
 func (s *selection) closeMenus(ctx context.Context) error {
 	// After Escape, Windows keeps the keyboard in the menu bar. A second click on the entry leaves it altogether.
-	fromBar := s.first.button == desktop.Left && s.origin.Is(desktop.RoleMenuItem, desktop.RoleText) && !scene.IsMenu(s.at.window)
-	for range len(s.path) + 1 {
+	fromBar := runtime.GOOS == "windows" && s.first.button == desktop.Left && s.origin.Is(desktop.RoleMenuItem, desktop.RoleText) && !scene.IsMenu(s.at.window)
+	// Some dialogs take Escape for Cancel even while their list is open. A click on the title closes only the list.
+	w := s.at.window
+	if scene.IsMenu(w) {
+		w = s.now.Windows.Main(w)
+	}
+	title := &spot{window: w, point: image.Pt(scene.Centre(w.Frame).X, (w.Frame.Min.Y+w.Client.Min.Y)/2)}
+	byTitle := w.Kind == desktop.KindDialog && w.Client.Min.Y-w.Frame.Min.Y >= minTitleBar && !s.background()
+	for range len(s.path) + 2 {
 		all, err := s.windows(ctx)
 		menus := s.family(all).Where(scene.IsMenu)
 		switch {
@@ -109,8 +120,13 @@ func (s *selection) closeMenus(ctx context.Context) error {
 			return nil // the failure that led here is the one to report
 		case fromBar && s.hoverOver(ctx, s.at) == nil:
 			fromBar, err = false, s.press(ctx, s.at, leftClick)
+		case byTitle && s.hoverOver(ctx, title) == nil:
+			byTitle, err = false, s.press(ctx, title, leftClick)
+		case byTitle && s.origin.Is(desktop.RoleComboBox) && s.origin.Value != "": // the list lies over the title
+			byTitle = false
+			_ = s.follow(ctx, &action.Result{}, s.origin.Value, nil) // if it is not there, Escape is next
 		default:
-			err = s.strike(ctx, all.Main(menus[0]), desktop.Chord{desktop.Escape})
+			err = s.strike(ctx, w, desktop.Chord{desktop.Escape})
 		}
 		if err != nil {
 			return err

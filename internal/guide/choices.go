@@ -13,8 +13,8 @@ func (g *guide) groundTick(f *field, proposed string, taken []span, form []*fiel
 	m := t.Mention(vocab.Parse(f.label), func(s span) bool { return overlapsAny(taken, s) })
 	whole := slices.DeleteFunc(t.names(f.label), func(s span) bool { return overlapsAny(taken, s) })
 	if len(m.Spans) == 0 && len(whole) == 0 {
-		if t.foreign(f.label) && proposed != "" && proposed != f.value && len(t.unexplained())+len(t.clauses) > 1 {
-			return []*entry{{field: f, value: proposed}}
+		if free, ok := t.freeClause(taken); ok && t.foreign(f.label) && proposed != "" && proposed != f.value {
+			return []*entry{{f, proposed, free}}
 		}
 		return nil
 	}
@@ -22,7 +22,7 @@ func (g *guide) groundTick(f *field, proposed string, taken []span, form []*fiel
 	// Words that fit another field better are about that one.
 	if slices.ContainsFunc(form, func(other *field) bool {
 		o := t.Mention(vocab.Parse(other.name), nil)
-		better := o.Share > m.Share || o.Share == m.Share && len(o.Spans) > len(m.Spans)
+		better := o.Share > m.Share || o.Share == m.Share && o.Words > m.Words
 		return other != f && better && !slices.ContainsFunc(spans, func(s span) bool { return !overlapsAny(o.Spans, s) })
 	}) {
 		return nil
@@ -34,7 +34,7 @@ func (g *guide) groundTick(f *field, proposed string, taken []span, form []*fiel
 	listed := len(whole) > 0 && slices.ContainsFunc(t.words(setting), func(s span) bool { return s.End <= whole[0].Start })
 	var ticked bool
 	switch {
-	case m.Share < enough && len(m.Spans) < 2 && len(whole) == 0, proposed == "" && !listed && (!denied || m.Share < 1):
+	case m.Share < enough && m.Words < 2 && len(whole) == 0, proposed == "" && !listed && (!denied || m.Share < 1):
 		return nil
 	case denied:
 	case proposed == "false" && f.value == "false" && !listed:
@@ -76,6 +76,7 @@ func (g *guide) groundChoice(f *field, proposed string, entries []*entry) []*ent
 	var choice *entry
 	m := t.Mention(vocab.Parse(proposed), taken)
 	label := t.Mention(vocab.Parse(f.name), taken)
+	free, isFree := t.freeClause(slices.Concat(t.values, spansOf(entries)))
 	switch at := slices.IndexFunc(named, func(e *entry) bool { return e.value == proposed }); {
 	case at >= 0:
 		choice = named[at]
@@ -87,8 +88,8 @@ func (g *guide) groundChoice(f *field, proposed string, entries []*entry) []*ent
 		choice = &entry{f, proposed, m.Spans[0]}
 	case label.Share >= 1 && len(label.Spans) > 0 && len(named) == 0 && t.foreign(proposed):
 		choice = &entry{f, proposed, t.clauseAt(label.Spans[0]).span}
-	case t.foreign(proposed) && t.foreign(f.name):
-		choice = &entry{field: f, value: proposed}
+	case t.foreign(proposed) && t.foreign(f.name) && isFree:
+		choice = &entry{f, proposed, free}
 	default:
 		return entries
 	}
@@ -101,8 +102,20 @@ func (g *guide) fitsBest(f *field, name string, skip func(span) bool) bool {
 	fieldNamed := g.task.mention(f.name).Share >= enough
 	return (own.Share >= enough || fieldNamed) && !slices.ContainsFunc(f.options, func(o option) bool {
 		other := g.task.Mention(vocab.Parse(o.name), skip)
-		return o.name != name && other.Share >= own.Share && len(other.Spans) >= len(own.Spans)
+		return o.name != name && other.Share >= own.Share && other.Words >= own.Words
 	})
+}
+
+// freeClause returns a clause after the first value that gives none, and so may be about a field whose label is in
+// another language.
+func (t *task) freeClause(taken []span) (span, bool) {
+	for _, c := range t.clauses {
+		late := slices.ContainsFunc(taken, func(s span) bool { return s != span{} && s.End <= c.Start })
+		if late && !overlapsAny(taken, c.span) && !c.remark && !t.says(acting+" "+pressing, c.span) && !t.isLiteral(c.span) {
+			return c.span, true
+		}
+	}
+	return span{}, false
 }
 
 func (t *task) isLiteral(s span) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -21,11 +22,12 @@ type form struct {
 	asked   string
 	entries []*entry
 	sent    bool // some entry changed a field
+	picked  bool // the run chose the record that it shows
 }
 
 func (f *form) has(field *field) bool {
 	return slices.ContainsFunc(f.entries, func(e *entry) bool {
-		return e.field.key == field.key && e.field.Pane.Window.ID == field.Pane.Window.ID && tabKey(e.field.control) == tabKey(field.control)
+		return field.Node != "" && e.field.Node == field.Node || e.field.key == field.key && e.field.Pane.Window.ID == field.Pane.Window.ID && tabKey(e.field.control) == tabKey(field.control)
 	})
 }
 
@@ -47,7 +49,9 @@ func (g *guide) enterAll(ctx context.Context, entries []*entry) error {
 		}
 		g.form.entries = append(g.form.entries, e)
 		g.task.credit(e)
-		g.done = append(g.done, fmt.Sprintf("%s = %s", e.field.name, e.shown()))
+		if e.value != e.field.value {
+			g.done = append(g.done, fmt.Sprintf("%s = %s", e.field.name, e.shown()))
+		}
 	}
 	return nil
 }
@@ -69,7 +73,7 @@ func (e *entry) shown() string {
 
 func (g *guide) enter(ctx context.Context, e *entry) error {
 	f, c := e.field, e.field.control
-	if f.value == e.value && f.kind == textField {
+	if f.value == e.value && (f.kind == textField || !g.opened && len(g.task.values) > 0) {
 		return nil
 	}
 	call := func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, e.value}) }
@@ -77,20 +81,33 @@ func (g *guide) enter(ctx context.Context, e *entry) error {
 		c = f.options[at].control
 		call = func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, "true"}) }
 	} else if f.kind == textField {
-		if f.is(desktop.Multiline) && f.value != "" && !g.task.follows(becoming, e.at) && !g.task.asksFor("replace 替换") {
+		args := typeArgs{Text: e.value, Append: f.is(desktop.Multiline) && f.value != "" && g.task.asksFor(appending)}
+		if args.Append && !strings.HasSuffix(f.value, "\n") {
+			args.Text = "\n" + e.value
+		}
+		if args.Append {
+			e.value = f.value + args.Text
+		} else if f.is(desktop.Multiline) && f.value != "" && (g.page.isEditor() || !g.task.follows(becoming, e.at)) {
 			return g.halt(journal.Failed, "%q already holds text, and the task does not say to replace it. Say what it is to be changed to.",
 				"“%s”中已有内容，而任务没有说要替换。请说明要改成什么。", f.name)
 		}
 		call = func(target action.Target) action.Call {
-			return action.NewCall("type", typeArgs{Target: target, Text: e.value})
+			args.Target = target
+			return action.NewCall("type", args)
 		}
 	}
 	result, err := g.doAt(ctx, c, call)
+	// The last field's list of suggestions may have come late, and taken the click. Nothing was entered then.
+	if err == nil && (result.Error == action.FocusLost && f.kind == textField || result.Error == action.TargetCovered && !result.Sent) {
+		if err = g.closeSuggestions(ctx); err == nil {
+			result, err = g.doAt(ctx, c, call)
+		}
+	}
 	if err != nil {
 		return err
 	}
 	g.form.sent = g.form.sent || result.Sent
-	if !result.OK && (result.Actual == nil || !sameValue(*result.Actual, e.value)) {
+	if !result.OK && (result.Actual == nil || !g.sameValue(*result.Actual, e.value)) {
 		return g.halt(journal.Failed, "%q did not take %q, so the form was not saved: %s", "“%s”没有接受“%s”，表单未保存：%s",
 			f.name, e.shown(), result.Detail)
 	}
@@ -100,9 +117,9 @@ func (g *guide) enter(ctx context.Context, e *entry) error {
 	return nil
 }
 
-// sameValue allows for a field that writes a number in its own way.
-func sameValue(held, wanted string) bool {
-	return scene.Fold(held) == scene.Fold(wanted) || sameNumber(held, wanted)
+// sameValue allows for a field that writes a number in its own way, and for a ledger that gives an expense its sign.
+func (g *guide) sameValue(held, wanted string) bool {
+	return scene.Fold(held) == scene.Fold(wanted) || sameNumber(held, wanted) || sameNumber(held, "-"+wanted) && g.task.asksFor(spending)
 }
 
 // closeSuggestions puts away the list that typing has opened, which would swallow the next click.
@@ -132,7 +149,7 @@ func (g *guide) checkEntries(p *page) error {
 		if e.field.kind == checkField {
 			held = fmt.Sprint(now.chosen())
 		}
-		if (e.field.kind != choiceField || now.Is(desktop.RoleComboBox)) && !sameValue(held, e.value) && !isSecret(e.value) {
+		if (e.field.kind != choiceField || now.Is(desktop.RoleComboBox)) && !g.sameValue(held, e.value) && !isSecret(e.value) {
 			return g.halt(journal.Failed, "%q now holds %q in place of %q, so the form was not saved. Check what the program allows there.",
 				"“%s”现在是“%s”而不是“%s”，表单未保存。请检查程序允许填写的内容。", e.field.name, held, e.shown())
 		}

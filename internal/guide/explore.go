@@ -22,12 +22,17 @@ const (
 )
 
 func (g *guide) look(ctx context.Context, window string) (*page, error) {
-	s, err := g.Look(ctx, window)
+	return g.observe(ctx, gui.Look{Window: window})
+}
+
+func (g *guide) observe(ctx context.Context, look gui.Look) (*page, error) {
+	s, err := g.Look(ctx, look)
 	if err != nil {
 		return nil, err
 	}
 	p := pageOf(s)
 	p.markTabs()
+	p.dropEcho(g.task.Text)
 	g.page = p
 	return p, nil
 }
@@ -93,23 +98,26 @@ func tabKey(c *control) string {
 // survey returns the page with the controls of its other tabs, each of which it opens once.
 func (g *guide) survey(ctx context.Context, p *page) (*page, error) {
 	tabs := p.tabs()
-	if tabs == nil || g.DryRun {
+	if tabs == nil || g.DryRun || g.tabs[p.place()] == nil && !g.needsOtherTabs(p) {
 		return p, nil
 	}
 	current := tabs[slices.IndexFunc(tabs, (*control).chosen)]
 	seen, known := g.tabs[p.place()]
 	if !known {
-		seen, g.firstTab = map[string][]*control{}, current.key
+		seen = map[string][]*control{}
 		g.tabs[p.place()] = seen
 		for _, tab := range tabs {
 			if tab == current || !tab.enabled() {
 				continue
 			}
-			if opened, err := g.openTab(ctx, tab); err != nil {
+			opened, err := g.openTab(ctx, tab)
+			if err != nil {
 				return nil, err
-			} else if opened {
-				seen[tab.key] = g.page.controls
 			}
+			if !opened {
+				break
+			}
+			seen[tab.key] = g.page.controls
 		}
 		if _, err := g.openTab(ctx, current); err != nil {
 			return nil, err
@@ -117,16 +125,36 @@ func (g *guide) survey(ctx context.Context, p *page) (*page, error) {
 		p = g.page
 	}
 	seen[current.key] = p.controls
-	whole := &page{scene: p.scene, window: p.window, controls: slices.Clone(p.controls)}
+	whole := &page{scene: p.scene, window: p.window, menuBar: p.menuBar, controls: slices.Clone(p.controls)}
 	for _, tab := range tabs {
 		for _, c := range seen[tab.key] {
 			common := slices.ContainsFunc(p.controls, func(o *control) bool { return o.key == c.key && (o.Box == c.Box || o.Node != "" && o.Node == c.Node) })
 			if tab.key != current.key && !common {
-				whole.controls = append(whole.controls, c)
+				hidden := *c
+				hidden.elsewhere = true
+				whole.controls = append(whole.controls, &hidden)
 			}
 		}
 	}
 	return whole, nil
+}
+
+// needsOtherTabs reports that the chosen tab does not do for the task. Tabs are not opened without need, since some
+// programs store a tab's defaults once it has been shown.
+func (g *guide) needsOtherTabs(p *page) bool {
+	t := g.task
+	switch {
+	case g.form.sent:
+		return len(t.blocking())+len(t.unexplained()) > 0
+	case slices.ContainsFunc(g.usable(p, g.controlMoves(p)), func(m *move) bool { return m.exact || m.score >= 1 && !m.control.Is(desktop.RoleTab) }) && !g.isForm(p):
+		return false
+	case g.form.rounds > 0 || !g.isForm(p):
+		return true
+	}
+	named := slices.ContainsFunc(p.tabs(), func(c *control) bool { return !c.chosen() && len(t.names(c.label)) > 0 })
+	return named || !slices.ContainsFunc(g.dataFields(p), func(f *field) bool {
+		return t.mention(f.name).Share >= enough || f.kind == textField && f.value == "" && f.is(desktop.Focused)
+	})
 }
 
 // openTab reports whether the tab is now the chosen one.
@@ -182,7 +210,7 @@ func (g *guide) listOptions(ctx context.Context, p *page, fields []*field) error
 			continue
 		}
 		key := p.place() + tabKey(f.control) + f.key
-		if _, known := g.options[key]; !known && opened < maxDropDowns && !g.DryRun && g.relevance(f) > 0 {
+		if _, known := g.options[key]; !known && opened < maxDropDowns && !g.DryRun && (!f.elsewhere || g.form.rounds > 0 || g.relevance(f) > 0) {
 			opened++
 			result, err := g.doAt(ctx, f.control, func(target action.Target) action.Call {
 				return action.NewCall("list_choices", listArgs{Target: &target})
@@ -222,9 +250,9 @@ func (g *guide) takeNotes(p *page) {
 		for _, line := range p.facts() {
 			for _, cell := range line[:len(line)-1] {
 				names := slices.DeleteFunc(t.names(cell), func(s span) bool { return !c.Holds(s) })
-				note := strings.Join(line, " | ")
-				if len(names) > 0 && len(g.notes) < maxNotes && !slices.Contains(g.notes, note) {
-					g.notes, g.references = append(g.notes, note), append(g.references, names...)
+				if len(names) > 0 && len(g.notes) < maxNotes && !overlapsAny(g.references, names[0]) && !overlapsAny(t.values, names[0]) {
+					note := slices.DeleteFunc(slices.Clone(line), func(other string) bool { return other == cell })
+					g.notes, g.references = append(g.notes, slices.Insert(note, 0, cell)), append(g.references, names...)
 					t.known = append(t.known, names...)
 				}
 			}
@@ -239,7 +267,7 @@ func (p *page) facts() (lines [][]string) {
 		switch {
 		case c.Is(desktop.RoleRow):
 			cells = strings.Split(c.Row, " | ")
-		case c.Is(desktop.RoleTextBox) && c.Value != "":
+		case c.Is(desktop.RoleTextBox) && c.Value != "" && c.label != "":
 			cells = []string{c.label, c.Value}
 		case c.Is(desktop.RoleText):
 			cells = strings.FieldsFunc(c.Name, func(r rune) bool { return r == ':' || r == '：' })

@@ -64,6 +64,9 @@ func (p *page) fields() (fields []*field) {
 			continue
 		case c.Is(desktop.RoleTextBox), c.Is(desktop.RoleComboBox) && c.Editable():
 			f.name = cmp.Or(f.name, cleanLabel(c.Row))
+			if f.name == "" && p.menuBar != nil && !c.State.Has(desktop.Multiline) { // a toolbar's zoom or font
+				continue
+			}
 		case c.Is(desktop.RoleComboBox):
 			f.kind = choiceField
 		case c.Is(desktop.RoleCheckBox) && c.label != "":
@@ -105,8 +108,21 @@ func nameApart(fields []*field) {
 
 // dataFields leaves out the boxes that only search, unless the task is a search.
 func (g *guide) dataFields(p *page) []*field {
-	return slices.DeleteFunc(p.fields(), func(f *field) bool {
-		return vocab.Searching.In(f.name) && (!g.task.asksFor(vocab.Searching) || p.commitButton(g.task) != nil)
+	all := p.fields()
+	if p.isEditor() {
+		return slices.DeleteFunc(all, func(f *field) bool { return !f.is(desktop.Multiline) || f.Drawn })
+	}
+	data := slices.DeleteFunc(slices.Clone(all), func(f *field) bool { return f.kind == textField && vocab.Searching.In(f.name) })
+	if g.task.asksFor(vocab.Searching) && !slices.ContainsFunc(data, func(f *field) bool { return f.kind == textField }) {
+		return all
+	}
+	return data
+}
+
+// isEditor reports a window whose text is its document.
+func (p *page) isEditor() bool {
+	return p.menuBar != nil && slices.ContainsFunc(p.where(desktop.RoleTextBox), func(c *control) bool {
+		return c.State.Has(desktop.Multiline) && !c.Drawn && 2*c.Box.Dy() > p.window.Client.Dy()
 	})
 }
 

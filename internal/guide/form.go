@@ -12,7 +12,6 @@ import (
 	"deskbot/internal/desktop"
 	"deskbot/internal/lang"
 	"deskbot/internal/scene"
-	"deskbot/internal/vocab"
 )
 
 const (
@@ -41,7 +40,9 @@ var formExamples = map[lang.Lang][2]string{
 func (g *guide) fill(ctx context.Context, p *page) (bool, error) {
 	fields := slices.DeleteFunc(g.dataFields(p), func(f *field) bool { return g.form.has(f) })
 	text := g.task.Text
-	if g.form.rounds > 0 || g.commits > 0 {
+	if slices.ContainsFunc(g.dataFields(p), g.form.has) {
+		text = g.task.rest(g.task.blocking())
+	} else if g.commits > 0 || len(g.form.entries) > 0 {
 		text = g.task.rest(g.task.gaps())
 	}
 	if text == "" || g.form.rounds >= maxRounds {
@@ -60,9 +61,6 @@ func (g *guide) fill(ctx context.Context, p *page) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if len(entries) == 0 {
-		g.form.rounds = maxRounds
-	}
 	return true, g.enterAll(ctx, entries)
 }
 
@@ -79,8 +77,8 @@ func (g *guide) readValues(ctx context.Context, title, text string, fields []*fi
 		order, properties[f.name] = append(order, f.name), &jsonschema.Schema{AnyOf: []*jsonschema.Schema{value, {Type: "null"}}}
 	}
 	request := fmt.Sprintf("Form: %s\n%s", scene.Shorten(title, 60), describe(fields))
-	if len(g.notes) > 0 {
-		request += "On the screen:\n" + strings.Join(g.notes, "\n") + "\n"
+	if len(g.notes) > 0 && !slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.at == span{} }) {
+		request += "On the screen:\n" + describeNotes(g.notes)
 	}
 	answer, err := g.ask(ctx, question{formRules, formExamples[g.task.lang], request + "Task: " + text, object(order, properties)})
 	if err != nil {
@@ -124,6 +122,14 @@ func describe(fields []*field) string {
 	return b.String()
 }
 
+func describeNotes(notes [][]string) string {
+	var b strings.Builder
+	for _, cells := range notes {
+		fmt.Fprintf(&b, "%s: %s\n", cells[0], strings.Join(cells[1:], ", "))
+	}
+	return b.String()
+}
+
 func namesOf(options []option) (names []string) {
 	for _, o := range options {
 		names = append(names, o.name)
@@ -162,14 +168,14 @@ func (g *guide) fit(name string) float64 {
 	if slices.ContainsFunc(g.task.names(name), func(s span) bool { return !overlapsAny(g.task.values, s) }) {
 		return 2
 	}
-	return g.task.mention(name).Share
+	return g.wants(name).Share
 }
 
 // relevance is above 0 for a field that is worth the model's time.
 func (g *guide) relevance(f *field) float64 {
 	named := g.task.mention(f.words()).Share
 	near := 0.1
-	if f.tab != nil && f.tab.key != g.firstTab || f.is(desktop.Offscreen) {
+	if f.control != nil && f.elsewhere || f.is(desktop.Offscreen) {
 		near = 0.01
 	}
 	foreign := g.task.foreign(f.name)
@@ -179,15 +185,15 @@ func (g *guide) relevance(f *field) float64 {
 		for _, o := range f.options {
 			best, foreign = max(best, g.fit(o.name)), foreign && g.task.foreign(o.name)
 		}
-		if best >= enough || named >= enough {
+		if best > 1 || best >= enough && len(f.options) <= maxOptions || named >= enough {
 			return best + named
 		}
-	case named >= enough || f.kind == checkField && named > enough/2:
+	case named >= enough || f.kind == checkField && g.task.mention(f.name).Words >= 2:
 		return named + near
-	case f.kind != checkField && (near > 0.01 || g.form.rounds > 0):
+	case f.kind == textField && (near > 0.01 || g.form.rounds > 0):
 		return named + near
 	}
-	if foreign && near > 0.01 {
+	if foreign && near > 0.01 && (f.kind != choiceField || len(f.options) > 0) {
 		return near / 2
 	}
 	return 0
@@ -203,6 +209,6 @@ func (g *guide) isForm(p *page) bool {
 		return false
 	}
 	buttons := p.buttons()
-	return p.isDialog() || p.commitButton(g.task) != nil || p.button(advancing) != nil ||
-		len(buttons) <= 3 && len(p.where(desktop.RoleMenuItem)) == 0 && !vocab.Searching.In(p.window.Title)
+	return p.isDialog() || p.commitButton(g.task) != nil || p.nextButton() != nil ||
+		len(buttons) <= 3 && p.menuBar == nil && slices.ContainsFunc(fields, func(f *field) bool { return !f.is(desktop.Multiline) })
 }

@@ -107,7 +107,7 @@ func (t *task) withQuotes(s span) span {
 
 // notice accounts for the names in the task that a page shows as its own: its title, labels and chosen record.
 func (t *task) notice(p *page) {
-	for _, text := range p.identity() {
+	for _, text := range p.identity(!t.asksFor(vocab.Removing)) {
 		shown := vocab.Parse(text)
 		for _, l := range t.literals {
 			if shown.Find(vocab.Parse(t.text(l.span))) != nil && (l.weak || len(shown.Tokens) <= maxIdentity) && !t.isNewValue(l) {

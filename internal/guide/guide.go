@@ -21,8 +21,7 @@ import (
 
 // Host is the job and the model that a task is done with.
 type Host interface {
-	// Look observes a window, by default the one that the job works in.
-	Look(ctx context.Context, window string) (*scene.Scene, error)
+	Look(ctx context.Context, look gui.Look) (*scene.Scene, error)
 	Do(ctx context.Context, call action.Call) action.Result
 	// Ask returns the text of the model's reply.
 	Ask(ctx context.Context, req model.Request) (string, error)
@@ -58,17 +57,16 @@ type guide struct {
 	chosenForm string // the place whose fields the model chose to fill in
 	opened     bool   // the run opened the form, so what it holds are defaults or the record that was meant
 
-	tabs     map[string]map[string][]*control // the controls of each tab of each place
-	firstTab string                           // the tab that the latest survey began on
-	options  map[string][]gui.Choice
-	menus    map[string][]gui.Choice
-	tried    map[string]bool
+	tabs    map[string]map[string][]*control // the controls of each tab of each place
+	options map[string][]gui.Choice
+	menus   map[string][]gui.Choice
+	tried   map[string]bool
 
-	notes      []string // lines of the screen that values may come from
-	references []span   // the parts of the task that name those lines
+	notes      [][]string // lines of the screen that values may come from
+	references []span     // the parts of the task that name those lines
 
 	done    []string // for the model and the summary
-	idle    int      // moves in a row that the task did not name
+	guesses int      // moves that the task did not name
 	asked   bool     // the last move was one that the task asks for in itself
 	commits int
 	proof   reaction // to the last commit
@@ -156,7 +154,7 @@ func (g *guide) turn(ctx context.Context, p *page) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if g.chosenForm == p.place() || g.form.sent || g.isForm(p) && !g.needsNewRecord(p) {
+	if g.chosenForm == p.place() || g.form.sent || g.isForm(p) && g.isForTask(p) {
 		if picked, err := g.pickRecord(ctx, p); picked || err != nil {
 			return picked, err
 		}
@@ -170,6 +168,24 @@ func (g *guide) turn(ctx context.Context, p *page) (bool, error) {
 	return g.step(ctx, p)
 }
 
+// isForTask reports a form that the task is to be entered in.
+func (g *guide) isForTask(p *page) bool {
+	t := g.task
+	switch {
+	case t.onlyCommands():
+		return g.opened && p.isDialog() && !t.asksFor(vocab.Removing)
+	case t.alters() && p.startsRecord():
+		return false
+	}
+	return !g.needsNewRecord(p)
+}
+
+// startsRecord reports a title such as "Add customer".
+func (p *page) startsRecord() bool {
+	adds := vocab.Adding.Find(vocab.Parse(p.window.Title))
+	return len(adds) > 0 && adds[0].Start == 0 && !altering.In(p.window.Title)
+}
+
 // needsNewRecord reports a form that shows an old record, or is about something else, when the task is to add one.
 func (g *guide) needsNewRecord(p *page) bool {
 	if !g.task.asksFor(vocab.Adding) || g.opened || vocab.Adding.In(p.window.Title) && len(g.task.mention(p.window.Title).Spans) > 1 {
@@ -180,7 +196,7 @@ func (g *guide) needsNewRecord(p *page) bool {
 		return vocab.Adding.In(m.label) && m.control != commit && (commit == nil || !vocab.Adding.In(commit.label))
 	})
 	boxes := slices.DeleteFunc(p.fields(), func(f *field) bool { return f.kind != textField || vocab.Searching.In(f.name) })
-	return starts && (len(boxes) == 0 || boxes[0].value != "" || commit == nil || len(p.where(menuItem)) > 0)
+	return starts && (len(boxes) == 0 || boxes[0].value != "" || commit == nil || p.menuBar != nil)
 }
 
 // finished reports whether all of the task is accounted for, and then sets the run's end.

@@ -22,7 +22,9 @@ type move struct {
 	fill    bool     // or the page's fields are filled in
 	key     string   // or a key is pressed
 	opens   bool     // it is a double click
+	checked bool     // its menu entry has a tick
 	score   float64
+	ranked  bool   // its score allows for the other moves
 	spans   []span // the parts of the task that it would account for
 	exact   bool   // the task names it, word for word, as what to press
 }
@@ -34,8 +36,8 @@ func (g *guide) moves(ctx context.Context, p *page) ([]*move, error) {
 		return moves, nil
 	}
 	var paths [][]string
-	for _, c := range p.where(desktop.RoleMenuItem) {
-		if c.enabled() && c.State.Has(desktop.HasPopup) {
+	for _, c := range p.menuBar {
+		if c.enabled() {
 			paths = append(paths, []string{c.Name})
 		}
 	}
@@ -50,7 +52,7 @@ func (g *guide) moves(ctx context.Context, p *page) ([]*move, error) {
 				if whole := append(slices.Clone(path), entry.Name); entry.Submenu {
 					deeper = append(deeper, whole)
 				} else {
-					moves = append(moves, g.menuMove(whole))
+					moves = append(moves, g.menuMove(whole, entry.Checked))
 				}
 			}
 		}
@@ -63,32 +65,48 @@ func (g *guide) moves(ctx context.Context, p *page) ([]*move, error) {
 
 // wants says how the parts of the task that are still open refer to a label.
 func (g *guide) wants(label string) vocab.Mention {
+	return g.task.Mention(vocab.Parse(label), g.isSpent)
+}
+
+// isSpent reports a part of the task that calls for no further move.
+func (g *guide) isSpent(s span) bool {
 	t := g.task
-	return t.Mention(vocab.Parse(label), func(s span) bool {
-		return overlapsAny(t.values, s) || t.passive(t.clauseAt(s)) || overlapsAny(g.references, s) ||
-			overlapsAny(t.pressed, s) && t.says(pressing, t.clauseAt(s).span)
-	})
+	return overlapsAny(t.values, s) || t.passive(t.clauseAt(s)) || overlapsAny(g.references, s) ||
+		t.text(s) == "open" && t.follows("the an", s) || overlapsAny(t.pressed, s) && t.says(pressing, t.clauseAt(s).span)
 }
 
 // rate scores a move by its label, and less so by what stands around it.
 func (g *guide) rate(m *move, around string) *move {
 	t := g.task
-	own, context := g.wants(m.label), g.wants(around)
+	own := g.wants(m.label)
+	context := t.Mention(vocab.Parse(around), func(s span) bool {
+		return g.isSpent(s) || t.says(vocab.Saving, t.clauseAt(s).span) && !vocab.Saving.In(m.label) // "save the file" is no call for File > New
+	})
 	m.spans = own.Spans
 	if len(own.Spans) > 0 {
-		m.score = own.Share + 0.1*float64(min(len(own.Spans), 3))
+		m.score = own.Share + 0.1*min(own.Words, 3)
+	}
+	only := func(spans []span) bool {
+		return len(own.Spans) > 0 && !slices.ContainsFunc(own.Spans, func(s span) bool { return !overlapsAny(spans, s) })
+	}
+	verbs := t.words(vocab.Adding + " " + altering + " " + vocab.Removing + " " + opening)
+	here := slices.Concat(t.pressed, t.mention(g.page.window.Title).Spans)
+	if only(verbs) && own.Share < 1 || only(here) && !only(verbs) && !(vocab.Adding+" "+acting).In(m.label) && !g.task.isLiteral(own.Spans[0]) {
+		m.score *= 0.4 // it does that to something else, or leads to where the run is
 	}
 	if len(context.Spans) > 0 {
-		m.score += context.Share * (0.2 + own.Share/2)
+		m.score += context.Share * (0.2 + 0.6*own.Share)
 		m.spans = append(m.spans, context.Spans...)
 	}
-	if vocab.Adding.In(m.label) && !t.asksFor(vocab.Adding) {
-		m.score *= 0.7
+	if vocab.Adding.In(m.label) && t.asksFor(vocab.Adding) && own.Words > 1.5 && own.Share == 1 {
+		m.score += 0.7 // it says both what to do and to what
+	} else if vocab.Adding.In(m.label) && g.lacksRecord() {
+		m.score *= 1.8
 	}
 	for _, s := range t.names(m.label) {
 		c := t.clauseAt(s)
 		whole := slices.Contains(t.quotes, s) || !t.quoted(s)
-		if whole && !t.passive(c) && !t.acted(s) && t.says(pressing, c.span) && (t.quoted(s) || t.isLiteral(s) || t.follows(pressing, s)) {
+		if whole && !t.passive(c) && !t.acted(s) && t.says(pressing, c.span) && (t.isLiteral(s) || t.follows(pressing, s) || t.follows("the on", s)) {
 			m.exact, m.spans = true, append(m.spans, s)
 			m.score += 1.5
 			if t.text(s) == m.label {
@@ -100,27 +118,43 @@ func (g *guide) rate(m *move, around string) *move {
 	return m
 }
 
+// lacksRecord reports a task that does not say whether to add or to edit, and has a value which no page has shown.
+func (g *guide) lacksRecord() bool {
+	t := g.task
+	return !t.asksFor(vocab.Adding+" "+altering+" "+acting+" "+pressing+" "+opening+" "+switching+" set 设") && len(g.rowMoves(g.page)) == 0
+}
+
 func (g *guide) controlMoves(p *page) (moves []*move) {
 	for _, c := range p.controls {
 		inRow := c.Parent.Is(desktop.RoleRow)
-		pressable := c.Is(desktop.RoleButton, desktop.RoleLink) || c.Is(desktop.RoleMenuItem) && !c.State.Has(desktop.HasPopup) ||
-			c.Is(desktop.RoleTab) && !c.chosen()
+		pressable := c.Is(desktop.RoleButton, desktop.RoleLink, desktop.RoleMenuItem) || c.Is(desktop.RoleTab) && !c.chosen() && (g.tabs[p.place()][c.key] == nil || g.task.asksFor(pressing+" "+opening))
 		if c.label == "" || !c.enabled() || !pressable && (inRow || !c.Is(desktop.RoleText, desktop.RoleImage)) {
 			continue
 		}
 		m := &move{text: c.label, label: c.label, control: c}
 		around := ""
 		if inRow {
-			around = strings.Trim(strings.Replace(c.Row, c.Name, "", 1), " |")
-			m.text += " (" + scene.Shorten(around, 60) + ")"
-			around = g.namedCell(c.Parent)
-		} else if c.tab != nil && c.tab.key != g.firstTab {
+			others := slices.DeleteFunc(strings.Split(c.Row, " | "), func(cell string) bool { return cell == c.Name })
+			if len(others) > 0 && c.Parent.Children[0] != c.Element {
+				m.text += " (" + scene.Shorten(strings.Join(others[:min(len(others), 2)], ", "), 60) + ")"
+				around = cmp.Or(g.namedCell(c.Parent), others[0])
+			}
+		} else if c.Row != "" && p.hasTwin(c) {
+			m.text, around = m.text+" ("+scene.Shorten(c.Row, 60)+")", c.Row
+		} else if c.elsewhere {
 			around = c.tab.label
 		}
 		g.rate(m, around)
+		if c.Row != "" && p.hasTwin(c) && g.isCommand(m) && g.wants(around).Share < 1 {
+			continue // it is another record's
+		}
+		if !c.Is(desktop.RoleButton, desktop.RoleLink) && m.score > 0 {
+			m.score -= 0.1 // a button of the same name is meant
+		}
 		if !pressable {
-			m.score -= 0.3 // a control of the same name is meant
-			named := slices.ContainsFunc(g.task.names(c.label), func(s span) bool { return g.task.isLiteral(s) && !g.task.acted(s) })
+			named := slices.ContainsFunc(g.task.names(c.label), func(s span) bool {
+				return g.task.isLiteral(s) && !g.task.acted(s) && len(vocab.Parse(c.label).Tokens) <= 3 && !g.task.follows(becoming, s)
+			})
 			if !m.exact && (!named || p.isDialog()) && (!c.Drawn || m.score < enough) {
 				continue
 			}
@@ -184,6 +218,11 @@ func (g *guide) rowMoves(p *page) (moves []*move) {
 		if m.opens && !c.Is(desktop.RoleRow) {
 			m.score = 0.1
 		}
+		if g.task.asksFor(vocab.Adding) || !m.opens && !slices.ContainsFunc(spans, func(s span) bool { return !g.task.acted(s) }) {
+			m.score *= 0.6
+		} else if slices.ContainsFunc(spans, g.task.isLiteral) && (m.control.Is(desktop.RoleLink) || g.task.alters()) {
+			m.score += 0.6
+		}
 		moves = append(moves, m)
 	}
 	return moves
@@ -207,39 +246,89 @@ func (g *guide) windowMoves(p *page) (moves []*move) {
 	return moves
 }
 
-func (g *guide) menuMove(path []string) *move {
+func (g *guide) menuMove(path []string, checked bool) *move {
 	var labels []string
 	for _, name := range path {
 		labels = append(labels, cleanLabel(name))
 	}
 	last := len(path) - 1
-	return g.rate(&move{text: strings.Join(labels, menuSeparator), label: labels[last], menu: path}, strings.Join(labels[:last], " "))
+	return g.rate(&move{text: strings.Join(labels, menuSeparator), label: labels[last], menu: path, checked: checked}, strings.Join(labels[:last], " "))
 }
 
 // usable ranks moves, and leaves out those that were tried here, that could do harm unasked, or that come later.
 func (g *guide) usable(p *page, moves []*move) []*move {
 	t := g.task
 	moves = slices.DeleteFunc(moves, func(m *move) bool {
-		if g.tried[p.place()+m.id()] {
+		if g.tried[p.place()+m.id()] || m.score < 1 && len(m.menu) == 2 && vocab.Set("file 文件").In(m.menu[0]) && vocab.Adding.In(m.label) {
+			return true
+		}
+		if vocab.Adding.In(m.label) && (t.alters() || t.onlyCommands()) && !m.exact {
 			return true
 		}
 		hazards := risky.Find(vocab.Parse(m.label))
 		return slices.ContainsFunc(hazards, func(s span) bool { return len(g.wants(m.label[s.Start:s.End]).Spans) == 0 }) && !m.exact
 	})
 	// Submit waits for what the task asks before it.
-	early := slices.DeleteFunc(slices.Clone(moves), func(m *move) bool { return risky.In(m.label) })
+	moves = g.nounsFirst(moves)
+	all, commit := slices.Clone(moves), p.commitButton(t)
 	moves = slices.DeleteFunc(moves, func(m *move) bool {
-		if !vocab.Submitting.In(m.label) && !m.exact || len(m.spans) == 0 {
-			return false
-		}
-		start := t.clauseAt(m.spans[0]).Start
-		return slices.ContainsFunc(t.gaps(), func(s span) bool { return s.End <= start }) ||
-			risky.In(m.label) && slices.ContainsFunc(early, func(o *move) bool {
-				return o.score >= enough && slices.ContainsFunc(o.spans, func(s span) bool { return s.End <= start && !t.acted(t.clauseAt(s).span) })
-			})
+		final := g.isCommand(m) || m.control != nil && m.control == commit && len(p.fields()) > 0 && !vocab.Adding.In(m.label)
+		return (final || m.exact) && g.isEarly(m, final, all) || m.control != nil && m.control.Row != "" && hasBetterTwin(m, all)
 	})
 	slices.SortStableFunc(moves, func(a, b *move) int { return cmp.Compare(b.score, a.score) })
 	return moves
+}
+
+// nounsFirst puts what the task is about before what it does: a bare Add may add something else, and Edit would open
+// whichever record is chosen.
+func (g *guide) nounsFirst(moves []*move) []*move {
+	verbs := g.task.words(vocab.Adding + " " + altering)
+	isVerb := func(s span) bool { return overlapsAny(verbs, s) }
+	noun := slices.ContainsFunc(moves, func(m *move) bool { return m.label != "" && m.score >= 1 && !slices.ContainsFunc(m.spans, isVerb) })
+	record := slices.ContainsFunc(moves, func(m *move) bool { return m.label == "" && m.control != nil && !m.opens && m.score >= 1 })
+	for _, m := range moves {
+		bare := len(m.spans) > 0 && !slices.ContainsFunc(m.spans, func(s span) bool { return !isVerb(s) })
+		if !m.ranked && (bare && noun || record && altering.In(m.label)) {
+			m.score, m.ranked = m.score*0.5, true
+		}
+	}
+	return moves
+}
+
+// isEarly reports a press that must wait for something which the task asks before it. A final press also waits for
+// every name in its own clause: "delete Bob" is not done by deleting whoever is chosen.
+func (g *guide) isEarly(m *move, final bool, others []*move) bool {
+	t := g.task
+	if len(m.spans) == 0 {
+		return true
+	}
+	own := t.clauseAt(m.spans[0])
+	asksMore := scene.PromisesDialog(m.name())
+	if slices.ContainsFunc(t.gaps(), func(s span) bool {
+		return s.End <= own.Start || final && !asksMore && own.Holds(s) && t.isLiteral(s) && s != own.span && !overlapsAny(m.spans, s)
+	}) {
+		return true
+	}
+	return final && slices.ContainsFunc(others, func(o *move) bool {
+		return o.score >= enough/2 && !risky.In(o.label) &&
+			slices.ContainsFunc(o.spans, func(s span) bool { return s.End <= own.Start && !t.acted(t.clauseAt(s).span) })
+	})
+}
+
+// hasBetterTwin reports the same button in a row that the task names, when it does not name this one.
+func hasBetterTwin(m *move, all []*move) bool {
+	return m.label != "" && slices.ContainsFunc(all, func(o *move) bool { return o.label == m.label && o.score > m.score })
+}
+
+// name returns the control's or the entry's name as the program writes it.
+func (m *move) name() string {
+	switch {
+	case m.control != nil:
+		return m.control.Name
+	case m.menu != nil:
+		return m.menu[len(m.menu)-1]
+	}
+	return ""
 }
 
 func (m *move) id() string {

@@ -18,6 +18,7 @@ type page struct {
 	scene    *scene.Scene
 	window   desktop.Window
 	controls []*control // those of its other tabs too, once they have been looked at
+	menuBar  []*control
 }
 
 // control is an element with the way to it.
@@ -26,6 +27,8 @@ type control struct {
 	label string
 	key   string   // the same for the same control in a later look
 	tab   *control // the tab that must be chosen for it to show, if it has one
+
+	elsewhere bool // its tab is not the chosen one
 }
 
 // pageOf picks the topmost window that takes input. In a browser only the document counts.
@@ -48,6 +51,13 @@ func pageOf(s *scene.Scene) *page {
 			continue
 		}
 		c := &control{Element: e, label: cleanLabel(e.Name)}
+		if e.OpensMenu() {
+			p.menuBar = append(p.menuBar, c)
+			continue
+		}
+		if e.Is(desktop.RoleText) {
+			c.label = strings.TrimRight(c.label, ".,")
+		}
 		if e.Is(desktop.RoleRadio, desktop.RoleCheckBox) {
 			c.label = cmp.Or(c.label, e.Row)
 		}
@@ -62,8 +72,35 @@ func pageOf(s *scene.Scene) *page {
 	return p
 }
 
+// dropEcho leaves out texts that repeat the task, as a note or a chat may. They name everything, and are no controls.
+func (p *page) dropEcho(task string) {
+	const least = 16 // bytes
+	said := scene.Fold(task)
+	var echoes []*control
+	for start := range p.controls {
+		run, end := "", start
+		for ; end < len(p.controls); end++ {
+			c := p.controls[end]
+			if c.Is(desktop.RoleButton, desktop.RoleCheckBox, desktop.RoleRadio) || c.Name == "" || !strings.Contains(said, run+scene.Fold(c.Name)) {
+				break
+			}
+			run += scene.Fold(c.Name)
+		}
+		if len(run) >= least && len(vocab.Parse(run).Tokens) > 0 && (strings.HasPrefix(said, run) || len(run) >= 2*least || end-start > 1) {
+			echoes = append(echoes, p.controls[start:end]...)
+		}
+	}
+	p.controls = slices.DeleteFunc(p.controls, func(c *control) bool {
+		echo := slices.Contains(echoes, c)
+		if echo && !c.Is(desktop.RoleText) {
+			c.label = ""
+		}
+		return echo && c.Is(desktop.RoleText)
+	})
+}
+
 var labelEnding = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)[\t\n].*|[(（]&?[A-Za-z0-9][)）]|[\s:：…]+$|\.\.\.$`)
+	return regexp.MustCompile(`(?s)[\t\n].*|。.+|\. [A-Z].{12,}|[(（]&?[A-Za-z0-9][)）]|[\s:：…]+$|\.\.\.$`)
 })
 
 // cleanLabel drops a mnemonic, a shortcut and closing punctuation.
@@ -93,6 +130,12 @@ func (p *page) again(old *control) *control {
 		}
 	}
 	return nil
+}
+
+func (p *page) hasTwin(c *control) bool {
+	return slices.ContainsFunc(p.controls, func(o *control) bool {
+		return o.Element != c.Element && o.Role == c.Role && o.label == c.label && o.Row != c.Row
+	})
 }
 
 func (p *page) of(e *scene.Element) *control {
@@ -132,8 +175,8 @@ func (p *page) message() string {
 	return cmp.Or(strings.Join(parts, " "), p.window.Title)
 }
 
-// identity lists the texts that say where the page is and which record it shows.
-func (p *page) identity() []string {
+// identity lists the texts that say where the page is and which record it shows. Loosely, any short text may.
+func (p *page) identity(loosely bool) []string {
 	texts := []string{strings.TrimSuffix(p.window.App, ".exe")}
 	for _, pane := range p.scene.Panes {
 		texts = append(texts, pane.Window.Title)
@@ -147,7 +190,7 @@ func (p *page) identity() []string {
 			}
 		case c.Is(desktop.RoleRow, desktop.RoleOption, desktop.RoleTreeItem, desktop.RoleTab) && c.chosen():
 			texts = append(texts, c.Text())
-		case c.Is(desktop.RoleGroup, desktop.RoleHeader), c.Is(desktop.RoleText) && len(vocab.Parse(c.Name).Tokens) <= maxIdentity/2:
+		case c.Is(desktop.RoleGroup, desktop.RoleHeader), loosely && c.Is(desktop.RoleText) && len(vocab.Parse(c.Name).Tokens) <= maxIdentity/2:
 			texts = append(texts, c.Name)
 		}
 	}

@@ -29,7 +29,7 @@ const (
 	cleared                // the form was emptied or replaced, or its button went grey
 	continued              // it opened another form
 	boxed                  // it opened a message box
-	closed                 // the form's dialog closed, or the title lost its star
+	closed                 // the form's dialog closed, or the document's title got or lost its star
 	listed                 // an entered value shows in a new row
 	stored                 // it says so
 	refused
@@ -105,12 +105,17 @@ func (g *guide) reaction(before, after *page) reaction {
 		return ""
 	}
 	yes := find(prose, func(line string) bool { return vocab.SaysStored(g.own(line)) })
-	no := find(prose, func(line string) bool { return vocab.Trouble.In(g.own(line)) })
-	row := find(rows, func(line string) bool { return g.showsEntry(line) })
+	troubles := slices.DeleteFunc(slices.Clone(prose), func(line string) bool { return !vocab.Trouble.In(g.own(line)) })
+	no := strings.Join(troubles[:min(len(troubles), 3)], " ")
+	question := find(prose, vocab.Asks)
+	agree := after.button(agreeing)
+	row := find(rows, g.showsEntry)
 	gone := !after.scene.Windows.Has(before.window.ID)
 	holds := !gone && g.stillHolds(before, after)
 	signIn := len(after.secrets()) > len(before.secrets()) && !gone
 	switch {
+	case question != "" && yes == "" && agree != nil && before.again(agree) == nil: // a page that asks, in place of a box
+		return reaction{boxed, question}
 	case no != "" && (yes == "" && row == "" || holds && after.place() == before.place()):
 		return reaction{refused, no}
 	case yes != "":
@@ -119,7 +124,9 @@ func (g *guide) reaction(before, after *page) reaction {
 		return reaction{refused, after.window.Title}
 	case row != "":
 		return reaction{listed, row}
-	case gone, before.unsaved() && !after.unsaved():
+	case g.task.asksFor(vocab.Removing) && g.lostNamed(before, after):
+		return reaction{kind: closed}
+	case gone, before.unsaved() != after.unsaved(), before.isDialog() && !before.offersSave() && after.offersSave():
 		return reaction{closed, before.window.Title}
 	case len(g.form.entries) > 0 && !holds:
 		return reaction{kind: cleared}
@@ -127,6 +134,16 @@ func (g *guide) reaction(before, after *page) reaction {
 		return reaction{unclear, strings.Join(slices.Concat(prose, rows), " ")}
 	}
 	return reaction{}
+}
+
+// lostNamed reports that a line which the task names has gone from a page that is otherwise the same.
+func (g *guide) lostNamed(before, after *page) bool {
+	oldProse, oldRows := lines(before.scene)
+	prose, rows := lines(after.scene)
+	lost := added(slices.Concat(prose, rows), slices.Concat(oldProse, oldRows))
+	return before.place() == after.place() && slices.ContainsFunc(lost, func(line string) bool {
+		return slices.ContainsFunc(g.task.literals, func(l literal) bool { return scene.Occurrences(line, g.task.text(l.span)) > 0 })
+	})
 }
 
 func (p *page) secrets() []*control {
@@ -187,7 +204,7 @@ func (g *guide) commit(ctx context.Context, p *page, m *move) error {
 		r, err = g.answerBox(ctx, before, m, r.text)
 	}
 	if err == nil && r.kind == unclear {
-		r, err = g.weigh(ctx, r)
+		r, err = g.weigh(ctx, m, r)
 	}
 	switch {
 	case err != nil:
@@ -196,7 +213,8 @@ func (g *guide) commit(ctx context.Context, p *page, m *move) error {
 		delete(g.tried, p.place()+m.id())
 		return g.refusal(ctx, g.page, r.text)
 	case r.kind == continued:
-		g.done, g.opened = append(g.done, m.text), true
+		g.pressedFor(m)
+		g.opened = true
 		g.form.sent = true
 		return nil
 	case r.kind == silent || r.kind == unclear || r.kind == boxed:
@@ -222,7 +240,7 @@ func (g *guide) answerBox(ctx context.Context, before *page, m *move, message st
 	trouble := vocab.Trouble.In(own) || vocab.Set("error warning 错误 警告").In(box.window.Title)
 	if len(buttons) == 1 {
 		button = buttons[0]
-	} else if asked := g.button(box); asked != nil {
+	} else if asked := g.chosenButton(box, message); asked != nil {
 		button, trouble = asked, false
 	} else if trouble || button == nil || !vocab.Set("sure really save confirm 确定 确认 保存").In(own) || vocab.Removing.In(own) {
 		if vocab.SaysStored(own) {
@@ -249,25 +267,30 @@ func (g *guide) answerBox(ctx context.Context, before *page, m *move, message st
 	return r, err
 }
 
-// button returns the button of a question that the task has already chosen, as Delete or Yes when it says to delete.
-func (g *guide) button(box *page) *control {
-	if !g.task.asksFor(vocab.Removing) || !vocab.Removing.In(box.message()) || len(g.form.entries) > 0 {
+// chosenButton returns the button of a question that the task has already chosen, as Delete or Yes when it says to delete.
+func (g *guide) chosenButton(box *page, message string) *control {
+	if !g.task.asksFor(vocab.Removing) || !vocab.Removing.In(message) || g.form.sent {
 		return nil
 	}
-	return cmp.Or(box.button(vocab.Removing), box.button(agreeing))
+	return cmp.Or(box.button(agreeing), box.button(vocab.Removing))
 }
 
 const weighRules = "A form was sent to a program, and the program then showed a message. Say what the message means."
 
-// weigh has the model read a message that is neither a known yes nor a known no. Its yes is no proof.
-func (g *guide) weigh(ctx context.Context, r reaction) (reaction, error) {
+// weigh judges an answer that is neither a known yes nor a known no. A small model takes almost anything for a yes, so
+// it can only veto, and only a press that the task itself asked for can count as done.
+func (g *guide) weigh(ctx context.Context, m *move, r reaction) (reaction, error) {
 	if g.task.asksFor(vocab.Searching) && !g.task.asksFor(vocab.Adding+" "+vocab.Editing+" "+acting) {
 		return reaction{cleared, r.text}, nil
 	}
+	if !m.exact {
+		return r, nil
+	}
 	meanings := []string{"it does not say", "the form was accepted", "the form was refused"}
 	at, err := g.choose(ctx, weighRules, "Message: "+scene.Shorten(r.text, 300), "meaning", meanings)
-	if at > 0 {
-		r.kind = []reactionKind{1: cleared, 2: refused}[at]
+	r.kind = cleared
+	if at == len(meanings)-1 {
+		r.kind = refused
 	}
 	return r, err
 }
@@ -279,7 +302,7 @@ func (g *guide) accept(before *page, m *move, r reaction) {
 	g.commits++
 	g.proof = r
 	// A program that keeps its records in a document has stored nothing until that is saved.
-	document := g.page.unsaved() || before.isDialog() && g.page.window.ID != before.window.ID && g.page.offersSave() && !g.couldSave
+	document := g.page.unsaved() || before.isDialog() && g.page.offersSave() && !g.couldSave
 	if !document {
 		t.pressed = append(t.pressed, t.words(vocab.Saving+" submit 提交")...)
 	} else {
@@ -290,10 +313,12 @@ func (g *guide) accept(before *page, m *move, r reaction) {
 	clear(g.menus)
 }
 
-// offersSave reports an enabled Save on the toolbar of a window that is no form.
+// offersSave reports an enabled Save on the toolbar of the program's main window.
 func (p *page) offersSave() bool {
-	save := p.button(vocab.Saving)
-	return save != nil && save.enabled() && len(p.where(desktop.RoleMenuItem)) > 0 && !p.isDialog()
+	main := p.scene.Pane(p.scene.Windows.Main(p.window).ID)
+	return main != nil && slices.ContainsFunc(main.Elements, (*scene.Element).OpensMenu) && slices.ContainsFunc(main.Elements, func(e *scene.Element) bool {
+		return e.Is(desktop.RoleButton) && !e.State.Has(desktop.Disabled) && vocab.Saving.In(e.Name)
+	})
 }
 
 // restate waits for a proof that came after the press had returned, so that the journal and a saved routine have it.

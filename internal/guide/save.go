@@ -31,17 +31,28 @@ func (p *page) button(words vocab.Set) *control {
 	return best
 }
 
+// nextButton returns a wizard's Next, or nil.
+func (p *page) nextButton() *control {
+	next := p.button(advancing)
+	if next == nil {
+		return nil
+	}
+	label := vocab.Parse(next.label)
+	plain := (advancing + " step page").Find(label)
+	if slices.ContainsFunc(label.Tokens, func(token vocab.Token) bool { return !overlapsAny(plain, token.Span) }) {
+		return nil // Next year, or Save and continue
+	}
+	return next
+}
+
 // commitButton returns the button that hands the page's form to its program, or nil.
 func (p *page) commitButton(t *task) *control {
 	buttons := p.buttons()
-	if len(p.where(desktop.RoleMenuItem)) > 0 { // a toolbar's Add or Save is about the document, unless it follows the fields
-		last := -1
-		for i, c := range p.controls {
-			if c.Is(desktop.RoleTextBox) && last < 0 {
-				last = i
-			}
-		}
-		buttons = slices.DeleteFunc(buttons, func(c *control) bool { return slices.Index(p.controls, c) < last && !vocab.Saving.In(c.label) })
+	if p.menuBar != nil { // a toolbar's Add or Save is about the document, unless it follows the fields
+		boxes := slices.DeleteFunc(p.fields(), func(f *field) bool { return f.kind != textField || vocab.Searching.In(f.name) })
+		buttons = slices.DeleteFunc(buttons, func(c *control) bool {
+			return len(boxes) == 0 || slices.Index(p.controls, c) < slices.Index(p.controls, boxes[0].control) && !vocab.Saving.In(c.label)
+		})
 	}
 	var best *control
 	bestRank := 0
@@ -88,7 +99,10 @@ func (t *task) commitRank(c *control) int {
 
 // save hands a form that has been filled in to its program, once the task has nothing more for it.
 func (g *guide) save(ctx context.Context, p *page) error {
-	button, next := p.commitButton(g.task), p.button(advancing)
+	button, next := p.commitButton(g.task), p.nextButton()
+	if button != nil && vocab.Adding.In(button.label) && (g.form.picked || !g.task.asksFor(vocab.Adding) && !vocab.Adding.In(p.window.Title) && p.button(closing) != nil) {
+		button = nil // it would start another record
+	}
 	if next != nil && next.enabled() && (button == nil || !button.enabled() || len(g.task.blocking())+len(g.task.unexplained()) > 0) &&
 		!g.tried[p.signature()] {
 		g.tried[p.signature()] = true
@@ -127,11 +141,16 @@ func (g *guide) commitMove(ctx context.Context, p *page, button *control) (*move
 		return nil, nil
 	}
 	var moves []*move
-	for _, c := range p.buttons() {
-		if m := g.moveOf(c); c.enabled() && (m.exact || !risky.In(c.label)) {
+	buttons := slices.DeleteFunc(p.buttons(), func(c *control) bool { return c.elsewhere || !c.enabled() })
+	for _, c := range buttons {
+		if m := g.moveOf(c); m.exact || !risky.In(c.label) && (m.score >= 1 || len(buttons) <= 3 && p.tabs() == nil) {
 			m.score++
 			moves = append(moves, m)
 		}
+	}
+	if len(moves) == 0 && len(p.fields()) > 2 { // settings, of which a text counts once its field is left
+		_, err := g.do(ctx, keyCall("tab"))
+		return nil, err
 	}
 	if len(moves) == 0 && slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.field.kind == textField && !e.field.is(desktop.Multiline) }) {
 		return &move{text: "Enter", key: "enter"}, nil
@@ -189,9 +208,11 @@ func (g *guide) placeGap(ctx context.Context, p *page, gaps []span) error {
 
 // askRequired has the person fill in a field without which the form cannot be saved, and reports whether they did.
 func (g *guide) askRequired(ctx context.Context, p *page, button *control) (bool, error) {
-	stuck := button != nil && !button.enabled() && !g.DryRun
-	for _, f := range g.dataFields(p) {
-		if f.kind != textField || f.value != "" || g.form.has(f) || !f.required() && !stuck {
+	// A dialog that a commit has opened, such as Save As, is not confirmed empty.
+	fields := g.dataFields(p)
+	stuck := button != nil && !button.enabled() && !g.DryRun || p.isDialog() && !slices.ContainsFunc(fields, g.form.has) && p.nextButton() == nil
+	for _, f := range fields {
+		if f.kind != textField || f.value != "" || f.is(desktop.Secret) || g.form.has(f) || !f.required() && !stuck {
 			continue
 		}
 		e, err := g.askFor(ctx, f)

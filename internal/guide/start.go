@@ -5,12 +5,9 @@ import (
 	"slices"
 
 	"deskbot/internal/action"
-	"deskbot/internal/desktop"
 	"deskbot/internal/journal"
 	"deskbot/internal/vocab"
 )
-
-const menuItem = desktop.RoleMenuItem
 
 const startRules = "Choose where the user's task is to be done."
 

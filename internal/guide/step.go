@@ -1,13 +1,16 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/gui"
 	"deskbot/internal/journal"
 	"deskbot/internal/scene"
 	"deskbot/internal/vocab"
@@ -15,14 +18,18 @@ import (
 
 const (
 	maxMoves   = 8  // in one question
-	maxGuesses = 30 // in one question, where the task names none of them
-	maxIdle    = 3  // moves in a row that the task does not name
+	maxUnnamed = 30 // in one question, where the task names none of them
+	maxGuesses = 3  // moves in a run that the task does not name
 )
 
 const stepRules = "You work a program for the user. Choose what to click next to get the task done."
 
 // step makes one move that is no entry in a form, and reports whether there was one to make.
 func (g *guide) step(ctx context.Context, p *page) (bool, error) {
+	if g.form.rounds == 0 && g.commits == 0 && p.isEditor() && g.task.asksFor(writing) {
+		g.chosenForm = p.place()
+		return true, nil
+	}
 	moves, err := g.moves(ctx, p)
 	if err != nil {
 		return false, err
@@ -37,16 +44,13 @@ func (g *guide) step(ctx context.Context, p *page) (bool, error) {
 // withFilling adds the page's fields as a move, where they have not been asked about.
 func (g *guide) withFilling(p *page, moves []*move) []*move {
 	fields := g.shortlist(g.dataFields(p))
-	if len(fields) == 0 || g.form.rounds > 0 || !slices.ContainsFunc(fields, func(f *field) bool { return f.kind != choiceField || len(f.options) > 0 }) {
+	if len(fields) == 0 || g.form.rounds > 0 || g.task.onlyCommands() || g.task.alters() && p.startsRecord() || !slices.ContainsFunc(fields, func(f *field) bool { return f.kind != choiceField || len(f.options) > 0 }) {
 		return moves
 	}
 	m := &move{fill: true, score: 0.3}
 	var names []string
 	for _, f := range fields[:min(len(fields), 4)] {
 		names = append(names, f.name)
-		if f.is(desktop.Multiline) && f.is(desktop.Focused) && g.task.asksFor("write type enter 写 输入") {
-			m.score = 2
-		}
 	}
 	m.text = "type into " + strings.Join(names, ", ")
 	at := slices.IndexFunc(moves, func(o *move) bool { return o.score < m.score })
@@ -58,15 +62,16 @@ func (g *guide) withFilling(p *page, moves []*move) []*move {
 
 // chooseMove takes the move that the task plainly names, or else has the model choose among the likely ones.
 func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, error) {
-	guessing := g.idle < maxIdle && g.commits == 0 && !g.form.sent
-	if len(moves) == 0 || moves[0].score <= 0.1 && !guessing {
+	guessing := g.guesses < maxGuesses && g.commits == 0 && !g.form.sent
+	if len(moves) == 0 || moves[0].score < enough && !guessing {
 		return nil, nil
 	}
 	best, most := moves[0], maxMoves
 	if best.score < enough && guessing {
-		most = maxGuesses
+		most = maxUnnamed
+		moves = slices.DeleteFunc(moves, func(m *move) bool { return m.score <= 0.1 && !m.onlyOpens(p) })
 	} else {
-		moves = slices.DeleteFunc(moves, func(m *move) bool { return m.score < best.score*0.6 })
+		moves = slices.DeleteFunc(moves, func(m *move) bool { return m.score < best.score*0.75 })
 	}
 	var texts []string
 	moves = slices.DeleteFunc(moves, func(m *move) bool {
@@ -79,6 +84,9 @@ func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, 
 	if best.score >= enough && (len(moves) == 1 || best.exact && best.score > moves[1].score) {
 		return best, nil
 	}
+	if len(moves) == 0 {
+		return nil, nil
+	}
 	situation := "Window: " + scene.Shorten(p.window.Title, 60)
 	if len(g.done) > 0 {
 		situation += "\nDone so far: " + strings.Join(g.done[max(len(g.done)-6, 0):], "; ")
@@ -88,6 +96,17 @@ func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, 
 		return nil, err
 	}
 	return moves[at], nil
+}
+
+// onlyOpens reports a move that can be tried on a guess, since it leads somewhere and changes nothing.
+func (m *move) onlyOpens(p *page) bool {
+	if m.control != nil && m.control.Is(desktop.RoleButton) && p.menuBar == nil {
+		return utf8.RuneCountInString(m.label) > 1 && vocab.Parse(m.label).Tokens != nil && len(p.fields()) == 0 || leading.In(m.label)
+	}
+	if m.control != nil && m.control.Parent.Is(desktop.RoleRow) && len(m.control.Parent.Children) > 3 {
+		return false // a record that the task does not name
+	}
+	return m.label == "" || scene.PromisesDialog(m.name()) || leading.In(m.label) || m.control != nil && m.control.Is(desktop.RoleLink, desktop.RoleTab)
 }
 
 type clickArgs struct {
@@ -111,9 +130,8 @@ func (g *guide) press(ctx context.Context, p *page, m *move) (result action.Resu
 }
 
 func (g *guide) perform(ctx context.Context, p *page, m *move) error {
-	g.idle++
-	if m.score >= enough {
-		g.idle = 0
+	if m.score < enough {
+		g.guesses++
 	}
 	switch {
 	case m.fill:
@@ -125,6 +143,8 @@ func (g *guide) perform(ctx context.Context, p *page, m *move) error {
 		return err
 	case g.isCommand(m):
 		return g.commit(ctx, p, m)
+	case m.menu != nil && !scene.PromisesDialog(m.name()) && !leading.In(m.label) && g.task.asksFor(switching) && g.wants(m.label).Share == 1:
+		return g.toggle(ctx, p, m)
 	}
 	result, err := g.press(ctx, p, m)
 	if err != nil || g.DryRun {
@@ -140,13 +160,42 @@ func (g *guide) perform(ctx context.Context, p *page, m *move) error {
 			return err
 		}
 	}
-	if !result.OK {
+	if !result.OK || m.control != nil && m.control.Is(desktop.RoleText, desktop.RoleImage) && !m.control.Drawn {
 		if now, err := g.look(ctx, ""); err != nil || !changed(now) {
 			return err
 		}
 	}
 	g.pressedFor(m)
 	g.opened = g.opened || vocab.Adding.In(m.label) || m.opens || slices.ContainsFunc(m.menu, scene.PromisesDialog)
+	return nil
+}
+
+// toggle sets the tick of a menu entry, and reads it back.
+func (g *guide) toggle(ctx context.Context, p *page, m *move) error {
+	wanted := !g.task.says(unsetting, g.task.clauseAt(m.spans[0]).span)
+	if m.checked != wanted {
+		if _, err := g.press(ctx, p, m); err != nil || g.DryRun {
+			return g.planned(err)
+		}
+		now, err := g.lookSettled(ctx)
+		if err != nil || now.window.ID != p.window.ID {
+			g.pressedFor(m)
+			return err
+		}
+		clear(g.menus)
+		entries, err := g.menu(ctx, p, m.menu[:len(m.menu)-1])
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(entries, func(c gui.Choice) bool { return c.Name == m.name() && c.Checked == wanted }) {
+			return g.halt(journal.Failed, "%q was chosen once, and its tick does not show that it worked. Look at the program.",
+				"已选择“%s”一次，但从勾选状态看不出是否生效。请查看程序。", m.text)
+		}
+		g.proof = reaction{kind: closed}
+	}
+	g.tried[p.place()+m.id()] = true
+	g.pressedFor(m)
+	g.asked = true
 	return nil
 }
 
@@ -165,7 +214,8 @@ func (g *guide) pressedFor(m *move) {
 
 // isCommand reports a move that itself does what the task asks, such as Delete or Save.
 func (g *guide) isCommand(m *move) bool {
-	return (risky + " " + acting).In(m.label) && len(m.spans) > 0 && !closing.In(m.label)
+	named := (risky + " " + acting).In(m.label) || m.menu != nil && acting.In(m.text)
+	return named && len(m.spans) > 0 && !closing.In(m.label)
 }
 
 // pickRecord chooses the one row or item that the task names, so that the form beside it shows the right record.
@@ -181,12 +231,36 @@ func (g *guide) pickRecord(ctx context.Context, p *page) (bool, error) {
 	slices.SortStableFunc(moves, func(a, b *move) int { return a.spans[0].Start - b.spans[0].Start })
 	switch {
 	case len(moves) == 0:
-		return false, nil
+		return g.pickDrawnRecord(ctx, p)
 	case len(moves) > 1 && moves[0].spans[0] == moves[1].spans[0]:
 		return false, g.halt(journal.Failed, "Several records match %q. Say which one is meant.", "有多条记录符合“%s”，请说明是哪一条。",
 			g.task.text(moves[0].spans[0]))
 	}
+	g.form.picked = true
 	return true, g.perform(ctx, p, moves[0])
+}
+
+// pickDrawnRecord looks in a dialog's pixels for a name that its tree does not have, since many lists draw themselves.
+func (g *guide) pickDrawnRecord(ctx context.Context, p *page) (bool, error) {
+	t := g.task
+	names := slices.DeleteFunc(t.gaps(), func(s span) bool { return !slices.Contains(t.literals, literal{s, true}) || t.follows(becoming, s) })
+	if len(names) == 0 || !p.isDialog() || g.tried[p.place()] {
+		return false, nil
+	}
+	g.tried[p.place()] = true
+	drawn, err := g.observe(ctx, gui.Look{OCR: true})
+	if err != nil {
+		return false, err
+	}
+	for _, c := range drawn.where(desktop.RoleText) {
+		if spans := t.names(c.label); c.Drawn && len(spans) > 0 && overlapsAny(names, spans[0]) {
+			_, err := g.press(ctx, drawn, &move{control: c})
+			g.pressedFor(&move{text: c.label, spans: spans})
+			g.form.picked = true
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 // answerMessage deals with a message box that no commit of this run has brought up.
@@ -196,7 +270,10 @@ func (g *guide) answerMessage(ctx context.Context, p *page) (bool, error) {
 	}
 	buttons := p.buttons()
 	message := p.message()
-	if next := p.button(advancing + " finish 完成"); next != nil && !vocab.Trouble.In(message) && len(g.done) > 0 {
+	if next := cmp.Or(p.nextButton(), p.button("finish 完成")); next != nil && !vocab.Trouble.In(message) && len(g.done) > 0 {
+		if vocab.Submitting.In(next.label) {
+			return true, g.commit(ctx, p, g.moveOf(next))
+		}
 		return true, g.perform(ctx, p, &move{text: next.label, label: next.label, control: next, score: 1})
 	}
 	if len(buttons) != 1 || vocab.Trouble.In(message) || g.tried[p.place()+message] {

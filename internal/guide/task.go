@@ -113,11 +113,52 @@ func (t *task) findLiterals() {
 			t.literals = append(t.literals, literal{token.Span, token.Kind == vocab.Word})
 		}
 	}
+	if t.lang == lang.Chinese && !t.asksFor(vocab.Adding) {
+		t.findChineseNames()
+	}
 	for _, s := range t.words(reckoning) {
 		if !overlapsAny(sequencing.Find(t.Phrase), s) {
 			t.literals = append(t.literals, literal{span: s})
 		}
 	}
+}
+
+// findChineseNames finds what names a record, which no capital letter marks: the end of what stands before 的 or after
+// 删除, and a surname where a name would begin.
+func (t *task) findChineseNames() {
+	pair := func(i int) {
+		if i < 0 || i+1 >= len(t.Tokens) || t.Tokens[i].Kind != vocab.Han || t.Tokens[i+1].Kind != vocab.Han || t.gapBefore(i+1) != "" {
+			return
+		}
+		s := span{Start: t.Tokens[i].Start, End: t.Tokens[i+1].End}
+		upTo := span{Start: t.clauseAt(s).Start, End: s.End}
+		if !t.quoted(s) && !t.says(pointing, upTo) && !t.says(altering+" "+acting+" 把 给 将", s) {
+			t.literals = append(t.literals, literal{s, true})
+		}
+	}
+	for i, token := range t.Tokens {
+		c := t.clauseAt(token.Span)
+		switch {
+		case token.Key == "的" && token.End < c.End:
+			pair(i - 2)
+		case token.End == c.End && t.says(vocab.Removing, c.span):
+			pair(i - 1)
+		case t.says(surnames, token.Span) && (token.Start == c.Start || t.follows("把 给 将", token.Span)):
+			pair(i)
+		}
+	}
+}
+
+// alters reports a task about a record that exists, which is never done by adding one.
+func (t *task) alters() bool {
+	return t.asksFor(altering+" "+vocab.Removing) && !t.asksFor(vocab.Adding)
+}
+
+// onlyCommands reports a task such as "delete Bob" or "export as PDF", whose words are no values for a form.
+func (t *task) onlyCommands() bool {
+	commands := t.words(vocab.Removing + " print export import 打印 导出 导入")
+	begins := len(commands) > 0 && !t.passive(t.clauseAt(commands[0])) && (t.lang == lang.Chinese || t.clauseAt(commands[0]).Start == commands[0].Start)
+	return begins && !t.asksFor(vocab.Adding+" "+altering+" "+writing+" set 填 设")
 }
 
 // words finds a set's words where they are the task's own, and no part of a value.
@@ -171,5 +212,9 @@ func (t *task) cue(label string, value span) float64 {
 	if before := t.Text[:from]; from == value.Start && strings.HasSuffix(strings.TrimRight(before, ` "“`), ":") || strings.HasSuffix(before, "：") {
 		from = t.clauseAt(span{Start: strings.LastIndexAny(before, ":：") - 1}).Start
 	}
-	return t.Mention(vocab.Parse(label), func(s span) bool { return s.Start < from || s.End > value.Start }).Share
+	m := t.Mention(vocab.Parse(label), func(s span) bool { return s.Start < from || s.End > value.Start })
+	if t.foreign(label) {
+		return 0.9 * m.Share
+	}
+	return m.Share
 }

@@ -30,7 +30,7 @@ func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*
 			texts = append(texts, g.groundText(f, proposed[f])...)
 		}
 	}
-	entries, rivals = g.settleOverlaps(texts)
+	entries, rivals = g.settleOverlaps(g.withCued(texts, fields))
 	for _, f := range fields {
 		taken := slices.Concat(g.task.values, spansOf(entries))
 		switch {
@@ -41,6 +41,25 @@ func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*
 		}
 	}
 	return entries, rivals
+}
+
+// withCued also proposes each value for the field whose label stands directly before it, whatever the model made of it.
+func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
+	t := g.task
+	all := slices.Clone(entries)
+	for _, e := range entries {
+		for _, f := range fields {
+			leads := func(label span) bool {
+				return label.End <= e.at.Start && strings.Trim(t.Text[label.End:e.at.Start], ` :："“是为`) == ""
+			}
+			moved := &entry{f, e.value, e.at}
+			known := slices.ContainsFunc(all, func(o *entry) bool { return *o == *moved })
+			if f.kind == textField && !known && slices.ContainsFunc(t.names(f.name), leads) && t.cue(e.field.words(), e.at) < enough && g.suits(moved) {
+				all = append(all, moved)
+			}
+		}
+	}
+	return all
 }
 
 func spansOf(entries []*entry) (spans []span) {
@@ -70,7 +89,9 @@ func (g *guide) groundText(f *field, value string) (found []*entry) {
 			found = append(found, e)
 		}
 	}
-	if found == nil && len(t.names(value)) == 0 && slices.ContainsFunc(g.notes, func(note string) bool { return scene.Occurrences(note, value) > 0 }) {
+	if found == nil && len(t.names(value)) == 0 && slices.ContainsFunc(g.notes, func(note []string) bool {
+		return slices.ContainsFunc(note[1:], func(cell string) bool { return scene.Occurrences(cell, value) > 0 })
+	}) {
 		return []*entry{{field: f, value: value}}
 	}
 	return found
@@ -155,12 +176,21 @@ func (g *guide) suits(e *entry) bool {
 	_, isNumber := number(e.value)
 	named := t.mention(f.words()).Share >= enough
 	switch {
-	case wasNumber && !isNumber && !named:
+	case wasNumber && !isNumber && !named, f.is(desktop.Secret) && !named && !t.asksFor("password passphrase pin 密码 口令"):
 		return false
+	case !t.isLiteral(e.at) && vocab.Parse(f.name+" "+g.title()).Mention(vocab.Parse(e.value), nil).Share == 1:
+		return false // "a new customer" is no customer's name
 	case f.value == "" || wasNumber || named || f.kind != textField || f.value == e.value || g.opened:
 		return true
 	}
-	return t.asksFor(vocab.Adding) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)
+	return t.asksFor(vocab.Adding) || f.is(desktop.Multiline) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)
+}
+
+func (g *guide) title() string {
+	if g.page == nil {
+		return ""
+	}
+	return g.page.window.Title
 }
 
 func number(text string) (float64, bool) {

@@ -15,7 +15,7 @@ const (
 		"inactive deactivate 不 勿 无需 取消 关闭 关掉 禁用 停用 隐藏 去掉"
 	setting  vocab.Set = "select tick check choose enable 勾选 勾上 选中 选择 选"
 	pressing vocab.Set = "click clicking press pressing hit tap 点击 单击 点 按下"
-	opening  vocab.Set = "open show go switch expand select choose start launch 打开 显示 切换 展开 选中 选择 启动"
+	opening  vocab.Set = "open show go-to switch expand select choose start launch 打开 显示 切换 展开 选中 选择 启动"
 	// acting is what a task can ask for besides entering values, and what no run may leave out.
 	acting vocab.Set = vocab.Removing + " " + vocab.Saving + " submit print export import 提交 打印 导出 导入"
 	// reckoning needs counting or comparing, which a small model does not do reliably.
@@ -23,18 +23,28 @@ const (
 		"each every all if unless first second third last 最 每 所有 全部 如果 第"
 	// referring says that a value is to be read from the screen.
 	referring vocab.Set = "same value-of shown-in shown-on listed 相同 一样 的值"
+	// altering is done to a record that exists.
+	altering vocab.Set = vocab.Editing + " rename replace 重命名"
+	// pointing says that the record is the one on the screen.
+	pointing  vocab.Set = "this these that selected current 这 该 此 当前 选中 他 她 它 我 今天"
+	surnames  vocab.Set = "王 李 张 刘 陈 杨 赵 吴 徐 孙 朱 胡 郭 何 林 罗 郑 梁 谢 宋 唐 韩 冯 邓 曹 彭 曾 肖 田 董 袁 潘 蒋 蔡 杜 叶 苏 魏 吕 丁 沈 姚 卢 姜 崔 谭"
+	switching vocab.Set = "turn switch enable disable show hide 打开 开启 启用 关闭 关掉 禁用 显示 隐藏"
+	writing   vocab.Set = "write type enter append line 写 输入 追加 一行"
+	appending vocab.Set = "append add end 追加 末尾 最后 加一行"
+	spending  vocab.Set = "expense spent paid 支出 付了 花了"
 	// becoming stands before a new value.
 	becoming vocab.Set = "to as 成 为 到"
 )
 
 // What the name of a control suggests.
 const (
-	advancing vocab.Set = "next continue 下一步 继续"
+	advancing vocab.Set = "next continue 下一步 下一页 继续"
 	closing   vocab.Set = "close done 关闭 關閉"
+	leading   vocab.Set = "settings preferences options properties manage edit new add 设置 选项 首选项 属性 管理 编辑 新建 新增 添加"
 	agreeing  vocab.Set = "ok yes confirm continue 确定 確定 是 确认 好"
 	// risky controls are pressed only if the task names them.
 	risky vocab.Set = vocab.Removing + " " + vocab.Dismissing + " " + vocab.Submitting + " ok apply reset clear restore revert " +
-		"undo cut paste lock log-out logout sign-out donate print connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 打印 连接"
+		"undo cut paste lock log-out logout sign-out donate print export import connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 打印 导出 导入 连接"
 	// browsers are the programs in which only the page counts.
 	browsers vocab.Set = "chromium chrome msedge edge firefox iexplore brave opera 360se 360chrome qqbrowser"
 )

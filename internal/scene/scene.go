@@ -58,6 +58,20 @@ type Element struct {
 // Is reports whether the element has one of the roles. A nil element has none.
 func (e *Element) Is(roles ...desktop.Role) bool { return e != nil && slices.Contains(roles, e.Role) }
 
+// OpensMenu reports an entry of a menu bar, or one with a submenu. In pixels a menu bar is a line of words at the top of
+// its window, two of which are the usual ones.
+func (e *Element) OpensMenu() bool {
+	if e == nil || !e.Drawn {
+		return e.Is(desktop.RoleMenuItem) && e.State.Has(desktop.HasPopup)
+	}
+	usual := e.Pane.where(func(other *Element) bool {
+		return other.Drawn && level(other.Box, e.Box) && slices.ContainsFunc(usualMenus, func(name string) bool { return SameName(other.Name, name) })
+	})
+	return len(usual) > 1 && !IsMenu(e.Pane.Window) && e.Box.Min.Y < e.Pane.Window.Client.Min.Y+e.Pane.px(24)
+}
+
+var usualMenus = []string{"File", "Edit", "View", "Tools", "Window", "Help", "文件", "编辑", "查看", "视图", "工具", "窗口", "帮助"}
+
 // IsLabel reports a text that only names the control beside it.
 func (e *Element) IsLabel() bool { return e.label }
 

@@ -9,6 +9,7 @@ import (
 // Mention is how a text refers to a label.
 type Mention struct {
 	Share float64 // of the label's words that the text has, from 0 to 1
+	Words float64 // how many it has; a Chinese character counts as half a word
 	Spans []Span  // where it has them
 }
 
@@ -49,19 +50,23 @@ func (p Phrase) Mention(label Phrase, skip func(Span) bool) Mention {
 			}
 		}
 	}
-	m.Share = share(label, weights)
+	m.weigh(label, weights)
 	return m
 }
 
-func share(label Phrase, weights []float64) float64 {
-	var sum, count float64
+func (m *Mention) weigh(label Phrase, weights []float64) {
+	var all float64
 	for i, token := range label.Tokens {
+		size := 1.0
+		if token.Kind == Han {
+			size = 0.5
+		}
 		if !Filler.has(token) {
-			sum += weights[i]
-			count++
+			m.Words += size * weights[i]
+			all += size
 		}
 	}
-	return sum / max(count, 1)
+	m.Share = m.Words / max(all, 0.5)
 }
 
 func neighbours(a, b []Token, i, j int) bool {
@@ -79,7 +84,7 @@ func alike(a, b Token) bool {
 	}
 	rest, longer := strings.CutPrefix(y, x)
 	prefix, opposite := strings.CutSuffix(y, x)
-	return x == y || len(x) >= 5 && longer && len(rest) <= 4 || len(x) >= 4 && opposite && slices.Contains(opposites, prefix)
+	return x == y || len(x) >= 5 && longer && len(rest) <= 4 && rest != "er" || len(x) >= 4 && opposite && slices.Contains(opposites, prefix)
 }
 
 var opposites = []string{"in", "un", "de", "dis", "non"}
@@ -134,7 +139,7 @@ task to-do todo 任务 待办
 transaction expense payment income 交易 记账 支出 收入
 active enabled 有效 启用 停用
 settings preferences options configure 设置 选项 首选项 配置
-close 关闭
+close x 关闭
 cancel 取消
 print 打印
 export 导出

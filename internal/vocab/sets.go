@@ -10,9 +10,10 @@ type Set string
 
 // What a control's name, or a task, says is to be done.
 const (
-	Adding Set = "add new create register insert append 添加 增加 新增 新建 创建 建立 登记 录入 加一 记一 建一 开一 建个 加个 加进 加入"
+	Adding Set = "add new create register insert append enter-a enter-an record-a record-an log-a log-an book-a set-up " +
+		"添加 增加 新增 新建 创建 建立 登记 录入 加一 记一 建一 开一 建个 加个 加进 加入"
 	// Editing leaves out "set", which begins any sentence about a field.
-	Editing    Set = "edit change modify update correct 编辑 修改 更改 更新 改成 改为 改到 改一下 补全"
+	Editing    Set = "edit change modify update correct 编辑 修改 更改 更新 改 补全"
 	Removing   Set = "delete remove erase discard 删除 刪除 移除 删掉"
 	Searching  Set = "search find filter 搜索 搜尋 查找 筛选 过滤"
 	Saving     Set = "save 保存 儲存 存盘"
@@ -35,8 +36,8 @@ const Filler Set = "a an the of to in on at for by with as is are be it its this
 // What a message says.
 const (
 	stored Set = "saved added created submitted sent stored recorded registered posted updated changed deleted removed received " +
-		"cancelled completed finished success successful successfully thank thanks " +
-		"已保存 已儲存 已添加 已创建 已提交 已发送 已登记 已更新 已修改 已删除 已完成 已收到 保存完 成功 谢谢"
+		"booked entered published applied done complete cancelled completed finished success successful successfully thank thanks " +
+		"已保存 已儲存 已添加 已创建 已提交 已发送 已登记 已更新 已修改 已删除 已完成 已收到 已录入 已发布 已过账 已取消 已入库 保存完 成功 谢谢"
 	// Trouble is in a program's refusal.
 	Trouble Set = "not no-such cannot unable fail fails failed failure error errors invalid illegal incorrect wrong required must " +
 		"missing already duplicate denied rejected refused exceeds exceeded too expired warning sorry problem unsaved locked " +
@@ -45,7 +46,9 @@ const (
 )
 
 // SaysStored reports a message such as "Saved 17", and not "Not saved".
-func SaysStored(text string) bool { return stored.In(text) && !Trouble.In(text) }
+func SaysStored(text string) bool {
+	return stored.In(text) && !Trouble.In(text) && !Asks(text) && !Set("will would to-be 将").In(text)
+}
 
 // Asks reports a question.
 func Asks(text string) bool {
