@@ -71,6 +71,7 @@ type selection struct {
 	scrolled bool
 	// browsing says that menus are only to be opened, and no command is to be carried out.
 	browsing bool
+	openedAt time.Time
 }
 
 func (h *Hands) selectTool() action.Tool {
@@ -207,6 +208,7 @@ func (s *selection) open(ctx context.Context, result *action.Result) (known scen
 	known = s.family(s.before.Windows).Where(scene.IsMenu)
 	s.last = s.at
 	err = s.click(ctx, result, s.at, s.first)
+	s.openedAt = time.Now()
 	for _, name := range s.path {
 		if err == nil {
 			known = append(known, s.last.window)

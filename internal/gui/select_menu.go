@@ -8,6 +8,7 @@ import (
 	"image"
 	"runtime"
 	"slices"
+	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -98,8 +99,11 @@ func listing(err error, menu *scene.Pane, opened bool) error {
 	return err
 }
 
-// minTitleBar is the least height of a title bar, in pixels.
-const minTitleBar = 14
+const (
+	minTitleBar = 14 // pixels
+	// menuGrace is how long after opening a GTK menu takes no click outside it for a dismissal.
+	menuGrace = 600 * time.Millisecond
+)
 
 // closeMenus leaves no menu open after a path that led nowhere. It sends input only while one is.
 func (s *selection) closeMenus(ctx context.Context) error {
@@ -121,7 +125,7 @@ func (s *selection) closeMenus(ctx context.Context) error {
 		case fromBar && s.hoverOver(ctx, s.at) == nil:
 			fromBar, err = false, s.press(ctx, s.at, leftClick)
 		case byTitle && s.hoverOver(ctx, title) == nil:
-			byTitle, err = false, s.press(ctx, title, leftClick)
+			byTitle, err = false, cmp.Or(rest(ctx, menuGrace-time.Since(s.openedAt)), s.press(ctx, title, leftClick))
 		case byTitle && s.origin.Is(desktop.RoleComboBox) && s.origin.Value != "": // the list lies over the title
 			byTitle = false
 			_ = s.follow(ctx, &action.Result{}, s.origin.Value, nil) // if it is not there, Escape is next

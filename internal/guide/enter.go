@@ -73,7 +73,7 @@ func (e *entry) shown() string {
 
 func (g *guide) enter(ctx context.Context, e *entry) error {
 	f, c := e.field, e.field.control
-	if f.value == e.value && (f.kind == textField || !g.opened && len(g.task.values) > 0) {
+	if strings.EqualFold(f.value, e.value) && (f.value == e.value || !g.task.isLiteral(e.at)) && (f.kind == textField || !g.opened && len(g.task.values) > 0) {
 		return nil
 	}
 	call := func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, e.value}) }

@@ -145,7 +145,7 @@ func (g *guide) needsOtherTabs(p *page) bool {
 	t := g.task
 	switch {
 	case g.form.sent:
-		return len(t.blocking())+len(t.unexplained()) > 0
+		return len(t.unplaced()) > 0
 	case slices.ContainsFunc(g.usable(p, g.controlMoves(p)), func(m *move) bool { return m.exact || m.score >= 1 && !m.control.Is(desktop.RoleTab) }) && !g.isForm(p):
 		return false
 	case g.form.rounds > 0 || !g.isForm(p):

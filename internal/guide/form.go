@@ -12,6 +12,7 @@ import (
 	"deskbot/internal/desktop"
 	"deskbot/internal/lang"
 	"deskbot/internal/scene"
+	"deskbot/internal/vocab"
 )
 
 const (
@@ -41,9 +42,9 @@ func (g *guide) fill(ctx context.Context, p *page) (bool, error) {
 	fields := slices.DeleteFunc(g.dataFields(p), func(f *field) bool { return g.form.has(f) })
 	text := g.task.Text
 	if slices.ContainsFunc(g.dataFields(p), g.form.has) {
-		text = g.task.rest(g.task.blocking())
+		text = g.task.rest(g.task.unplaced())
 	} else if g.commits > 0 || len(g.form.entries) > 0 {
-		text = g.task.rest(g.task.gaps())
+		text = g.task.rest(g.task.open())
 	}
 	if text == "" || g.form.rounds >= maxRounds {
 		return false, nil
@@ -76,6 +77,9 @@ func (g *guide) readValues(ctx context.Context, title, text string, fields []*fi
 		}
 		order, properties[f.name] = append(order, f.name), &jsonschema.Schema{AnyOf: []*jsonschema.Schema{value, {Type: "null"}}}
 	}
+	if g.page != nil && g.page.isEditor() {
+		title = "What to write"
+	}
 	request := fmt.Sprintf("Form: %s\n%s", scene.Shorten(title, 60), describe(fields))
 	if len(g.notes) > 0 && !slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.at == span{} }) {
 		request += "On the screen:\n" + describeNotes(g.notes)
@@ -99,6 +103,7 @@ func (g *guide) readValues(ctx context.Context, title, text string, fields []*fi
 			entries = append(entries, tie[at])
 		}
 	}
+	entries = withNameSplit(entries, fields)
 	slices.SortStableFunc(entries, func(a, b *entry) int { return slices.Index(fields, a.field) - slices.Index(fields, b.field) })
 	return entries, nil
 }
@@ -205,7 +210,7 @@ const enough = 0.5
 // isForm reports a page that is there to be filled in.
 func (g *guide) isForm(p *page) bool {
 	fields := g.dataFields(p)
-	if len(fields) == 0 || p.isMessage() {
+	if len(fields) == 0 || p.isMessage() || p.isDialog() && vocab.Searching.In(p.window.Title) && !g.task.asksFor(vocab.Searching+" "+altering) {
 		return false
 	}
 	buttons := p.buttons()

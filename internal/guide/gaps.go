@@ -55,20 +55,76 @@ func (t *task) isPreface(c clause) bool {
 	return len(t.values) > 0 && !slices.ContainsFunc(t.values, func(v span) bool { return v.Start < c.End })
 }
 
-// unexplained lists the clauses after the first value for which nothing has been done, and which are no known command.
+// unexplained lists the clauses, from the first value on, that end in words for which nothing has been done. Words before
+// a value only lead up to it.
 func (t *task) unexplained() (open []clause) {
 	for _, c := range t.clauses {
-		command := t.says(acting+" "+pressing+" "+vocab.Editing, c.span) || !c.later && t.says(vocab.Adding, c.span)
+		from := c.Start
+		for _, s := range slices.Concat(t.values, t.pressed, t.labels) {
+			if c.Overlaps(s) {
+				from = max(from, s.End)
+			}
+		}
 		first := !slices.ContainsFunc(slices.Concat(t.values, t.pressed), func(s span) bool { return s.Start < c.End })
-		if !first && !command && !t.passive(c) && !t.acted(c.span) && !overlapsAny(t.known, c.span) {
+		command := from == c.Start && t.says(acting+" "+pressing, c.span)
+		least := 2.0
+		if from == c.Start {
+			least = 1
+		}
+		if !first && !command && !t.passive(c) && t.strangeWords(span{Start: from, End: c.End}) >= least {
 			open = append(open, c)
 		}
 	}
 	return open
 }
 
-// blocking lists the gaps that belong to the form which is being filled in: those before the task tells to save it.
-func (t *task) blocking() []span {
+// strangeWords counts the words in a part of the task that are neither usual nor on the screen.
+func (t *task) strangeWords(in span) (count float64) {
+	usual := slices.Concat(t.known, t.shown, (idle + " " + acting + " " + pressing + " " + altering + " " + vocab.Adding).Find(t.Phrase))
+	for _, token := range t.Tokens {
+		switch {
+		case !in.Holds(token.Span) || overlapsAny(usual, token.Span) || t.acted(token.Span):
+		case token.Kind == vocab.Han:
+			count += 0.5
+		default:
+			count++
+		}
+	}
+	return count
+}
+
+// object returns the words that say what is to be added, as "expense" in "enter an expense of 20".
+func (t *task) object() (s span, ok bool) {
+	verbs := t.words(vocab.Adding)
+	if len(verbs) == 0 {
+		return s, false
+	}
+	usual := slices.Concat(verbs, idle.Find(t.Phrase), vocab.Set("一 笔 位").Find(t.Phrase))
+	for _, token := range t.Tokens {
+		switch {
+		case token.Start < verbs[0].End, !ok && overlapsAny(usual, token.Span):
+		case overlapsAny(usual, token.Span) || overlapsAny(t.values, token.Span) || !t.clauseAt(verbs[0]).Holds(token.Span):
+			return s, ok
+		case !ok:
+			s, ok = token.Span, true
+		default:
+			s.End = token.End
+		}
+	}
+	return s, ok
+}
+
+// open lists all that is left to do.
+func (t *task) open() []span {
+	open := t.gaps()
+	for _, c := range t.unexplained() {
+		open = append(open, c.span)
+	}
+	return open
+}
+
+// unplaced lists what is left for the form that is being filled in: all before the task tells to save it.
+func (t *task) unplaced() []span {
 	last := 0
 	for _, v := range t.values {
 		last = max(last, v.End)
@@ -79,16 +135,16 @@ func (t *task) blocking() []span {
 			limit = min(limit, max(c.Start, last))
 		}
 	}
-	return slices.DeleteFunc(t.gaps(), func(s span) bool {
-		return s.End > limit || !slices.ContainsFunc(t.literals, func(l literal) bool { return l.span == s })
+	return slices.DeleteFunc(t.open(), func(s span) bool {
+		return s.End > limit || !t.isLiteral(s) && t.says(acting+" "+pressing, s)
 	})
 }
 
-// rest returns the clauses that have a gap or are unexplained.
+// rest returns the clauses that have these gaps.
 func (t *task) rest(gaps []span) string {
 	var parts []string
 	for _, c := range t.clauses {
-		if overlapsAny(gaps, c.span) || slices.Contains(t.unexplained(), c) {
+		if overlapsAny(gaps, c.span) {
 			parts = append(parts, t.text(t.withQuotes(c.span)))
 		}
 	}
@@ -107,6 +163,7 @@ func (t *task) withQuotes(s span) span {
 
 // notice accounts for the names in the task that a page shows as its own: its title, labels and chosen record.
 func (t *task) notice(p *page) {
+	t.shown = append(t.shown, t.mention(p.window.Title).Spans...)
 	for _, text := range p.identity(!t.asksFor(vocab.Removing)) {
 		shown := vocab.Parse(text)
 		for _, l := range t.literals {

@@ -68,6 +68,8 @@ type guide struct {
 	done    []string // for the model and the summary
 	guesses int      // moves that the task did not name
 	asked   bool     // the last move was one that the task asks for in itself
+	guessed bool     // the way to the form was the model's choice
+	opener  *move    // the Add or New that the run has pressed
 	commits int
 	proof   reaction // to the last commit
 
@@ -139,11 +141,15 @@ func (g *guide) run(ctx context.Context) error {
 		}
 	}
 	return g.halt(journal.Stuck, "No way was found to do %q. Name the buttons or menus in the task, or record the job as a routine.",
-		"找不到完成“%s”的办法。请在任务中写明按钮或菜单，或把这项工作录制为流程。", cmp.Or(g.task.rest(g.task.gaps()), g.task.Text))
+		"找不到完成“%s”的办法。请在任务中写明按钮或菜单，或把这项工作录制为流程。", cmp.Or(g.task.rest(g.task.open()), g.task.Text))
 }
 
 // turn does the next thing on a page, and reports whether there was one.
 func (g *guide) turn(ctx context.Context, p *page) (bool, error) {
+	if len(p.scene.Panes) > 0 && scene.IsMenu(p.scene.Panes[0].Window) && !g.tried[g.seen+"menu"] {
+		g.tried[g.seen+"menu"] = true
+		return true, g.answerMenu(ctx, p, p.scene.Panes[0])
+	}
 	if p.isMessage() && !g.form.sent {
 		return g.answerMessage(ctx, p)
 	}
@@ -188,7 +194,7 @@ func (p *page) startsRecord() bool {
 
 // needsNewRecord reports a form that shows an old record, or is about something else, when the task is to add one.
 func (g *guide) needsNewRecord(p *page) bool {
-	if !g.task.asksFor(vocab.Adding) || g.opened || vocab.Adding.In(p.window.Title) && len(g.task.mention(p.window.Title).Spans) > 1 {
+	if !g.task.asksFor(vocab.Adding) || g.opener != nil || vocab.Adding.In(p.window.Title) && len(g.task.mention(p.window.Title).Spans) > 1 {
 		return false
 	}
 	commit := p.commitButton(g.task)
@@ -203,15 +209,11 @@ func (g *guide) needsNewRecord(p *page) bool {
 func (g *guide) finished(p *page) bool {
 	t := g.task
 	enters := t.asksFor(vocab.Adding + " " + vocab.Editing)
-	if g.form.sent || g.mustSave || len(t.gaps()) > 0 || g.commits == 0 && (!g.asked || enters && len(g.form.entries) == 0) {
-		return false
-	}
-	unexplained := t.unexplained()
-	if slices.ContainsFunc(unexplained, func(c clause) bool { return c.later }) {
+	if g.form.sent || g.mustSave || len(t.open()) > 0 || g.commits == 0 && (!g.asked || enters && len(g.form.entries) == 0) {
 		return false
 	}
 	summary := strings.Join(g.done, ", ") + t.lang.Say(".", "。")
-	verified := g.proof.kind >= closed && len(unexplained) == 0 && !p.unsaved()
+	verified := g.proof.kind >= closed && !p.unsaved()
 	switch {
 	case g.proof.kind == closed:
 		summary += t.lang.Say(" The program took it without a complaint.", "程序已接受，没有报错。")
@@ -220,8 +222,8 @@ func (g *guide) finished(p *page) bool {
 	default:
 		summary += t.lang.Say(" The program gave no confirmation; check it there.", "程序没有给出确认，请在程序中核对。")
 	}
-	if len(unexplained) > 0 {
-		summary += t.lang.Say(" Nothing was entered for %q.", "没有为“%s”填写任何内容。", t.rest(nil))
+	if p.unsaved() {
+		summary += t.lang.Say(" The document has changes that are not saved yet.", "文档中的更改尚未保存。")
 	}
 	g.end = journal.End{Status: journal.Done, Verified: verified, Summary: summary}
 	return true

@@ -23,6 +23,7 @@ type move struct {
 	key     string   // or a key is pressed
 	opens   bool     // it is a double click
 	checked bool     // its menu entry has a tick
+	unasked bool     // it saves a document, which the task does not mention
 	score   float64
 	ranked  bool   // its score allows for the other moves
 	spans   []span // the parts of the task that it would account for
@@ -265,6 +266,11 @@ func (g *guide) usable(p *page, moves []*move) []*move {
 		if vocab.Adding.In(m.label) && (t.alters() || t.onlyCommands()) && !m.exact {
 			return true
 		}
+		// A command that acts at once is not tried on half its name.
+		acts := m.menu != nil || m.control != nil && (m.control.Is(desktop.RoleMenuItem) || m.control.Is(desktop.RoleButton) && p.menuBar != nil)
+		if acts && !opensDialog(m.name()) && !leading.In(m.label) && !acting.In(m.text) && g.wants(m.label).Share < 0.7 {
+			return true
+		}
 		hazards := risky.Find(vocab.Parse(m.label))
 		return slices.ContainsFunc(hazards, func(s span) bool { return len(g.wants(m.label[s.Start:s.End]).Spans) == 0 }) && !m.exact
 	})
@@ -303,7 +309,7 @@ func (g *guide) isEarly(m *move, final bool, others []*move) bool {
 		return true
 	}
 	own := t.clauseAt(m.spans[0])
-	asksMore := scene.PromisesDialog(m.name())
+	asksMore := opensDialog(m.name()) && !vocab.Removing.In(m.label)
 	if slices.ContainsFunc(t.gaps(), func(s span) bool {
 		return s.End <= own.Start || final && !asksMore && own.Holds(s) && t.isLiteral(s) && s != own.span && !overlapsAny(m.spans, s)
 	}) {
@@ -319,6 +325,9 @@ func (g *guide) isEarly(m *move, final bool, others []*move) bool {
 func hasBetterTwin(m *move, all []*move) bool {
 	return m.label != "" && slices.ContainsFunc(all, func(o *move) bool { return o.label == m.label && o.score > m.score })
 }
+
+// opensDialog reports a name with an ellipsis, of which OCR may see only two dots.
+func opensDialog(name string) bool { return strings.Contains(scene.Fold(name), "..") }
 
 // name returns the control's or the entry's name as the program writes it.
 func (m *move) name() string {

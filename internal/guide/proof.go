@@ -26,10 +26,10 @@ type reactionKind int
 const (
 	silent    reactionKind = iota
 	unclear                // it shows something that is neither a yes nor a no
-	cleared                // the form was emptied or replaced, or its button went grey
+	cleared                // the form was emptied or replaced
 	continued              // it opened another form
 	boxed                  // it opened a message box
-	closed                 // the form's dialog closed, or the document's title got or lost its star
+	closed                 // the form's dialog closed, its button went grey, or the document's title got or lost its star
 	listed                 // an entered value shows in a new row
 	stored                 // it says so
 	refused
@@ -128,7 +128,7 @@ func (g *guide) reaction(before, after *page) reaction {
 		return reaction{kind: closed}
 	case gone, before.unsaved() != after.unsaved(), before.isDialog() && !before.offersSave() && after.offersSave():
 		return reaction{closed, before.window.Title}
-	case len(g.form.entries) > 0 && !holds:
+	case g.wasReset(before, after) || len(g.form.entries) > 0 && !holds && len(after.where(desktop.RoleButton)) != len(before.where(desktop.RoleButton)):
 		return reaction{kind: cleared}
 	case len(prose)+len(rows) > 0:
 		return reaction{unclear, strings.Join(slices.Concat(prose, rows), " ")}
@@ -164,6 +164,14 @@ func (g *guide) stillHolds(before, after *page) bool {
 	})
 }
 
+// wasReset reports a field that still shows, and no longer holds what was typed.
+func (g *guide) wasReset(before, after *page) bool {
+	return slices.ContainsFunc(g.form.entries, func(e *entry) bool {
+		was, now := before.again(e.field.control), after.again(e.field.control)
+		return was != nil && now != nil && e.field.kind == textField && was.Value != "" && (now.Value == "" || now.Value == e.field.value) && now.Value != was.Value
+	})
+}
+
 func (g *guide) typed() bool {
 	return slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.field.kind == textField })
 }
@@ -175,9 +183,9 @@ func (g *guide) awaitReaction(ctx context.Context, before *page, m *move) (r rea
 	err = g.await(ctx, proofTime, func(now *page) bool {
 		still := now.signature() == last
 		r, last = g.reaction(before, now), now.signature()
-		if m.control != nil && r.kind <= unclear {
+		if m.control != nil && r.kind <= unclear && (vocab.Saving + " apply 应用").In(m.label) && len(g.form.entries) == 0 {
 			if button := now.again(m.control); button != nil && !button.enabled() {
-				r = reaction{kind: cleared}
+				r = reaction{kind: closed}
 			}
 		}
 		if r.kind == silent || len(now.controls) == 0 && now.window.ID != 0 {
@@ -212,6 +220,9 @@ func (g *guide) commit(ctx context.Context, p *page, m *move) error {
 	case r.kind == refused:
 		delete(g.tried, p.place()+m.id())
 		return g.refusal(ctx, g.page, r.text)
+	case r.kind == continued && m.unasked: // the document has no file yet, and naming one is up to the person
+		_, err := g.do(ctx, keyCall("escape"))
+		return err
 	case r.kind == continued:
 		g.pressedFor(m)
 		g.opened = true
@@ -302,23 +313,34 @@ func (g *guide) accept(before *page, m *move, r reaction) {
 	g.commits++
 	g.proof = r
 	// A program that keeps its records in a document has stored nothing until that is saved.
-	document := g.page.unsaved() || before.isDialog() && g.page.offersSave() && !g.couldSave
+	lingers := g.page.window.ID == before.window.ID && before.isDialog() && before.toolbarSave() != nil && !vocab.Saving.In(m.label)
+	document := lingers || g.page.unsaved() || before.isDialog() && g.page.offersSave() && !g.couldSave
 	if !document {
 		t.pressed = append(t.pressed, t.words(vocab.Saving+" submit 提交")...)
 	} else {
 		t.pressed = slices.DeleteFunc(t.pressed, func(s span) bool { return t.says(vocab.Saving, s) })
 	}
 	g.mustSave = document && (t.asksFor(vocab.Saving) || !g.wasUnsaved)
-	g.form, g.opened = form{rounds: maxRounds, place: before.place()}, false
+	g.form, g.opened, g.opener, g.guessed = form{rounds: maxRounds, place: before.place()}, false, nil, false
 	clear(g.menus)
 }
 
-// offersSave reports an enabled Save on the toolbar of the program's main window.
-func (p *page) offersSave() bool {
+// toolbarSave returns the Save on the toolbar of the program's main window, or nil.
+func (p *page) toolbarSave() *scene.Element {
 	main := p.scene.Pane(p.scene.Windows.Main(p.window).ID)
-	return main != nil && slices.ContainsFunc(main.Elements, (*scene.Element).OpensMenu) && slices.ContainsFunc(main.Elements, func(e *scene.Element) bool {
-		return e.Is(desktop.RoleButton) && !e.State.Has(desktop.Disabled) && vocab.Saving.In(e.Name)
-	})
+	if main == nil || !slices.ContainsFunc(main.Elements, (*scene.Element).OpensMenu) {
+		return nil
+	}
+	at := slices.IndexFunc(main.Elements, func(e *scene.Element) bool { return e.Is(desktop.RoleButton) && vocab.Saving.In(e.Name) })
+	if at < 0 {
+		return nil
+	}
+	return main.Elements[at]
+}
+
+func (p *page) offersSave() bool {
+	save := p.toolbarSave()
+	return save != nil && !save.State.Has(desktop.Disabled)
 }
 
 // restate waits for a proof that came after the press had returned, so that the journal and a saved routine have it.

@@ -108,7 +108,7 @@ func (g *guide) routineValues(ctx context.Context, r Routine) (map[string]string
 		t.credit(e)
 	}
 	t.pressed = slices.Concat(t.mention(r.words()).Spans, t.words(vocab.Saving+" submit 提交"))
-	if len(t.gaps())+len(t.unexplained()) > 0 {
+	if len(t.open()) > 0 {
 		return nil, nil
 	}
 	for i, f := range fields {

@@ -100,16 +100,24 @@ func (t *task) commitRank(c *control) int {
 // save hands a form that has been filled in to its program, once the task has nothing more for it.
 func (g *guide) save(ctx context.Context, p *page) error {
 	button, next := p.commitButton(g.task), p.nextButton()
+	if button != nil && g.opener != nil && g.opener.control != nil && p.again(g.opener.control) == button &&
+		g.opener.control.Pane.Window.ID == p.window.ID && len(g.form.entries) == 1 && len(g.task.unplaced()) == 0 {
+		return g.commit(ctx, p, &move{text: "Enter", key: "enter"}) // Add has opened an editor in a list
+	}
 	if button != nil && vocab.Adding.In(button.label) && (g.form.picked || !g.task.asksFor(vocab.Adding) && !vocab.Adding.In(p.window.Title) && p.button(closing) != nil) {
 		button = nil // it would start another record
 	}
-	if next != nil && next.enabled() && (button == nil || !button.enabled() || len(g.task.blocking())+len(g.task.unexplained()) > 0) &&
+	if next != nil && next.enabled() && (button == nil || !button.enabled() || len(g.task.unplaced()) > 0) &&
 		!g.tried[p.signature()] {
 		g.tried[p.signature()] = true
 		return g.turnPage(ctx, p, next)
 	}
-	if gaps := g.task.blocking(); len(gaps) > 0 {
+	if gaps := g.task.unplaced(); len(gaps) > 0 {
 		return g.placeGap(ctx, p, gaps)
+	}
+	if g.doubtsForm() {
+		return g.halt(journal.Failed, "%q may not be the form that the task means, so it was not saved. Open the right form, and run the task again.",
+			"“%s”未必是任务所指的表单，因此未保存。请打开正确的表单，再重新运行任务。", p.window.Title)
 	}
 	if asked, err := g.askRequired(ctx, p, button); asked || err != nil {
 		return err
@@ -123,6 +131,15 @@ func (g *guide) save(ctx context.Context, p *page) error {
 		return err
 	}
 	return g.commit(ctx, p, m)
+}
+
+// doubtsForm reports a form that the model found, and that has no word for what the task is about.
+func (g *guide) doubtsForm() bool {
+	t := g.task
+	if object, named := t.object(); named && g.guessed && !t.acted(object) && !overlapsAny(t.shown, object) {
+		return true
+	}
+	return g.guesses > 0 && len(t.labels) == 0 && !slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.field.kind != textField })
 }
 
 func (g *guide) moveOf(c *control) *move {
@@ -188,7 +205,8 @@ func (g *guide) placeGap(ctx context.Context, p *page, gaps []span) error {
 		if reveals {
 			m.score = max(m.score, enough)
 		}
-		leaves := m.control.Is(desktop.RoleLink) || m.label == "" && !g.task.asksFor(vocab.Adding) || m.opens
+		leaves := m.control.Is(desktop.RoleLink) || m.label == "" && !g.task.asksFor(vocab.Adding) || m.opens ||
+			m.label != "" && !reveals && (vocab.Adding.In(m.label) || g.isCommand(m) || g.wants(m.label).Share < 1)
 		return leaves || !reveals && !slices.ContainsFunc(m.spans, func(s span) bool { return overlapsAny(gaps, s) }) || m.score < enough
 	})
 	if len(moves) > 0 {

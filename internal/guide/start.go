@@ -113,9 +113,17 @@ func (g *guide) saveDocument(ctx context.Context, p *page) error {
 		return err
 	}
 	g.mustSave = false
+	if p.isDialog() {
+		return nil
+	}
+	if !p.unsaved() && !p.offersSave() {
+		g.task.pressed = append(g.task.pressed, g.task.words(vocab.Saving)...)
+		return nil
+	}
 	m := &move{text: "Ctrl+S", key: "ctrl+s"}
 	if save := p.button(vocab.Saving); save != nil && save.enabled() {
 		m = g.moveOf(save)
 	}
+	m.unasked = !g.task.asksFor(vocab.Saving)
 	return g.commit(ctx, p, m)
 }

@@ -62,7 +62,7 @@ func (g *guide) withFilling(p *page, moves []*move) []*move {
 
 // chooseMove takes the move that the task plainly names, or else has the model choose among the likely ones.
 func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, error) {
-	guessing := g.guesses < maxGuesses && g.commits == 0 && !g.form.sent
+	guessing := g.guesses < maxGuesses && g.commits == 0 && len(g.form.entries) == 0 && g.opener == nil
 	if len(moves) == 0 || moves[0].score < enough && !guessing {
 		return nil, nil
 	}
@@ -95,6 +95,7 @@ func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, 
 	if at < 0 || err != nil {
 		return nil, err
 	}
+	g.guessed = g.guessed || !g.form.sent
 	return moves[at], nil
 }
 
@@ -106,7 +107,7 @@ func (m *move) onlyOpens(p *page) bool {
 	if m.control != nil && m.control.Parent.Is(desktop.RoleRow) && len(m.control.Parent.Children) > 3 {
 		return false // a record that the task does not name
 	}
-	return m.label == "" || scene.PromisesDialog(m.name()) || leading.In(m.label) || m.control != nil && m.control.Is(desktop.RoleLink, desktop.RoleTab)
+	return m.label == "" || opensDialog(m.name()) || leading.In(m.label) || m.control != nil && m.control.Is(desktop.RoleLink, desktop.RoleTab)
 }
 
 type clickArgs struct {
@@ -143,7 +144,7 @@ func (g *guide) perform(ctx context.Context, p *page, m *move) error {
 		return err
 	case g.isCommand(m):
 		return g.commit(ctx, p, m)
-	case m.menu != nil && !scene.PromisesDialog(m.name()) && !leading.In(m.label) && g.task.asksFor(switching) && g.wants(m.label).Share == 1:
+	case m.menu != nil && !opensDialog(m.name()) && !leading.In(m.label) && g.task.asksFor(switching) && g.wants(m.label).Share == 1:
 		return g.toggle(ctx, p, m)
 	}
 	result, err := g.press(ctx, p, m)
@@ -166,7 +167,10 @@ func (g *guide) perform(ctx context.Context, p *page, m *move) error {
 		}
 	}
 	g.pressedFor(m)
-	g.opened = g.opened || vocab.Adding.In(m.label) || m.opens || slices.ContainsFunc(m.menu, scene.PromisesDialog)
+	if vocab.Adding.In(m.label) {
+		g.opener = m
+	}
+	g.opened = g.opened || g.opener != nil || m.opens || slices.ContainsFunc(m.menu, opensDialog)
 	return nil
 }
 
@@ -215,7 +219,7 @@ func (g *guide) pressedFor(m *move) {
 // isCommand reports a move that itself does what the task asks, such as Delete or Save.
 func (g *guide) isCommand(m *move) bool {
 	named := (risky + " " + acting).In(m.label) || m.menu != nil && acting.In(m.text)
-	return named && len(m.spans) > 0 && !closing.In(m.label)
+	return named && len(m.spans) > 0 && !closing.In(m.label) && !(vocab.Searching + " replace 替换").In(m.label)
 }
 
 // pickRecord chooses the one row or item that the task names, so that the form beside it shows the right record.
@@ -223,7 +227,11 @@ func (g *guide) pickRecord(ctx context.Context, p *page) (bool, error) {
 	if g.task.asksFor(vocab.Adding) || g.form.sent || g.DryRun {
 		return false, nil
 	}
-	moves := g.usable(p, g.rowMoves(p))
+	moves := slices.DeleteFunc(g.usable(p, g.rowMoves(p)), func(m *move) bool {
+		named := m.spans[0]
+		label := slices.ContainsFunc(p.fields(), func(f *field) bool { return overlapsAny(g.task.mention(f.name).Spans, named) && f.kind != choiceField })
+		return m.control.elsewhere || overlapsAny(g.task.shown, named) && !g.task.isLiteral(named) || label && !g.task.isLiteral(named)
+	})
 	if slices.ContainsFunc(moves, func(m *move) bool { return m.opens }) {
 		return false, nil
 	}
@@ -261,6 +269,26 @@ func (g *guide) pickDrawnRecord(ctx context.Context, p *page) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// answerMenu follows a menu that the last press has opened, or else closes it.
+func (g *guide) answerMenu(ctx context.Context, p *page, menu *scene.Pane) error {
+	var moves []*move
+	for _, e := range menu.Elements {
+		if c := (&control{Element: e, label: cleanLabel(e.Name), key: "menu " + e.Name}); c.label != "" && c.enabled() {
+			moves = append(moves, g.moveOf(c))
+		}
+	}
+	moves = slices.DeleteFunc(g.usable(p, moves), func(m *move) bool { return m.score < enough })
+	m, err := g.chooseMove(ctx, p, moves)
+	if err != nil {
+		return err
+	}
+	if m == nil || g.form.sent {
+		_, err := g.do(ctx, keyCall("escape"))
+		return err
+	}
+	return g.perform(ctx, p, m)
 }
 
 // answerMessage deals with a message box that no commit of this run has brought up.

@@ -26,6 +26,7 @@ type task struct {
 	pressed []span // named a control that was pressed
 	labels  []span // named a field that got a value
 	known   []span // named something that the screen showed
+	shown   []span // stood in a window's title
 }
 
 // clause is a part of a sentence.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -43,6 +44,11 @@ func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*
 	return entries, rivals
 }
 
+// linking is what may stand between a label and its value.
+var linking = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\s:："“]*(is|to|as|[改设换填写]?[成为是]|[填写])?[\s:："“]*$`)
+})
+
 // withCued also proposes each value for the field whose label stands directly before it, whatever the model made of it.
 func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
 	t := g.task
@@ -50,11 +56,13 @@ func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
 	for _, e := range entries {
 		for _, f := range fields {
 			leads := func(label span) bool {
-				return label.End <= e.at.Start && strings.Trim(t.Text[label.End:e.at.Start], ` :："“是为`) == ""
+				return label.End <= e.at.Start && linking().MatchString(t.Text[label.End:e.at.Start])
 			}
+			named := t.mention(f.name)
 			moved := &entry{f, e.value, e.at}
 			known := slices.ContainsFunc(all, func(o *entry) bool { return *o == *moved })
-			if f.kind == textField && !known && slices.ContainsFunc(t.names(f.name), leads) && t.cue(e.field.words(), e.at) < enough && g.suits(moved) {
+			if f.kind == textField && !known && named.Share >= enough && slices.ContainsFunc(named.Spans, leads) &&
+				t.cue(e.field.words(), e.at) < min(t.cue(f.name, e.at), enough) && g.suits(moved) {
 				all = append(all, moved)
 			}
 		}
@@ -83,7 +91,7 @@ func (g *guide) groundText(f *field, value string) (found []*entry) {
 		return []*entry{{f, date, at}}
 	}
 	for _, at := range t.places(value) {
-		at = t.withoutLabel(at, f.name)
+		at = g.wholeName(t.withoutLabel(at, f.name))
 		e := &entry{f, t.text(at), at}
 		if !overlapsAny(t.values, at) && !overlapsAny(g.references, at) && !t.isInstruction(e) && g.suits(e) {
 			found = append(found, e)
@@ -135,10 +143,31 @@ func (t *task) widen(at span) (span, bool) {
 		}
 		return span{Start: min(first.Start, at.Start), End: end}, true
 	}
+	if first == last && first.Kind == vocab.Code && strings.ContainsAny(first.Key, `/\`) && 2*(at.End-at.Start) > first.End-first.Start {
+		return first.Span, true // most of a path
+	}
 	// A host may stand before its port, and a number before its unit.
 	_, isNumber := number(t.text(at))
 	unit := isNumber && head == "" && !strings.ContainsFunc(tail, func(r rune) bool { return !unicode.IsLetter(r) })
 	return at, unit || (head == "" || strings.HasSuffix(head, ":")) && (tail == "" || tail[0] == ':')
+}
+
+// wholeName widens a value to the name of a record on the screen that the task gives in full, as "Current account".
+func (g *guide) wholeName(at span) span {
+	if g.page == nil || g.task.quoted(at) {
+		return at
+	}
+	for _, e := range g.page.scene.Elements() {
+		if !e.Is(desktop.RoleCell, desktop.RoleOption, desktop.RoleTreeItem) {
+			continue
+		}
+		for _, s := range g.task.names(e.Name) {
+			if s.Start == at.Start && s.End > at.End {
+				at = s
+			}
+		}
+	}
+	return at
 }
 
 // withoutLabel takes the field's own name off the front of a Chinese value, which no space sets apart.
@@ -162,6 +191,8 @@ func (t *task) isInstruction(e *entry) bool {
 	switch {
 	case e.at.Start == c.Start && !cued && (e.field.isNotes() || t.says(acting+" "+pressing+" "+vocab.Adding+" "+vocab.Editing, e.at)):
 		return true
+	case !c.Holds(e.at) && !cued && slices.ContainsFunc(t.literals, func(l literal) bool { return !l.weak && e.at.Holds(l.span) && !c.Holds(l.span) }):
+		return !e.field.isNotes() && !vocab.Set("address street 地址 住址").In(e.field.name)
 	case t.passive(c) && !c.remark && !t.says(negating, e.at), t.follows(pressing, e.at):
 		return true
 	}
@@ -178,12 +209,55 @@ func (g *guide) suits(e *entry) bool {
 	switch {
 	case wasNumber && !isNumber && !named, f.is(desktop.Secret) && !named && !t.asksFor("password passphrase pin 密码 口令"):
 		return false
+	case t.alters() && f.value != e.value && !named && !t.follows(becoming+" 了 是", e.at) && slices.ContainsFunc(t.literals, func(l literal) bool {
+		return l.weak && l.Overlaps(e.at)
+	}):
+		return false // it names the record
+	case t.alters() && !named && f.value != "" && f.value != e.value && len(t.names(f.value)) == 0 && g.namesOther(f):
+		return false
 	case !t.isLiteral(e.at) && vocab.Parse(f.name+" "+g.title()).Mention(vocab.Parse(e.value), nil).Share == 1:
 		return false // "a new customer" is no customer's name
 	case f.value == "" || wasNumber || named || f.kind != textField || f.value == e.value || g.opened:
 		return true
 	}
 	return t.asksFor(vocab.Adding) || f.is(desktop.Multiline) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)
+}
+
+// namesOther reports that the task names some other field of the page.
+func (g *guide) namesOther(f *field) bool {
+	return g.page != nil && slices.ContainsFunc(g.page.fields(), func(o *field) bool {
+		return o.name != f.name && o.kind == textField && g.task.mention(o.name).Share >= enough && !g.form.has(o) && len(g.task.values) == 0
+	})
+}
+
+// withNameSplit shares a whole name between the two fields for it, where it was put into one.
+func withNameSplit(entries []*entry, fields []*field) []*entry {
+	find := func(labels ...string) *field {
+		at := slices.IndexFunc(fields, func(f *field) bool {
+			return slices.ContainsFunc(labels, func(label string) bool { return scene.SameName(strings.ReplaceAll(f.name, "_", " "), label) })
+		})
+		if at < 0 {
+			return nil
+		}
+		return fields[at]
+	}
+	given, family := find("First name", "Given name", "名", "名字"), find("Last name", "Surname", "Family name", "姓", "姓氏")
+	names := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.field != given && e.field != family })
+	if given == nil || family == nil || len(names) != 1 || names[0].at == (span{}) || given.value+family.value != "" {
+		return entries
+	}
+	whole := names[0]
+	tokens := vocab.Parse(whole.value).Tokens
+	chinese := len(tokens) > 1 && len(tokens) <= 3 && surnames.In(tokens[0].Key)
+	if !chinese && (len(tokens) != 2 || tokens[0].Kind != vocab.Word || !strings.Contains(whole.value, " ")) {
+		return entries
+	}
+	if chinese {
+		given, family = family, given
+	}
+	head := &entry{given, whole.value[:tokens[0].End], span{Start: whole.at.Start, End: whole.at.Start + tokens[0].End}}
+	*whole = entry{family, whole.value[tokens[1].Start:], span{Start: whole.at.Start + tokens[1].Start, End: whole.at.End}}
+	return append(entries, head)
 }
 
 func (g *guide) title() string {

@@ -8,7 +8,7 @@ const (
 	joining    vocab.Set = sequencing + " but so without 但"
 	sequencing vocab.Set = "and then also afterwards finally 然后 并且 并 接着 最后 之后"
 	// remarking begins a clause that explains, and asks for nothing.
-	remarking vocab.Set = "once because since thanks thank 因为 以便 谢谢"
+	remarking vocab.Set = "once because since so-that in-case thanks thank 因为 以便 以免 免得 谢谢"
 	negating  vocab.Set = "no not never without nothing none don-t doesn-t isn-t leave keep 不 勿 无需 留空 保持"
 	// unsetting says that a box is to be cleared.
 	unsetting vocab.Set = "no not never without don-t doesn-t isn-t off untick uncheck unselect deselect clear disable hide stop " +
@@ -29,6 +29,12 @@ const (
 	pointing  vocab.Set = "this these that selected current 这 该 此 当前 选中 他 她 它 我 今天"
 	surnames  vocab.Set = "王 李 张 刘 陈 杨 赵 吴 徐 孙 朱 胡 郭 何 林 罗 郑 梁 谢 宋 唐 韩 冯 邓 曹 彭 曾 肖 田 董 袁 潘 蒋 蔡 杜 叶 苏 魏 吕 丁 沈 姚 卢 姜 崔 谭"
 	switching vocab.Set = "turn switch enable disable show hide 打开 开启 启用 关闭 关掉 禁用 显示 隐藏"
+	// idle words ask for nothing by themselves.
+	idle vocab.Set = vocab.Filler + " now too also today right away please me us him her his their them we you i he she they will should " +
+		"would can there here up out into onto under same open just only other all any form record entry field fields box text " +
+		"button list dialog window page file folder value below above then so but when done have has make set put give get use " +
+		"一下 就行 即可 好了 吧 啊 呢 把 给 将 是 为 在 到 里 中 上 下 个 条 这 那 他 她 它 我 们 帮 都 也 就 好 完 后 设 填 写 选 " +
+		"记录 信息 资料 表单 文件 然后 并 再 元 块 秒 天 件"
 	writing   vocab.Set = "write type enter append line 写 输入 追加 一行"
 	appending vocab.Set = "append add end 追加 末尾 最后 加一行"
 	spending  vocab.Set = "expense spent paid 支出 付了 花了"
@@ -44,7 +50,7 @@ const (
 	agreeing  vocab.Set = "ok yes confirm continue 确定 確定 是 确认 好"
 	// risky controls are pressed only if the task names them.
 	risky vocab.Set = vocab.Removing + " " + vocab.Dismissing + " " + vocab.Submitting + " ok apply reset clear restore revert " +
-		"undo cut paste lock log-out logout sign-out donate print export import connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 打印 导出 导入 连接"
+		"undo cut paste lock log-out logout sign-out donate search find replace print export import connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 搜索 查找 替换 打印 导出 导入 连接"
 	// browsers are the programs in which only the page counts.
 	browsers vocab.Set = "chromium chrome msedge edge firefox iexplore brave opera 360se 360chrome qqbrowser"
 )

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Mention is how a text refers to a label.
@@ -102,7 +103,13 @@ func stem(word string) string {
 var synonyms = sync.OnceValue(func() []Set {
 	groups := []Set{Adding, Editing, Removing, Searching, Saving, Notes, Confirming}
 	for line := range strings.Lines(strings.TrimSpace(things)) {
-		groups = append(groups, Set(line))
+		group := line
+		for word := range strings.FieldsSeq(line) {
+			if word[0] < utf8.RuneSelf {
+				group += " " + word + "s"
+			}
+		}
+		groups = append(groups, Set(group))
 	}
 	return groups
 })
