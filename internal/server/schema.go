@@ -18,7 +18,7 @@ var (
 	// expecting are the tools that list expect, timeout and repeat.
 	expecting = []string{"click", "key", "select", "mcp_call"}
 	// rareTargetKeys are listed on explainedTool alone.
-	rareTargetKeys = []string{"partial", "window", "template", "anchor", "offset", "describe", "nx", "ny"}
+	rareTargetKeys = []string{"near", "nth", "partial", "window", "template", "anchor", "offset", "describe", "nx", "ny"}
 )
 
 // listedSchema is a tool's schema for MCP hosts. It forbids no further keys, since a host may validate a call against it.
