@@ -72,29 +72,13 @@ func (e *entry) shown() string {
 }
 
 func (g *guide) enter(ctx context.Context, e *entry) error {
-	f, c := e.field, e.field.control
-	if strings.EqualFold(f.value, e.value) && (f.value == e.value || !g.task.isLiteral(e.at)) && (f.kind == textField || !g.opened && len(g.task.values) > 0) {
+	f := e.field
+	if f.kind == textField && (f.value == e.value || strings.EqualFold(f.value, e.value) && !g.task.isLiteral(e.at)) {
 		return nil
 	}
-	call := func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, e.value}) }
-	if at := slices.IndexFunc(f.options, func(o option) bool { return o.name == e.value && o.control != nil }); at >= 0 {
-		c = f.options[at].control
-		call = func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, "true"}) }
-	} else if f.kind == textField {
-		args := typeArgs{Text: e.value, Append: f.is(desktop.Multiline) && f.value != "" && g.task.asksFor(appending)}
-		if args.Append && !strings.HasSuffix(f.value, "\n") {
-			args.Text = "\n" + e.value
-		}
-		if args.Append {
-			e.value = f.value + args.Text
-		} else if f.is(desktop.Multiline) && f.value != "" && (g.page.isEditor() || !g.task.follows(becoming, e.at)) {
-			return g.halt(journal.Failed, "%q already holds text, and the task does not say to replace it. Say what it is to be changed to.",
-				"“%s”中已有内容，而任务没有说要替换。请说明要改成什么。", f.name)
-		}
-		call = func(target action.Target) action.Call {
-			args.Target = target
-			return action.NewCall("type", args)
-		}
+	c, call, err := g.entering(e)
+	if err != nil {
+		return err
 	}
 	result, err := g.doAt(ctx, c, call)
 	// The last field's list of suggestions may have come late, and taken the click. Nothing was entered then.
@@ -108,7 +92,7 @@ func (g *guide) enter(ctx context.Context, e *entry) error {
 	}
 	g.form.sent = g.form.sent || result.Sent
 	if !result.OK && (result.Actual == nil || !g.sameValue(*result.Actual, e.value)) {
-		return g.halt(journal.Failed, "%q did not take %q, so the form was not saved: %s", "“%s”没有接受“%s”，表单未保存：%s",
+		return g.halt(journal.Failed, "%q did not take %q, so the form was not saved: %s.", "“%s”没有接受“%s”，表单未保存：%s。",
 			f.name, e.shown(), result.Detail)
 	}
 	if f.kind == textField && result.Evidence.Response != nil && result.Evidence.Response.Menu {
@@ -117,9 +101,37 @@ func (g *guide) enter(ctx context.Context, e *entry) error {
 	return nil
 }
 
+// entering returns the control that takes an entry, and the action that gives it.
+func (g *guide) entering(e *entry) (*control, func(action.Target) action.Call, error) {
+	f := e.field
+	if f.kind != textField {
+		c, value := f.control, e.value
+		if at := slices.IndexFunc(f.options, func(o option) bool { return o.name == e.value && o.control != nil }); at >= 0 {
+			c, value = f.options[at].control, "true"
+		}
+		return c, func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, value}) }, nil
+	}
+	args := typeArgs{Text: e.value}
+	switch {
+	case !f.is(desktop.Multiline) || f.value == "":
+	case g.task.asksFor(appending):
+		if !strings.HasSuffix(f.value, "\n") {
+			args.Text = "\n" + e.value
+		}
+		args.Append, e.value = true, f.value+args.Text
+	case g.page.isEditor() || !g.task.follows(becoming, e.at):
+		return nil, nil, g.halt(journal.Failed, "%q already holds text, and the task does not say to replace it. Say what it is to be changed to.",
+			"“%s”中已有内容，而任务没有说要替换。请说明要改成什么。", f.name)
+	}
+	return f.control, func(target action.Target) action.Call {
+		args.Target = target
+		return action.NewCall("type", args)
+	}, nil
+}
+
 // sameValue allows for a field that writes a number in its own way, and for a ledger that gives an expense its sign.
 func (g *guide) sameValue(held, wanted string) bool {
-	return scene.Fold(held) == scene.Fold(wanted) || sameNumber(held, wanted) || sameNumber(held, "-"+wanted) && g.task.asksFor(spending)
+	return scene.Fold(held) == scene.Fold(wanted) || sameNumber(held, wanted) || sameNumber(held, "-"+wanted) && spending.In(g.task.Text)
 }
 
 // closeSuggestions puts away the list that typing has opened, which would swallow the next click.

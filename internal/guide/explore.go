@@ -11,7 +11,6 @@ import (
 	"deskbot/internal/desktop"
 	"deskbot/internal/gui"
 	"deskbot/internal/scene"
-	"deskbot/internal/vocab"
 )
 
 const (
@@ -192,6 +191,36 @@ func (g *guide) doAt(ctx context.Context, c *control, call func(action.Target) a
 	return g.do(ctx, call(action.Target{Ref: p.again(c).Ref}))
 }
 
+// scrollOn moves down a form whose toolkit lists only the fields in view, and reports whether more have come. The wheel
+// turns over a label, since over a field it may change the value.
+func (g *guide) scrollOn(ctx context.Context, p *page) (bool, error) {
+	pane := g.page.scene.Pane(p.window.ID)
+	if pane == nil || g.DryRun || slices.ContainsFunc(p.controls, func(c *control) bool { return c.State.Has(desktop.Offscreen) }) {
+		return false, nil
+	}
+	labels := slices.DeleteFunc(slices.Clone(pane.Elements), func(e *scene.Element) bool { return !e.IsLabel() })
+	if len(labels) < minScrolling {
+		return false, nil
+	}
+	before := g.page
+	_, err := g.do(ctx, action.NewCall("scroll", struct {
+		Target    action.Target `json:"target"`
+		Direction string        `json:"direction"`
+	}{action.Target{Ref: labels[len(labels)-1].Ref}, "down"}))
+	if err != nil {
+		return false, err
+	}
+	now, err := g.lookSettled(ctx)
+	if err != nil {
+		return false, err
+	}
+	g.form.rounds = min(g.form.rounds, maxRounds-1)
+	return slices.ContainsFunc(now.fields(), func(f *field) bool { return before.again(f.control) == nil }), nil
+}
+
+// minScrolling is the fewest labels of a form that may go on below its window.
+const minScrolling = 6
+
 type listArgs struct {
 	Target *action.Target `json:"target,omitempty"`
 	Menu   string         `json:"menu,omitempty"`
@@ -241,40 +270,3 @@ func (g *guide) menu(ctx context.Context, p *page, path []string) ([]gui.Choice,
 }
 
 const menuSeparator = " > "
-
-// takeNotes keeps the lines of a page that a task refers to for a value, as in "the same price as Bolt".
-func (g *guide) takeNotes(p *page) {
-	t := g.task
-	for _, word := range t.words(referring) {
-		c := t.clauseAt(word)
-		for _, line := range p.facts() {
-			for _, cell := range line[:len(line)-1] {
-				names := slices.DeleteFunc(t.names(cell), func(s span) bool { return !c.Holds(s) })
-				if len(names) > 0 && len(g.notes) < maxNotes && !overlapsAny(g.references, names[0]) && !overlapsAny(t.values, names[0]) {
-					note := slices.DeleteFunc(slices.Clone(line), func(other string) bool { return other == cell })
-					g.notes, g.references = append(g.notes, slices.Insert(note, 0, cell)), append(g.references, names...)
-					t.known = append(t.known, names...)
-				}
-			}
-		}
-	}
-}
-
-// facts lists a page's rows, its filled fields and its texts such as "Total: 12", each as a name and values.
-func (p *page) facts() (lines [][]string) {
-	for _, c := range p.controls {
-		var cells []string
-		switch {
-		case c.Is(desktop.RoleRow):
-			cells = strings.Split(c.Row, " | ")
-		case c.Is(desktop.RoleTextBox) && c.Value != "" && c.label != "":
-			cells = []string{c.label, c.Value}
-		case c.Is(desktop.RoleText):
-			cells = strings.FieldsFunc(c.Name, func(r rune) bool { return r == ':' || r == '：' })
-		}
-		if len(cells) > 1 && len(vocab.Parse(strings.Join(cells, " ")).Tokens) <= 5*maxIdentity {
-			lines = append(lines, cells)
-		}
-	}
-	return lines
-}

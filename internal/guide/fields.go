@@ -18,6 +18,8 @@ const (
 	choiceField // a drop-down, a list or a group of radio buttons
 )
 
+var namelessField = [...]string{textField: "Text", checkField: "Box", choiceField: "Choice"}
+
 // field is one thing that a form asks for.
 type field struct {
 	*control // nil for a routine's parameter
@@ -48,43 +50,50 @@ func (p *page) fields() (fields []*field) {
 	var radios *field
 	heading := ""
 	for _, c := range p.controls {
-		f := &field{control: c, name: c.label, value: c.Value}
 		switch {
 		case c.Is(desktop.RoleText, desktop.RoleGroup) && c.label != "":
 			heading, radios = c.label, nil
-			continue
-		case !c.enabled() || c.Is(desktop.RoleTextBox) && c.State.Has(desktop.ReadOnly):
-			continue
+		case !c.enabled():
 		case c.Is(desktop.RoleRadio):
 			if radios == nil || radios.tab != c.tab || radios.value != "" && c.chosen() {
 				radios = &field{control: c, kind: choiceField, name: heading}
 				fields = append(fields, radios)
 			}
 			radios.offer(c)
-			continue
-		case c.Is(desktop.RoleTextBox), c.Is(desktop.RoleComboBox) && c.Editable():
-			f.name = cmp.Or(f.name, cleanLabel(c.Row))
-			if f.name == "" && p.menuBar != nil && !c.State.Has(desktop.Multiline) { // a toolbar's zoom or font
-				continue
-			}
-		case c.Is(desktop.RoleComboBox):
-			f.kind = choiceField
-		case c.Is(desktop.RoleCheckBox) && c.label != "":
-			f.kind, f.value = checkField, fmt.Sprint(c.chosen())
-		case c.Is(desktop.RoleList) && len(c.Children) > 0:
-			f.kind = choiceField
-			for _, item := range c.Children {
-				if item := p.of(item); item != nil {
-					f.offer(item)
-				}
-			}
 		default:
-			continue
+			if f := p.fieldOf(c); f != nil {
+				fields = append(fields, f)
+			}
 		}
-		fields = append(fields, f)
 	}
 	nameApart(fields)
 	return fields
+}
+
+// fieldOf returns nil for a control that takes no value.
+func (p *page) fieldOf(c *control) *field {
+	f := &field{control: c, name: c.label, value: c.Value}
+	switch {
+	case c.Is(desktop.RoleTextBox) && !c.State.Has(desktop.ReadOnly), c.Is(desktop.RoleComboBox) && c.Editable():
+		f.name = cmp.Or(f.name, cleanLabel(c.Row))
+		if f.name == "" && p.menuBar != nil && !c.State.Has(desktop.Multiline) { // a toolbar's zoom or font
+			return nil
+		}
+	case c.Is(desktop.RoleComboBox):
+		f.kind = choiceField
+	case c.Is(desktop.RoleCheckBox) && c.label != "":
+		f.kind, f.value = checkField, fmt.Sprint(c.chosen())
+	case c.Is(desktop.RoleList) && len(c.Children) > 0:
+		f.kind = choiceField
+		for _, child := range c.Children {
+			if item := p.of(child); item != nil {
+				f.offer(item)
+			}
+		}
+	default:
+		return nil
+	}
+	return f
 }
 
 func (f *field) offer(c *control) {
@@ -98,7 +107,7 @@ func (f *field) offer(c *control) {
 func nameApart(fields []*field) {
 	taken := map[string]int{}
 	for _, f := range fields {
-		f.name = cmp.Or(strings.Trim(f.name, "* "), []string{textField: "Text", choiceField: "Choice"}[f.kind&choiceField])
+		f.name = cmp.Or(strings.Trim(f.name, "* "), namelessField[f.kind])
 		taken[f.name]++
 		if n := taken[f.name]; n > 1 {
 			f.name = fmt.Sprint(f.name, " ", n)

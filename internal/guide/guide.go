@@ -120,6 +120,9 @@ func (g *guide) run(ctx context.Context) error {
 	if err := g.start(ctx); err != nil {
 		return err
 	}
+	if g.task.isQuestion() {
+		return g.answer(ctx, g.page)
+	}
 	for range maxTurns {
 		p, err := g.lookSettled(ctx)
 		if err != nil {
@@ -171,38 +174,18 @@ func (g *guide) turn(ctx context.Context, p *page) (bool, error) {
 	if g.form.sent || g.DryRun && len(g.form.entries) > 0 {
 		return true, g.save(ctx, p)
 	}
+	if g.isSoAlready() {
+		g.asked, g.done = true, append(g.done, g.task.lang.Say("nothing had to be changed", "无需更改"))
+		return true, nil
+	}
 	return g.step(ctx, p)
 }
 
-// isForTask reports a form that the task is to be entered in.
-func (g *guide) isForTask(p *page) bool {
+// isSoAlready reports a form whose named fields held what the task asks for.
+func (g *guide) isSoAlready() bool {
 	t := g.task
-	switch {
-	case t.onlyCommands():
-		return g.opened && p.isDialog() && !t.asksFor(vocab.Removing)
-	case t.alters() && p.startsRecord():
-		return false
-	}
-	return !g.needsNewRecord(p)
-}
-
-// startsRecord reports a title such as "Add customer".
-func (p *page) startsRecord() bool {
-	adds := vocab.Adding.Find(vocab.Parse(p.window.Title))
-	return len(adds) > 0 && adds[0].Start == 0 && !altering.In(p.window.Title)
-}
-
-// needsNewRecord reports a form that shows an old record, or is about something else, when the task is to add one.
-func (g *guide) needsNewRecord(p *page) bool {
-	if !g.task.asksFor(vocab.Adding) || g.opener != nil || vocab.Adding.In(p.window.Title) && len(g.task.mention(p.window.Title).Spans) > 1 {
-		return false
-	}
-	commit := p.commitButton(g.task)
-	starts := slices.ContainsFunc(g.usable(p, g.controlMoves(p)), func(m *move) bool {
-		return vocab.Adding.In(m.label) && m.control != commit && (commit == nil || !vocab.Adding.In(commit.label))
-	})
-	boxes := slices.DeleteFunc(p.fields(), func(f *field) bool { return f.kind != textField || vocab.Searching.In(f.name) })
-	return starts && (len(boxes) == 0 || boxes[0].value != "" || commit == nil || p.menuBar != nil)
+	named := slices.ContainsFunc(g.form.entries, func(e *entry) bool { return t.mention(e.field.name).Share >= enough || e.field.kind == checkField })
+	return named && !g.asked && !t.asksFor(vocab.Adding) && len(t.open()) == 0
 }
 
 // finished reports whether all of the task is accounted for, and then sets the run's end.

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"deskbot/internal/action"
-	"deskbot/internal/desktop"
 	"deskbot/internal/journal"
 	"deskbot/internal/scene"
 	"deskbot/internal/vocab"
@@ -19,162 +17,6 @@ const (
 	doubtTime = 2 * time.Second  // for a clearer answer to follow an unclear one
 	maxBoxes  = 3                // message boxes after one commit
 )
-
-// reactionKind is what a program made of a commit, the least telling first.
-type reactionKind int
-
-const (
-	silent    reactionKind = iota
-	unclear                // it shows something that is neither a yes nor a no
-	cleared                // the form was emptied or replaced
-	continued              // it opened another form
-	boxed                  // it opened a message box
-	closed                 // the form's dialog closed, its button went grey, or the document's title got or lost its star
-	listed                 // an entered value shows in a new row
-	stored                 // it says so
-	refused
-)
-
-type reaction struct {
-	kind reactionKind
-	text string
-}
-
-// lines returns what a scene says outside its fields and buttons. Rows come apart.
-func lines(s *scene.Scene) (prose, rows []string) {
-	for _, pane := range s.Panes {
-		if scene.IsMenu(pane.Window) {
-			continue
-		}
-		texts := *pane
-		texts.Elements = nil
-		for _, e := range pane.Elements {
-			switch {
-			case e.Is(desktop.RoleRow):
-				rows = append(rows, e.Row)
-			case e.Is(desktop.RoleOption, desktop.RoleTreeItem):
-				rows = append(rows, e.Name)
-			case e.Parent.Is(desktop.RoleRow, desktop.RoleTextBox) || e.IsLabel():
-			case e.Is(desktop.RoleText, desktop.RoleLink), e.Is(desktop.RoleTextBox) && e.State.Has(desktop.ReadOnly):
-				texts.Elements = append(texts.Elements, e)
-			}
-		}
-		prose = append(prose, texts.Lines()[1:]...)
-	}
-	return prose, rows
-}
-
-// added returns the lines that now stand more often than before.
-func added(before, after []string) []string {
-	old := map[string]int{}
-	for _, line := range before {
-		old[line]++
-	}
-	return slices.DeleteFunc(slices.Clone(after), func(line string) bool {
-		old[line]--
-		return old[line] >= 0
-	})
-}
-
-// own returns a line without the entered values, which may hold any word.
-func (g *guide) own(line string) string {
-	for _, e := range g.form.entries {
-		if e.field.kind != checkField && e.value != "" {
-			line = strings.ReplaceAll(line, e.value, " ")
-		}
-	}
-	return line
-}
-
-// reaction compares the page before a commit with the page now. On the same form any word of trouble outweighs a word
-// of success; a new page may explain its own fields in such words.
-func (g *guide) reaction(before, after *page) reaction {
-	if after.window.ID != before.window.ID && after.window.ID != 0 && !before.scene.Windows.Has(after.window.ID) && after.isDialog() {
-		if after.isMessage() {
-			return reaction{boxed, after.message()}
-		}
-		return reaction{kind: continued}
-	}
-	oldProse, oldRows := lines(before.scene)
-	prose, rows := lines(after.scene)
-	prose, rows = added(oldProse, prose), added(oldRows, rows)
-	find := func(among []string, test func(string) bool) string {
-		if at := slices.IndexFunc(among, test); at >= 0 {
-			return among[at]
-		}
-		return ""
-	}
-	yes := find(prose, func(line string) bool { return vocab.SaysStored(g.own(line)) })
-	troubles := slices.DeleteFunc(slices.Clone(prose), func(line string) bool { return !vocab.Trouble.In(g.own(line)) })
-	no := strings.Join(troubles[:min(len(troubles), 3)], " ")
-	question := find(prose, vocab.Asks)
-	agree := after.button(agreeing)
-	row := find(rows, g.showsEntry)
-	gone := !after.scene.Windows.Has(before.window.ID)
-	holds := !gone && g.stillHolds(before, after)
-	signIn := len(after.secrets()) > len(before.secrets()) && !gone
-	switch {
-	case question != "" && yes == "" && agree != nil && before.again(agree) == nil: // a page that asks, in place of a box
-		return reaction{boxed, question}
-	case no != "" && (yes == "" && row == "" || holds && after.place() == before.place()):
-		return reaction{refused, no}
-	case yes != "":
-		return reaction{stored, yes}
-	case signIn:
-		return reaction{refused, after.window.Title}
-	case row != "":
-		return reaction{listed, row}
-	case g.task.asksFor(vocab.Removing) && g.lostNamed(before, after):
-		return reaction{kind: closed}
-	case gone, before.unsaved() != after.unsaved(), before.isDialog() && !before.offersSave() && after.offersSave():
-		return reaction{closed, before.window.Title}
-	case g.wasReset(before, after) || len(g.form.entries) > 0 && !holds && len(after.where(desktop.RoleButton)) != len(before.where(desktop.RoleButton)):
-		return reaction{kind: cleared}
-	case len(prose)+len(rows) > 0:
-		return reaction{unclear, strings.Join(slices.Concat(prose, rows), " ")}
-	}
-	return reaction{}
-}
-
-// lostNamed reports that a line which the task names has gone from a page that is otherwise the same.
-func (g *guide) lostNamed(before, after *page) bool {
-	oldProse, oldRows := lines(before.scene)
-	prose, rows := lines(after.scene)
-	lost := added(slices.Concat(prose, rows), slices.Concat(oldProse, oldRows))
-	return before.place() == after.place() && slices.ContainsFunc(lost, func(line string) bool {
-		return slices.ContainsFunc(g.task.literals, func(l literal) bool { return scene.Occurrences(line, g.task.text(l.span)) > 0 })
-	})
-}
-
-func (p *page) secrets() []*control {
-	return slices.DeleteFunc(p.where(desktop.RoleTextBox), func(c *control) bool { return !c.State.Has(desktop.Secret) })
-}
-
-func (g *guide) showsEntry(line string) bool {
-	return slices.ContainsFunc(g.form.entries, func(e *entry) bool {
-		return e.field.kind == textField && len(e.value) > 1 && scene.Occurrences(line, e.value) > 0
-	})
-}
-
-// stillHolds reports whether the form still shows something that was entered.
-func (g *guide) stillHolds(before, after *page) bool {
-	return slices.ContainsFunc(g.form.entries, func(e *entry) bool {
-		was, now := before.again(e.field.control), after.again(e.field.control)
-		return was != nil && now != nil && (e.field.kind == textField || !g.typed()) && now.FormValue() == was.FormValue()
-	})
-}
-
-// wasReset reports a field that still shows, and no longer holds what was typed.
-func (g *guide) wasReset(before, after *page) bool {
-	return slices.ContainsFunc(g.form.entries, func(e *entry) bool {
-		was, now := before.again(e.field.control), after.again(e.field.control)
-		return was != nil && now != nil && e.field.kind == textField && was.Value != "" && (now.Value == "" || now.Value == e.field.value) && now.Value != was.Value
-	})
-}
-
-func (g *guide) typed() bool {
-	return slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.field.kind == textField })
-}
 
 // awaitReaction waits for the program's answer, and a little longer for one that is not clear.
 func (g *guide) awaitReaction(ctx context.Context, before *page, m *move) (r reaction, err error) {
@@ -232,6 +74,9 @@ func (g *guide) commit(ctx context.Context, p *page, m *move) error {
 		return g.halt(journal.Failed, "%q was pressed once, and the program did not confirm it%s. Look at the program before you run the task again.",
 			"已按下“%s”一次，但程序没有确认%s。重新运行任务之前，请先查看程序。", m.text, g.shows(r.text))
 	}
+	if r.kind == closed && closing.In(m.label) && !vocab.Saving.In(m.label) {
+		r.kind = cleared // Close closes whether or not it keeps anything
+	}
 	g.accept(before, m, r)
 	return g.restate(ctx, result, r)
 }
@@ -269,7 +114,10 @@ func (g *guide) answerBox(ctx context.Context, before *page, m *move, message st
 	}
 	if trouble || vocab.SaysStored(own) && len(buttons) == 1 {
 		_, err := g.lookSettled(ctx)
-		return reaction{map[bool]reactionKind{true: refused, false: stored}[trouble], message}, err
+		if trouble {
+			return reaction{refused, message}, err
+		}
+		return reaction{stored, message}, err
 	}
 	r, err := g.awaitReaction(ctx, before, m)
 	if len(buttons) == 1 && r.kind <= unclear {
@@ -323,24 +171,6 @@ func (g *guide) accept(before *page, m *move, r reaction) {
 	g.mustSave = document && (t.asksFor(vocab.Saving) || !g.wasUnsaved)
 	g.form, g.opened, g.opener, g.guessed = form{rounds: maxRounds, place: before.place()}, false, nil, false
 	clear(g.menus)
-}
-
-// toolbarSave returns the Save on the toolbar of the program's main window, or nil.
-func (p *page) toolbarSave() *scene.Element {
-	main := p.scene.Pane(p.scene.Windows.Main(p.window).ID)
-	if main == nil || !slices.ContainsFunc(main.Elements, (*scene.Element).OpensMenu) {
-		return nil
-	}
-	at := slices.IndexFunc(main.Elements, func(e *scene.Element) bool { return e.Is(desktop.RoleButton) && vocab.Saving.In(e.Name) })
-	if at < 0 {
-		return nil
-	}
-	return main.Elements[at]
-}
-
-func (p *page) offersSave() bool {
-	save := p.toolbarSave()
-	return save != nil && !save.State.Has(desktop.Disabled)
 }
 
 // restate waits for a proof that came after the press had returned, so that the journal and a saved routine have it.

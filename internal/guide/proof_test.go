@@ -34,9 +34,10 @@ func TestWhatCountsAsProof(t *testing.T) {
 			says("Saved")(r)
 			says("Error 12")(r)
 		}, journal.Failed, false},
-		"an unknown message":   {says("Ada: limit 500"), journal.Failed, false},
-		"nothing":              {func(*rig) {}, journal.Failed, false},
-		"a question of weight": {messageBox("Ada exists. Replace her?", yes, button("No", (*rig).close)), journal.Failed, false},
+		"an unknown message":    {says("Ada: limit 500"), journal.Failed, false},
+		"an end of the program": {func(r *rig) { r.windows = nil }, journal.Done, false},
+		"nothing":               {func(*rig) {}, journal.Failed, false},
+		"a question of weight":  {messageBox("Ada exists. Replace her?", yes, button("No", (*rig).close)), journal.Failed, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig("Customer", box("Name", ""), button("Save", c.answer))
@@ -127,4 +128,21 @@ func TestARoutineComesFirst(t *testing.T) {
 	if slices.ContainsFunc(r.calls, func(call string) bool { return strings.HasPrefix(call, "routine") }) {
 		t.Error(r.calls)
 	}
+}
+
+func TestAQuestionIsAnsweredInTheScreensOwnWords(t *testing.T) {
+	r := newRig("Stock", text("Bolts in stock: 120"), text("Nuts in stock: 8"), box("Name", ""), button("Save", saves("Saved")))
+	r.replies = []string{`{"line":"Nuts in stock: 8"}`}
+	if end := r.run(t, "How many nuts are in stock?", journal.Done); !strings.Contains(end.Summary, "Nuts in stock: 8") || r.calls != nil {
+		t.Error(end, r.calls)
+	}
+	r.prompts, r.replies = nil, []string{`{"line":"9 nuts"}`}
+	r.run(t, "How many nuts are in stock?", journal.Failed)
+}
+
+func TestADialogThatTakesItsProgramWithItIsNoProof(t *testing.T) {
+	r := newRig("Office")
+	r.open("New customer", box("Name", ""), button("OK", func(r *rig) { r.windows = nil }))
+	r.replies = []string{`{"Name":"Ada"}`}
+	r.run(t, "Add Ada.", journal.Failed)
 }

@@ -27,7 +27,7 @@ type Param struct {
 const (
 	maxRoutines  = 5 // in one question
 	routineRules = "Choose the saved routine that does the user's task."
-	noRoutine    = "none of these"
+	noneOfThese  = "none of these"
 )
 
 func (r Routine) words() string {
@@ -44,7 +44,7 @@ func (g *guide) tryRoutine(ctx context.Context) (bool, error) {
 	for _, r := range likely {
 		choices = append(choices, cmp.Or(r.Description, r.Name))
 	}
-	at, err := g.choose(ctx, routineRules, "Task: "+g.task.Text, "routine", append(choices, noRoutine))
+	at, err := g.choose(ctx, routineRules, "Task: "+g.task.Text, "routine", append(choices, noneOfThese))
 	if err != nil || at < 0 || at == len(likely) {
 		return false, err
 	}

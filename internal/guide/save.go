@@ -12,100 +12,14 @@ import (
 	"deskbot/internal/vocab"
 )
 
-// button returns the button with one of the words and the fewest others, or nil. Of equals, an enabled one comes first,
-// and then the last, since a form's own buttons stand below its toolbar.
-func (p *page) button(words vocab.Set) *control {
-	var best *control
-	cost := func(c *control) int {
-		n := 2 * len(vocab.Parse(c.label).Tokens)
-		if !c.enabled() {
-			n += 100
-		}
-		return n
-	}
-	for _, c := range p.buttons() {
-		if words.In(c.label) && !vocab.Declining.In(c.label) && (best == nil || cost(c) <= cost(best)) {
-			best = c
-		}
-	}
-	return best
-}
-
-// nextButton returns a wizard's Next, or nil.
-func (p *page) nextButton() *control {
-	next := p.button(advancing)
-	if next == nil {
-		return nil
-	}
-	label := vocab.Parse(next.label)
-	plain := (advancing + " step page").Find(label)
-	if slices.ContainsFunc(label.Tokens, func(token vocab.Token) bool { return !overlapsAny(plain, token.Span) }) {
-		return nil // Next year, or Save and continue
-	}
-	return next
-}
-
-// commitButton returns the button that hands the page's form to its program, or nil.
-func (p *page) commitButton(t *task) *control {
-	buttons := p.buttons()
-	if p.menuBar != nil { // a toolbar's Add or Save is about the document, unless it follows the fields
-		boxes := slices.DeleteFunc(p.fields(), func(f *field) bool { return f.kind != textField || vocab.Searching.In(f.name) })
-		buttons = slices.DeleteFunc(buttons, func(c *control) bool {
-			return len(boxes) == 0 || slices.Index(p.controls, c) < slices.Index(p.controls, boxes[0].control) && !vocab.Saving.In(c.label)
-		})
-	}
-	var best *control
-	bestRank := 0
-	for _, c := range buttons {
-		rank := t.commitRank(c)
-		if rank > 0 && rank >= bestRank {
-			best, bestRank = c, rank
-		}
-	}
-	return best
-}
-
-// commitRank is above 0 for a button that may commit a form: highest if the task says to press it, then Save and OK.
-func (t *task) commitRank(c *control) int {
-	label := vocab.Parse(c.label)
-	words := len(label.Tokens)
-	if label.Chinese() {
-		words = (words + 1) / 2
-	}
-	told := slices.ContainsFunc(t.names(c.label), func(s span) bool {
-		return t.says(pressing, t.clauseAt(s).span) && !t.acted(s) && !t.passive(t.clauseAt(s))
-	})
-	rank := 0
-	switch {
-	case vocab.Declining.In(c.label) || vocab.Dismissing.In(c.label) && !vocab.Saving.In(c.label) || words > 4:
-		return 0
-	case told && !advancing.In(c.label) && !vocab.Adding.In(c.label):
-		rank = 60 + 2*words
-	case (vocab.Saving + " ok submit finish 确定 確定 提交 完成").In(c.label):
-		rank = 40
-	case (vocab.Accepting + " " + vocab.Submitting).In(c.label) && c.Is(desktop.RoleButton) && (c.enabled() || words == 1):
-		rank = 20
-	default:
-		return 0
-	}
-	if !c.enabled() {
-		rank -= 5
-	}
-	if !t.foreign(c.label) {
-		rank++
-	}
-	return rank - 2*min(words, 4)
-}
-
 // save hands a form that has been filled in to its program, once the task has nothing more for it.
 func (g *guide) save(ctx context.Context, p *page) error {
 	button, next := p.commitButton(g.task), p.nextButton()
-	if button != nil && g.opener != nil && g.opener.control != nil && p.again(g.opener.control) == button &&
-		g.opener.control.Pane.Window.ID == p.window.ID && len(g.form.entries) == 1 && len(g.task.unplaced()) == 0 {
-		return g.commit(ctx, p, &move{text: "Enter", key: "enter"}) // Add has opened an editor in a list
+	if g.editsInList(p, button) {
+		return g.commit(ctx, p, &move{text: "Enter", key: "enter"})
 	}
-	if button != nil && vocab.Adding.In(button.label) && (g.form.picked || !g.task.asksFor(vocab.Adding) && !vocab.Adding.In(p.window.Title) && p.button(closing) != nil) {
-		button = nil // it would start another record
+	if g.startsAnother(p, button) {
+		button = nil
 	}
 	if next != nil && next.enabled() && (button == nil || !button.enabled() || len(g.task.unplaced()) > 0) &&
 		!g.tried[p.signature()] {
@@ -131,6 +45,21 @@ func (g *guide) save(ctx context.Context, p *page) error {
 		return err
 	}
 	return g.commit(ctx, p, m)
+}
+
+// editsInList reports that the page's Add has opened an editor for one value, and so does not also commit it.
+func (g *guide) editsInList(p *page, button *control) bool {
+	if button == nil || g.opener == nil || g.opener.control == nil {
+		return false
+	}
+	opener := g.opener.control
+	return opener.Pane.Window.ID == p.window.ID && p.again(opener) == button && len(g.form.entries) == 1 && len(g.task.unplaced()) == 0
+}
+
+// startsAnother reports an Add beside the record that is being edited.
+func (g *guide) startsAnother(p *page, button *control) bool {
+	editing := g.form.picked || !g.task.asksFor(vocab.Adding) && !vocab.Adding.In(p.window.Title) && p.button(closing) != nil
+	return button != nil && vocab.Adding.In(button.label) && editing
 }
 
 // doubtsForm reports a form that the model found, and that has no word for what the task is about.
@@ -213,6 +142,9 @@ func (g *guide) placeGap(ctx context.Context, p *page, gaps []span) error {
 		g.form.rounds = min(g.form.rounds, maxRounds-1)
 		return g.perform(ctx, p, moves[0])
 	}
+	if scrolled, err := g.scrollOn(ctx, p); scrolled || err != nil {
+		return err
+	}
 	rest := g.task.rest(gaps)
 	answer, err := g.askPerson(ctx, "No field was found for %q. Save the form without it? (yes/no)",
 		"找不到可以填写“%s”的字段。不填它，直接保存表单吗？（是/否）", rest)
@@ -268,4 +200,27 @@ func (g *guide) send(ctx context.Context, p *page, m *move) (action.Result, erro
 		return g.do(ctx, keyCall(m.key))
 	}
 	return g.press(ctx, p, m)
+}
+
+// saveDocument saves the file in which a program keeps the record that it has just taken.
+func (g *guide) saveDocument(ctx context.Context, p *page) error {
+	if closer := p.button(closing); closer != nil && p.isDialog() && !g.tried[p.place()+closer.key] {
+		g.tried[p.place()+closer.key] = true
+		_, err := g.press(ctx, p, g.moveOf(closer))
+		return err
+	}
+	g.mustSave = false
+	if p.isDialog() {
+		return nil
+	}
+	if !p.unsaved() && !p.offersSave() {
+		g.task.pressed = append(g.task.pressed, g.task.words(vocab.Saving)...)
+		return nil
+	}
+	m := &move{text: "Ctrl+S", key: "ctrl+s"}
+	if save := p.button(vocab.Saving); save != nil && save.enabled() {
+		m = g.moveOf(save)
+	}
+	m.unasked = !g.task.asksFor(vocab.Saving)
+	return g.commit(ctx, p, m)
 }

@@ -104,26 +104,3 @@ func (g *guide) launch(ctx context.Context) (*page, error) {
 	g.pressedFor(&move{text: name, spans: []span{entries[0].at}})
 	return g.lookSettled(ctx)
 }
-
-// saveDocument saves the file in which a program keeps the record that it has just taken.
-func (g *guide) saveDocument(ctx context.Context, p *page) error {
-	if closer := p.button(closing); closer != nil && p.isDialog() && !g.tried[p.place()+closer.key] {
-		g.tried[p.place()+closer.key] = true
-		_, err := g.press(ctx, p, g.moveOf(closer))
-		return err
-	}
-	g.mustSave = false
-	if p.isDialog() {
-		return nil
-	}
-	if !p.unsaved() && !p.offersSave() {
-		g.task.pressed = append(g.task.pressed, g.task.words(vocab.Saving)...)
-		return nil
-	}
-	m := &move{text: "Ctrl+S", key: "ctrl+s"}
-	if save := p.button(vocab.Saving); save != nil && save.enabled() {
-		m = g.moveOf(save)
-	}
-	m.unasked = !g.task.asksFor(vocab.Saving)
-	return g.commit(ctx, p, m)
-}

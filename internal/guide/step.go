@@ -101,13 +101,13 @@ func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, 
 
 // onlyOpens reports a move that can be tried on a guess, since it leads somewhere and changes nothing.
 func (m *move) onlyOpens(p *page) bool {
-	if m.control != nil && m.control.Is(desktop.RoleButton) && p.menuBar == nil {
+	if m.is(desktop.RoleButton) && p.menuBar == nil {
 		return utf8.RuneCountInString(m.label) > 1 && vocab.Parse(m.label).Tokens != nil && len(p.fields()) == 0 || leading.In(m.label)
 	}
 	if m.control != nil && m.control.Parent.Is(desktop.RoleRow) && len(m.control.Parent.Children) > 3 {
 		return false // a record that the task does not name
 	}
-	return m.label == "" || opensDialog(m.name()) || leading.In(m.label) || m.control != nil && m.control.Is(desktop.RoleLink, desktop.RoleTab)
+	return m.label == "" || opensDialog(m.name()) || leading.In(m.label) || m.is(desktop.RoleLink, desktop.RoleTab)
 }
 
 type clickArgs struct {
@@ -147,6 +147,11 @@ func (g *guide) perform(ctx context.Context, p *page, m *move) error {
 	case m.menu != nil && !opensDialog(m.name()) && !leading.In(m.label) && g.task.asksFor(switching) && g.wants(m.label).Share == 1:
 		return g.toggle(ctx, p, m)
 	}
+	return g.navigate(ctx, p, m)
+}
+
+// navigate makes a move that leads somewhere, and counts it only if it did.
+func (g *guide) navigate(ctx context.Context, p *page, m *move) error {
 	result, err := g.press(ctx, p, m)
 	if err != nil || g.DryRun {
 		return g.planned(err)
@@ -156,12 +161,12 @@ func (g *guide) perform(ctx context.Context, p *page, m *move) error {
 	}
 	// A link's page comes later than the link's own change of looks.
 	changed := func(now *page) bool { return now.signature() != g.seen }
-	if result.OK && m.control != nil && m.control.Is(desktop.RoleLink) {
+	if result.OK && m.is(desktop.RoleLink) {
 		if err := g.await(ctx, settleTime/2, changed); err != nil {
 			return err
 		}
 	}
-	if !result.OK || m.control != nil && m.control.Is(desktop.RoleText, desktop.RoleImage) && !m.control.Drawn {
+	if !result.OK || m.is(desktop.RoleText, desktop.RoleImage) && !m.control.Drawn {
 		if now, err := g.look(ctx, ""); err != nil || !changed(now) {
 			return err
 		}
@@ -220,55 +225,6 @@ func (g *guide) pressedFor(m *move) {
 func (g *guide) isCommand(m *move) bool {
 	named := (risky + " " + acting).In(m.label) || m.menu != nil && acting.In(m.text)
 	return named && len(m.spans) > 0 && !closing.In(m.label) && !(vocab.Searching + " replace 替换").In(m.label)
-}
-
-// pickRecord chooses the one row or item that the task names, so that the form beside it shows the right record.
-func (g *guide) pickRecord(ctx context.Context, p *page) (bool, error) {
-	if g.task.asksFor(vocab.Adding) || g.form.sent || g.DryRun {
-		return false, nil
-	}
-	moves := slices.DeleteFunc(g.usable(p, g.rowMoves(p)), func(m *move) bool {
-		named := m.spans[0]
-		label := slices.ContainsFunc(p.fields(), func(f *field) bool { return overlapsAny(g.task.mention(f.name).Spans, named) && f.kind != choiceField })
-		return m.control.elsewhere || overlapsAny(g.task.shown, named) && !g.task.isLiteral(named) || label && !g.task.isLiteral(named)
-	})
-	if slices.ContainsFunc(moves, func(m *move) bool { return m.opens }) {
-		return false, nil
-	}
-	moves = slices.DeleteFunc(moves, func(m *move) bool { return m.control.Is(desktop.RoleLink) || m.score < moves[0].score })
-	slices.SortStableFunc(moves, func(a, b *move) int { return a.spans[0].Start - b.spans[0].Start })
-	switch {
-	case len(moves) == 0:
-		return g.pickDrawnRecord(ctx, p)
-	case len(moves) > 1 && moves[0].spans[0] == moves[1].spans[0]:
-		return false, g.halt(journal.Failed, "Several records match %q. Say which one is meant.", "有多条记录符合“%s”，请说明是哪一条。",
-			g.task.text(moves[0].spans[0]))
-	}
-	g.form.picked = true
-	return true, g.perform(ctx, p, moves[0])
-}
-
-// pickDrawnRecord looks in a dialog's pixels for a name that its tree does not have, since many lists draw themselves.
-func (g *guide) pickDrawnRecord(ctx context.Context, p *page) (bool, error) {
-	t := g.task
-	names := slices.DeleteFunc(t.gaps(), func(s span) bool { return !slices.Contains(t.literals, literal{s, true}) || t.follows(becoming, s) })
-	if len(names) == 0 || !p.isDialog() || g.tried[p.place()] {
-		return false, nil
-	}
-	g.tried[p.place()] = true
-	drawn, err := g.observe(ctx, gui.Look{OCR: true})
-	if err != nil {
-		return false, err
-	}
-	for _, c := range drawn.where(desktop.RoleText) {
-		if spans := t.names(c.label); c.Drawn && len(spans) > 0 && overlapsAny(names, spans[0]) {
-			_, err := g.press(ctx, drawn, &move{control: c})
-			g.pressedFor(&move{text: c.label, spans: spans})
-			g.form.picked = true
-			return true, err
-		}
-	}
-	return false, nil
 }
 
 // answerMenu follows a menu that the last press has opened, or else closes it.

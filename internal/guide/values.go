@@ -1,12 +1,10 @@
 package guide
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -31,7 +29,7 @@ func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*
 			texts = append(texts, g.groundText(f, proposed[f])...)
 		}
 	}
-	entries, rivals = g.settleOverlaps(g.withCued(texts, fields))
+	entries, rivals = g.settleOverlaps(slices.DeleteFunc(g.withCued(texts, fields), g.task.isMisplaced))
 	for _, f := range fields {
 		taken := slices.Concat(g.task.values, spansOf(entries))
 		switch {
@@ -42,32 +40,6 @@ func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*
 		}
 	}
 	return entries, rivals
-}
-
-// linking is what may stand between a label and its value.
-var linking = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\s:："“]*(is|to|as|[改设换填写]?[成为是]|[填写])?[\s:："“]*$`)
-})
-
-// withCued also proposes each value for the field whose label stands directly before it, whatever the model made of it.
-func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
-	t := g.task
-	all := slices.Clone(entries)
-	for _, e := range entries {
-		for _, f := range fields {
-			leads := func(label span) bool {
-				return label.End <= e.at.Start && linking().MatchString(t.Text[label.End:e.at.Start])
-			}
-			named := t.mention(f.name)
-			moved := &entry{f, e.value, e.at}
-			known := slices.ContainsFunc(all, func(o *entry) bool { return *o == *moved })
-			if f.kind == textField && !known && named.Share >= enough && slices.ContainsFunc(named.Spans, leads) &&
-				t.cue(e.field.words(), e.at) < min(t.cue(f.name, e.at), enough) && g.suits(moved) {
-				all = append(all, moved)
-			}
-		}
-	}
-	return all
 }
 
 func spansOf(entries []*entry) (spans []span) {
@@ -200,27 +172,30 @@ func (t *task) isInstruction(e *entry) bool {
 }
 
 // suits reports whether the field can be meant to get the value. What a record already holds is replaced only where
-// the task points at it: otherwise the name of the record that was meant could overwrite another record's.
+// the task points at it.
 func (g *guide) suits(e *entry) bool {
 	f, t := e.field, g.task
 	_, wasNumber := number(f.value)
 	_, isNumber := number(e.value)
-	named := t.mention(f.words()).Share >= enough
 	switch {
-	case wasNumber && !isNumber && !named, f.is(desktop.Secret) && !named && !t.asksFor("password passphrase pin 密码 口令"):
-		return false
-	case t.alters() && f.value != e.value && !named && !t.follows(becoming+" 了 是", e.at) && slices.ContainsFunc(t.literals, func(l literal) bool {
-		return l.weak && l.Overlaps(e.at)
-	}):
-		return false // it names the record
-	case t.alters() && !named && f.value != "" && f.value != e.value && len(t.names(f.value)) == 0 && g.namesOther(f):
-		return false
 	case !t.isLiteral(e.at) && vocab.Parse(f.name+" "+g.title()).Mention(vocab.Parse(e.value), nil).Share == 1:
 		return false // "a new customer" is no customer's name
-	case f.value == "" || wasNumber || named || f.kind != textField || f.value == e.value || g.opened:
+	case f.value == e.value || t.mention(f.words()).Share >= enough:
+		return true
+	case wasNumber && !isNumber, f.is(desktop.Secret) && !t.asksFor("password passphrase pin 密码 口令"), t.alters() && g.isStray(e):
+		return false
+	case f.value == "" || wasNumber || f.kind != textField || g.opened:
 		return true
 	}
 	return t.asksFor(vocab.Adding) || f.is(desktop.Multiline) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)
+}
+
+// isStray reports an edit of a field that the task does not name: with the name of the record that was meant, which
+// would overwrite another's, or with the value for a field that it does name.
+func (g *guide) isStray(e *entry) bool {
+	t := g.task
+	recordName := !t.follows(becoming+" 了 是", e.at) && slices.ContainsFunc(t.literals, func(l literal) bool { return l.weak && l.Overlaps(e.at) })
+	return recordName || e.field.value != "" && len(t.names(e.field.value)) == 0 && g.namesOther(e.field)
 }
 
 // namesOther reports that the task names some other field of the page.
@@ -228,36 +203,6 @@ func (g *guide) namesOther(f *field) bool {
 	return g.page != nil && slices.ContainsFunc(g.page.fields(), func(o *field) bool {
 		return o.name != f.name && o.kind == textField && g.task.mention(o.name).Share >= enough && !g.form.has(o) && len(g.task.values) == 0
 	})
-}
-
-// withNameSplit shares a whole name between the two fields for it, where it was put into one.
-func withNameSplit(entries []*entry, fields []*field) []*entry {
-	find := func(labels ...string) *field {
-		at := slices.IndexFunc(fields, func(f *field) bool {
-			return slices.ContainsFunc(labels, func(label string) bool { return scene.SameName(strings.ReplaceAll(f.name, "_", " "), label) })
-		})
-		if at < 0 {
-			return nil
-		}
-		return fields[at]
-	}
-	given, family := find("First name", "Given name", "名", "名字"), find("Last name", "Surname", "Family name", "姓", "姓氏")
-	names := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.field != given && e.field != family })
-	if given == nil || family == nil || len(names) != 1 || names[0].at == (span{}) || given.value+family.value != "" {
-		return entries
-	}
-	whole := names[0]
-	tokens := vocab.Parse(whole.value).Tokens
-	chinese := len(tokens) > 1 && len(tokens) <= 3 && surnames.In(tokens[0].Key)
-	if !chinese && (len(tokens) != 2 || tokens[0].Kind != vocab.Word || !strings.Contains(whole.value, " ")) {
-		return entries
-	}
-	if chinese {
-		given, family = family, given
-	}
-	head := &entry{given, whole.value[:tokens[0].End], span{Start: whole.at.Start, End: whole.at.Start + tokens[0].End}}
-	*whole = entry{family, whole.value[tokens[1].Start:], span{Start: whole.at.Start + tokens[1].Start, End: whole.at.End}}
-	return append(entries, head)
 }
 
 func (g *guide) title() string {
@@ -276,61 +221,4 @@ func sameNumber(a, b string) bool {
 	x, okX := number(a)
 	y, okY := number(b)
 	return okX && okY && x == y
-}
-
-// settleOverlaps gives each field at most one of its entries, and each part of the task to at most one field.
-func (g *guide) settleOverlaps(all []*entry) (kept []*entry, rivals [][]*entry) {
-	t := g.task
-	cue := func(e *entry) float64 { return t.cue(e.field.words(), e.at) }
-	all = t.withoutSwallowed(all)
-	slices.SortStableFunc(all, func(a, b *entry) int { return cmp.Or(cmp.Compare(cue(b), cue(a)), len(b.value)-len(a.value)) })
-	settled := map[*field]bool{}
-	var taken []span
-	for _, e := range all {
-		twin := slices.IndexFunc(kept, func(k *entry) bool { return k.at == e.at && t.wantsTwice(k, e) })
-		if settled[e.field] || overlapsAny(taken, e.at) && twin < 0 {
-			continue
-		}
-		tie := slices.DeleteFunc(slices.Clone(all), func(o *entry) bool {
-			elsewhere := slices.ContainsFunc(all, func(x *entry) bool { return x.field == o.field && x != o })
-			return o != e && (o.at != e.at || cue(o) < cue(e) || elsewhere || settled[o.field] || o.field.isNotes() || t.wantsTwice(o, e))
-		})
-		if len(tie) > 1 && e.field.isNotes() {
-			continue
-		}
-		taken, settled[e.field] = append(taken, e.at), true
-		if len(tie) > 1 && e.at != (span{}) {
-			rivals = append(rivals, tie)
-		} else {
-			kept = append(kept, e)
-		}
-	}
-	return kept, rivals
-}
-
-// wantsTwice reports two fields that both take one value, as a password and its confirmation do.
-func (t *task) wantsTwice(a, b *entry) bool {
-	confirms := vocab.Confirming.In(a.field.name) != vocab.Confirming.In(b.field.name)
-	return confirms || a.field.is(desktop.Secret) && b.field.is(desktop.Secret) && t.asksFor("both twice 都 两")
-}
-
-// withoutSwallowed deals with a value that holds another field's, which the task gives nowhere else. A first name is cut
-// out of the whole name; anything else is dropped, and so asked for again.
-func (t *task) withoutSwallowed(all []*entry) []*entry {
-	return slices.DeleteFunc(slices.Clone(all), func(outer *entry) bool {
-		for _, inner := range all {
-			elsewhere := slices.ContainsFunc(all, func(o *entry) bool { return o.field == inner.field && !outer.at.Overlaps(o.at) })
-			if inner.field == outer.field || inner.at == outer.at || inner.at == (span{}) || !outer.at.Holds(inner.at) ||
-				elsewhere || t.quoted(outer.at) || inner.field.isNotes() {
-				continue
-			}
-			rest := strings.TrimSpace(strings.TrimPrefix(strings.TrimSuffix(outer.value, inner.value), inner.value))
-			if rest == outer.value || len(vocab.Parse(rest).Tokens) > 2 || rest == "" || rest[0] >= 'a' && rest[0] <= 'z' {
-				return true
-			}
-			outer.at.Start += strings.Index(outer.value, rest)
-			outer.value, outer.at.End = rest, outer.at.Start+len(rest)
-		}
-		return false
-	})
 }

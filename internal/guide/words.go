@@ -35,9 +35,12 @@ const (
 		"button list dialog window page file folder value below above then so but when done have has make set put give get use " +
 		"一下 就行 即可 好了 吧 啊 呢 把 给 将 是 为 在 到 里 中 上 下 个 条 这 那 他 她 它 我 们 帮 都 也 就 好 完 后 设 填 写 选 " +
 		"记录 信息 资料 表单 文件 然后 并 再 元 块 秒 天 件"
-	writing   vocab.Set = "write type enter append line 写 输入 追加 一行"
-	appending vocab.Set = "append add end 追加 末尾 最后 加一行"
-	spending  vocab.Set = "expense spent paid 支出 付了 花了"
+	// particular words name a kind of value that belongs in a field of that name and no other.
+	particular vocab.Set = "phone telephone mobile email e-mail postcode zip password city country 电话 手机 邮箱 邮编 密码 城市 国家"
+	enquiring  vocab.Set = "what which who when where how 多少 什么 哪 谁 几"
+	writing    vocab.Set = "write type enter append line 写 输入 追加 一行"
+	appending  vocab.Set = "append add end 追加 末尾 最后 加一行"
+	spending   vocab.Set = "expense spent paid 支出 付了 花了"
 	// becoming stands before a new value.
 	becoming vocab.Set = "to as 成 为 到"
 )

@@ -1,0 +1,46 @@
+package guide
+
+import (
+	"slices"
+	"strings"
+
+	"deskbot/internal/desktop"
+	"deskbot/internal/vocab"
+)
+
+// takeNotes keeps the lines of a page that a task refers to for a value, as in "the same price as Bolt".
+func (g *guide) takeNotes(p *page) {
+	t := g.task
+	for _, word := range t.words(referring) {
+		c := t.clauseAt(word)
+		for _, line := range p.facts() {
+			for _, cell := range line[:len(line)-1] {
+				names := slices.DeleteFunc(t.names(cell), func(s span) bool { return !c.Holds(s) })
+				if len(names) > 0 && len(g.notes) < maxNotes && !overlapsAny(g.references, names[0]) && !overlapsAny(t.values, names[0]) {
+					note := slices.DeleteFunc(slices.Clone(line), func(other string) bool { return other == cell })
+					g.notes, g.references = append(g.notes, slices.Insert(note, 0, cell)), append(g.references, names...)
+					t.known = append(t.known, names...)
+				}
+			}
+		}
+	}
+}
+
+// facts lists a page's rows, its filled fields and its texts such as "Total: 12", each as a name and values.
+func (p *page) facts() (lines [][]string) {
+	for _, c := range p.controls {
+		var cells []string
+		switch {
+		case c.Is(desktop.RoleRow):
+			cells = strings.Split(c.Row, " | ")
+		case c.Is(desktop.RoleTextBox) && c.Value != "" && c.label != "":
+			cells = []string{c.label, c.Value}
+		case c.Is(desktop.RoleText):
+			cells = strings.FieldsFunc(c.Name, func(r rune) bool { return r == ':' || r == '：' })
+		}
+		if len(cells) > 1 && len(vocab.Parse(strings.Join(cells, " ")).Tokens) <= 5*maxIdentity {
+			lines = append(lines, cells)
+		}
+	}
+	return lines
+}
