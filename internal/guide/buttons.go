@@ -69,7 +69,7 @@ func (t *task) commitRank(c *control) int {
 		words = (words + 1) / 2
 	}
 	told := slices.ContainsFunc(t.names(c.label), func(s span) bool {
-		return t.says(pressing, t.clauseAt(s).span) && !t.acted(s) && !t.passive(t.clauseAt(s))
+		return t.says(pressing, t.clauseAt(s).span) && !overlapsAny(slices.Concat(t.values, t.pressed), s) && !t.passive(t.clauseAt(s))
 	})
 	rank := 0
 	switch {

@@ -19,7 +19,7 @@ func (g *guide) takeNotes(p *page) {
 				if len(names) > 0 && len(g.notes) < maxNotes && !overlapsAny(g.references, names[0]) && !overlapsAny(t.values, names[0]) {
 					note := slices.DeleteFunc(slices.Clone(line), func(other string) bool { return other == cell })
 					g.notes, g.references = append(g.notes, slices.Insert(note, 0, cell)), append(g.references, names...)
-					t.known = append(t.known, names...)
+					t.labels = append(t.labels, names...)
 				}
 			}
 		}

@@ -74,7 +74,7 @@ func (t *task) toldToPress(label string) (span, bool) {
 	for _, s := range t.names(label) {
 		c := t.clauseAt(s)
 		whole := slices.Contains(t.quotes, s) || !t.quoted(s)
-		if whole && !t.passive(c) && !t.acted(s) && t.says(pressing, c.span) && (t.isLiteral(s) || t.follows(pressing+" the on", s)) {
+		if whole && !t.passive(c) && !overlapsAny(slices.Concat(t.values, t.pressed), s) && t.says(pressing, c.span) && (t.isLiteral(s) || t.follows(pressing+" the on", s)) {
 			return s, true
 		}
 	}

@@ -195,13 +195,13 @@ func (g *guide) suits(e *entry) bool {
 func (g *guide) isStray(e *entry) bool {
 	t := g.task
 	recordName := !t.follows(becoming+" 了 是", e.at) && slices.ContainsFunc(t.literals, func(l literal) bool { return l.weak && l.Overlaps(e.at) })
-	return recordName || e.field.value != "" && len(t.names(e.field.value)) == 0 && g.namesOther(e.field)
+	return recordName || e.field.value != "" && len(t.names(e.field.value)) == 0 && g.namesOther(e)
 }
 
-// namesOther reports that the task names some other field of the page.
-func (g *guide) namesOther(f *field) bool {
+// namesOther reports that the words before a value name some other field of the page.
+func (g *guide) namesOther(e *entry) bool {
 	return g.page != nil && slices.ContainsFunc(g.page.fields(), func(o *field) bool {
-		return o.name != f.name && o.kind == textField && g.task.mention(o.name).Share >= enough && !g.form.has(o) && len(g.task.values) == 0
+		return o.name != e.field.name && o.kind == textField && g.task.cue(o.name, e.at) >= enough && !g.form.has(o)
 	})
 }
 
