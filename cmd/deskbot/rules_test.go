@@ -20,7 +20,7 @@ var layers = strings.Fields(`
 	engine
 	gui system mcpclient
 	commit vocab replay journal scene gate model
-	action
+	poll action
 	secret config desktop ocr match outline rows proc disk budget theme markup lang`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.

@@ -23,6 +23,8 @@ type Intent struct {
 	Drop    *Place     `json:"drop,omitempty"`    // where a drag ends
 	Point   *Point     `json:"point,omitempty"`
 	Button  string     `json:"button,omitempty"`
+	Clicks  int        `json:"clicks,omitempty"` // 2 or 3; a single click leaves it out
+	Frame   *Box       `json:"frame,omitempty"`  // where a window is moved to
 	Choice  []string   `json:"choice,omitempty"` // the option or menu path that select picks
 
 	Keys    desktop.Chord `json:"keys,omitempty"`

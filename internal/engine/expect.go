@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/gui"
+	"deskbot/internal/poll"
 )
 
 const (
@@ -78,7 +79,7 @@ func (j *Job) Check(ctx context.Context, expect action.Expect, limit time.Durati
 }
 
 func (e *expectation) await(ctx context.Context) error {
-	err := gui.Until(ctx, e.limit, func() error {
+	err := poll.Until(ctx, e.limit, func() error {
 		var unmet []error
 		for _, check := range e.checks { // all of them, since each notes what has lapsed
 			unmet = append(unmet, check(ctx))
@@ -108,9 +109,9 @@ func (w *fileWatch) check(context.Context) error {
 	now, err := os.Stat(w.path)
 	switch {
 	case err != nil || now.IsDir():
-		return gui.NotYet(action.ExpectationFailed, "there is no file %s", w.path)
+		return poll.NotYet(action.ExpectationFailed, "there is no file %s", w.path)
 	case sameContent(now, w.old) || now.ModTime().Before(w.after.Add(-clockSlack)):
-		return gui.NotYet(action.ExpectationFailed, "%s is an older file, and was not written anew", w.path)
+		return poll.NotYet(action.ExpectationFailed, "%s is an older file, and was not written anew", w.path)
 	case !sameContent(now, w.seen):
 		w.seen, w.since = now, time.Now()
 	}
@@ -119,7 +120,7 @@ func (w *fileWatch) check(context.Context) error {
 		quiet = emptyFileQuiet
 	}
 	if time.Since(w.since) < quiet || beingWritten(w.path) {
-		return gui.NotYet(action.ExpectationFailed, "%s is still being written", w.path)
+		return poll.NotYet(action.ExpectationFailed, "%s is still being written", w.path)
 	}
 	return nil
 }

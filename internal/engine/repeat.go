@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"deskbot/internal/action"
@@ -14,15 +15,29 @@ import (
 
 // sameWrite returns a key that two intents share if the second would repeat the first, however each named its target.
 func sameWrite(intent action.Intent) string {
-	place := fmt.Sprint(intent.Point)
-	if c := intent.Control; c != nil && (c.Name != "" || intent.Point == nil) {
-		place = fmt.Sprintf("%s %q %q", c.Role, c.Name, c.Row)
+	key := placeKey(intent.Window, intent.Control, intent.Point)
+	if drop := intent.Drop; drop != nil {
+		key += " to " + placeKey(drop.Window, drop.Control, &drop.Point)
 	}
-	if intent.Window != nil {
-		place += fmt.Sprint(" in ", intent.Window.ID)
+	return fmt.Sprintf("%s %s %s %d %v %s %q %t %q %q", intent.Tool, key, intent.Button, intent.Clicks, intent.Frame,
+		intent.Keys, intent.Text, intent.Replace, intent.Choice, intent.Launch)
+}
+
+// surfaces are the controls on which different points do different things.
+var surfaces = []desktop.Role{
+	desktop.RoleCanvas, desktop.RoleImage, desktop.RoleSlider, desktop.RoleScrollBar, desktop.RoleTable, desktop.RoleList,
+	desktop.RoleTree, desktop.RoleGroup, desktop.RoleDocument,
+}
+
+func placeKey(window *action.Window, c *action.Control, point *action.Point) string {
+	key := fmt.Sprint(point)
+	if c != nil && (point == nil || c.Name != "" && !slices.Contains(surfaces, c.Role)) {
+		key = fmt.Sprintf("%s %q %q", c.Role, c.Name, c.Row)
 	}
-	return fmt.Sprintf("%s %s %s %s %q %q %q", intent.Tool, place, intent.Button, intent.Keys, intent.Text, intent.Choice,
-		intent.Launch)
+	if window != nil {
+		key += fmt.Sprint(" in ", window.ID)
+	}
+	return key
 }
 
 // GuardForms says that a model makes the job's calls, so that a form which it has saved is not saved again. The history

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -44,7 +45,7 @@ func (o *operation) byAnchor(ctx context.Context, target action.Target) (*spot, 
 	case err != nil:
 		return nil, unsearchable(target.Template, err)
 	case len(found) == 0:
-		return nil, NotYet(action.TargetNotFound, "%s does not show within %d pixels of (%d,%d), where the anchor puts it; "+
+		return nil, poll.NotYet(action.TargetNotFound, "%s does not show within %d pixels of (%d,%d), where the anchor puts it; "+
 			"check the offset, or use the template alone", target.Template, scene.AnchorReach, point.X, point.Y)
 	case len(found) > 1:
 		return nil, o.several(found, "%s shows %d times about equally near (%d,%d); correct the offset",

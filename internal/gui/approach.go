@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -41,14 +42,14 @@ func answering(o *operation, _ *spot) error { return o.hung() }
 
 func unblocked(o *operation, at *spot) error {
 	if dialog, blocked := o.now.Windows.Blocker(at.window); blocked {
-		return NotYet(action.TargetCovered, "%s is blocked by %s; deal with that first", o.describeSpot(at), scene.Title(dialog))
+		return poll.NotYet(action.TargetCovered, "%s is blocked by %s; deal with that first", o.describeSpot(at), scene.Title(dialog))
 	}
 	return nil
 }
 
 func enabled(o *operation, at *spot) error {
 	if at.window.Disabled || at.element != nil && at.element.State.Has(desktop.Disabled) {
-		return NotYet(action.TargetDisabled, "%s is disabled; something else must be done first", o.describeSpot(at))
+		return poll.NotYet(action.TargetDisabled, "%s is disabled; something else must be done first", o.describeSpot(at))
 	}
 	return nil
 }
@@ -61,7 +62,7 @@ func notBehindMenu(o *operation, at *spot) error {
 	if slices.ContainsFunc(o.now.Elements(), func(e *scene.Element) bool {
 		return e.Role == desktop.RoleMenuItem && scene.IsMenu(e.Pane.Window)
 	}) {
-		return NotYet(action.TargetCovered, "a menu is open, and would swallow input meant for %s; press escape first", o.describeSpot(at))
+		return poll.NotYet(action.TargetCovered, "a menu is open, and would swallow input meant for %s; press escape first", o.describeSpot(at))
 	}
 	return nil
 }
@@ -78,7 +79,7 @@ func (o *operation) raise(ctx context.Context, w desktop.Window) error {
 		return nil
 	}
 	var asked time.Time
-	return Until(ctx, o.settleLimit(), func() error {
+	return poll.Until(ctx, o.settleLimit(), func() error {
 		all, err := o.windows(ctx)
 		if err != nil {
 			return err
@@ -101,7 +102,7 @@ func (o *operation) raise(ctx context.Context, w desktop.Window) error {
 				return err
 			}
 		}
-		return NotYet(action.FocusLost, "%s could not be brought to the front, so nothing was sent; click it once yourself, "+
+		return poll.NotYet(action.FocusLost, "%s could not be brought to the front, so nothing was sent; click it once yourself, "+
 			"or close what holds the focus", scene.Title(w))
 	})
 }
@@ -113,7 +114,7 @@ func (o *operation) approach(ctx context.Context, at *spot, wanted aim) (*spot, 
 		return nil, err
 	}
 	raised := false
-	err := Until(ctx, max(o.settleLimit(), callLimit), func() error {
+	err := poll.Until(ctx, max(o.settleLimit(), callLimit), func() error {
 		if now, open := o.now.Windows.ByID(at.window.ID); !raised || open && !now.Active { // another may take the focus meanwhile
 			if err := o.raise(ctx, at.window); err != nil {
 				return err
@@ -136,7 +137,7 @@ func (o *operation) approach(ctx context.Context, at *spot, wanted aim) (*spot, 
 			return err
 		}
 		if !arrived.point.In(at.box) || !at.element.Drawn && at.box != arrived.box {
-			return NotYet(action.Timeout, "%s keeps moving, so nothing was sent", o.describeSpot(at))
+			return poll.NotYet(action.Timeout, "%s keeps moving, so nothing was sent", o.describeSpot(at))
 		}
 		at.point = arrived.point
 		return o.onTop(ctx, at)
@@ -147,7 +148,7 @@ func (o *operation) approach(ctx context.Context, at *spot, wanted aim) (*spot, 
 // recheck finds a spot again in a fresh observation, and checks it.
 func (o *operation) recheck(ctx context.Context, old *spot, wanted aim) (*spot, error) {
 	seen := o.now
-	if err := o.refresh(ctx, fresh); err != nil {
+	if err := o.refreshSteady(ctx); err != nil {
 		return nil, err
 	}
 	at := old
@@ -165,14 +166,14 @@ func (o *operation) recheck(ctx context.Context, old *spot, wanted aim) (*spot, 
 			return nil, action.Errorf(action.TargetCovered, "%s is out of view; scroll to it first", o.describeSpot(at))
 		}
 		o.readAt = time.Time{}
-		return nil, NotYet(action.TargetCovered, "%s stays out of view; scroll to it first", o.describeSpot(at))
+		return nil, poll.NotYet(action.TargetCovered, "%s stays out of view; scroll to it first", o.describeSpot(at))
 	}
 	return at, nil
 }
 
 // findAgain returns the spot as it is now. What was approved is the only thing that may be acted on.
 func (o *operation) findAgain(ctx context.Context, old *spot, wanted aim) (*spot, error) {
-	changed := NotYet(action.StaleRef, "%s has gone or changed since it was chosen, so nothing was sent; observe again",
+	changed := poll.NotYet(action.StaleRef, "%s has gone or changed since it was chosen, so nothing was sent; observe again",
 		o.describeSpot(old))
 	if err := o.hung(); err != nil {
 		return nil, err
@@ -180,9 +181,9 @@ func (o *operation) findAgain(ctx context.Context, old *spot, wanted aim) (*spot
 	switch {
 	case old.target == nil:
 		twin := o.now.Twin(old.element)
-		if twin == nil && slices.ContainsFunc(o.now.Panes, unsure) {
+		if twin == nil && o.now.Unsure() {
 			o.readAt = time.Time{}
-			return nil, NotYet(action.Timeout, "nothing was sent: %s", o.now.Partial())
+			return nil, poll.NotYet(action.Timeout, "nothing was sent: %s", o.now.Partial())
 		} else if twin == nil {
 			return nil, changed
 		}
@@ -225,7 +226,7 @@ func (o *operation) hoverOver(ctx context.Context, at *spot) error {
 	// It arrives in two moves, since Qt's menus ignore the one by which the pointer enters.
 	for _, point := range []image.Point{at.point.Sub(image.Pt(1, 0)), at.point} {
 		if err == nil {
-			err = cmp.Or(input.Move(ctx, point), rest(ctx, hoverRest/2))
+			err = cmp.Or(input.Move(ctx, point), poll.Sleep(ctx, hoverRest/2))
 		}
 	}
 	return err
@@ -238,7 +239,7 @@ func (o *operation) unmoved(ctx context.Context, at *spot) error {
 	}
 	if now, _ := o.now.Windows.ByID(at.window.ID); at.window.ID != 0 && now.Frame != at.window.Frame {
 		o.readAt = time.Time{}
-		return NotYet(action.Timeout, "%s keeps moving, so nothing was sent", scene.Title(at.window))
+		return poll.NotYet(action.Timeout, "%s keeps moving, so nothing was sent", scene.Title(at.window))
 	}
 	return o.onTop(ctx, at)
 }
@@ -263,7 +264,7 @@ func (o *operation) onTop(ctx context.Context, at *spot) error {
 	if cover.Kind == "" {
 		cover.Kind = "another window"
 	}
-	return NotYet(action.TargetCovered, "%s is covered by %s; close or move that first", o.describeSpot(at), scene.Title(cover))
+	return poll.NotYet(action.TargetCovered, "%s is covered by %s; close or move that first", o.describeSpot(at), scene.Title(cover))
 }
 
 // opener is a click or chord that did nothing but open a menu.
@@ -279,11 +280,11 @@ func (o *operation) reopenMenu(ctx context.Context, at *spot) error {
 		return err
 	}
 	for depth, reopen := range o.recall(o.Scope.Attention).openers {
-		err := errors.Join(reopen(ctx, o), Until(ctx, o.settleLimit(), func() error {
+		err := errors.Join(reopen(ctx, o), poll.Until(ctx, o.settleLimit(), func() error {
 			if err := o.look(ctx); err != nil || len(o.family(o.now.Windows).Where(scene.IsMenu)) > depth {
 				return err
 			}
-			return NotYet(action.StaleRef, "it did not open")
+			return poll.NotYet(action.StaleRef, "it did not open")
 		}))
 		if err != nil {
 			return action.Errorf(action.StaleRef, "the menu has closed, and could not be opened again: %v", err)

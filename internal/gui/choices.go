@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -85,7 +86,7 @@ func (s *selection) list(ctx context.Context, result *action.Result) error {
 
 // readMenu waits for a menu that is not among the known ones, and returns its entries.
 func (s *selection) readMenu(ctx context.Context, known scene.Windows) (choices []Choice, err error) {
-	err = Until(ctx, s.settleLimit(), func() error {
+	err = poll.Until(ctx, s.settleLimit(), func() error {
 		if err := cmp.Or(s.awaitPaint(ctx), s.look(ctx), s.hung()); err != nil {
 			return err
 		}
@@ -94,7 +95,7 @@ func (s *selection) readMenu(ctx context.Context, known scene.Windows) (choices 
 			choices = choicesIn(s.now.Panes[at])
 		}
 		if len(choices) == 0 {
-			return NotYet(action.TargetNotFound, "no menu or list with entries opened")
+			return poll.NotYet(action.TargetNotFound, "no menu or list with entries opened")
 		}
 		return nil
 	})

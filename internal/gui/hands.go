@@ -154,13 +154,13 @@ func (h *Hands) recall(job *action.Attention) memory {
 func (m *memory) sameJob(other *memory) bool { return m.job == other.job }
 
 // listWindows lists the windows, with the console's marked as deskbot's own and hidden programs' titles left out.
-func listWindows(ctx context.Context, eyes *scene.Eyes) (scene.Windows, error) {
+func listWindows(ctx context.Context, eyes *scene.Observer) (scene.Windows, error) {
 	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
 	list, err := eyes.Desk.Windows(ctx)
 	all := scene.Windows(list)
 	for i, w := range all {
-		if !w.Own && eyes.Veiled(w) {
+		if !w.Own && eyes.Hidden(w) {
 			all[i].Title = ""
 		}
 		if w.Own || strings.Contains(w.Title, ConsoleTitle) {

@@ -7,6 +7,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -106,16 +107,16 @@ func (o *operation) hasKeyboard(ctx context.Context, w desktop.Window) error {
 // findFocus returns where keys would go: the focus of the job's window or of the dialog over it, even if something else
 // has taken the keyboard meanwhile.
 func (o *operation) findFocus(ctx context.Context, wanted aim) (at *spot, err error) {
-	err = Until(ctx, o.patience(), func() error {
+	err = poll.Until(ctx, o.patience(), func() error {
 		if err := o.enter(ctx, o.Window); err != nil {
 			return err
 		}
 		adrift := o.Window == "" && len(o.Scope.Locks) == 0 && o.Scope.Attention.Window == 0
 		if active, _ := o.now.Windows.First(func(w desktop.Window) bool { return w.Active }); adrift && active.Own {
-			return denyVeiled(active)
+			return denyHidden(active)
 		}
 		if at = o.focusSpot(); at == nil {
-			return NotYet(action.FocusLost, "no window is open to take keys")
+			return poll.NotYet(action.FocusLost, "no window is open to take keys")
 		}
 		return o.check(at, wanted.checks)
 	})
@@ -155,8 +156,8 @@ func (o *operation) readyFocus(ctx context.Context, approved *spot) (*spot, erro
 	}
 	var at *spot
 	began := time.Now()
-	err := Until(ctx, o.settleLimit(), func() error {
-		if err := o.refresh(ctx, fresh); err != nil {
+	err := poll.Until(ctx, o.settleLimit(), func() error {
+		if err := o.refreshSteady(ctx); err != nil {
 			return err
 		}
 		at = o.focusSpot()
@@ -167,13 +168,16 @@ func (o *operation) readyFocus(ctx context.Context, approved *spot) (*spot, erro
 				scene.Title(approved.window))
 		case approved.element != nil && at.element != pane.Again(approved.element) && !approved.element.Same(at.element):
 			o.readAt = time.Time{}
-			return NotYet(action.FocusLost, "%s no longer has the focus, so no key was sent; observe again", o.describeSpot(approved))
+			return poll.NotYet(action.FocusLost, "%s no longer has the focus, so no key was sent; observe again", o.describeSpot(approved))
 		case at.element == nil && pane.HasTree && !approved.window.Active && !o.background() && time.Since(began) < focusLag:
 			o.readAt = time.Time{}
-			return NotYet(action.FocusLost, "%s has no focus", scene.Title(at.window))
+			return poll.NotYet(action.FocusLost, "%s has no focus", scene.Title(at.window))
 		}
 		return o.check(at, toKey.checks)
 	})
+	if err != nil {
+		return nil, err
+	}
 	o.baseline(ctx)
-	return at, err
+	return at, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -58,7 +59,7 @@ func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid
 	var opened desktop.Window
 	var strangerAt time.Time
 	result.Outcome = action.Unverified
-	err := Until(ctx, o.Timeout.Or(launchLimit), func() (err error) {
+	err := poll.Until(ctx, o.Timeout.Or(launchLimit), func() (err error) {
 		if all, err = o.windows(ctx); err != nil {
 			return err
 		}
@@ -73,7 +74,7 @@ func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid
 		} else if !strangerAt.IsZero() && time.Since(strangerAt) > tickTime {
 			return nil
 		}
-		return NotYet(action.NoChange, "no window opened")
+		return poll.NotYet(action.NoChange, "no window opened")
 	})
 	if action.CodeOf(err) == action.NoChange {
 		result.Detail = "the program was started, but no new window has opened"

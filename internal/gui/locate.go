@@ -11,6 +11,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -70,7 +71,7 @@ type aim struct {
 
 // find waits for a target to exist and to pass its checks.
 func (o *operation) find(ctx context.Context, target action.Target, wanted aim) (at *spot, err error) {
-	err = Until(ctx, o.patience(), func() (err error) {
+	err = poll.Until(ctx, o.patience(), func() (err error) {
 		if at, err = o.locate(ctx, target, wanted); err != nil {
 			return err
 		}
@@ -114,7 +115,7 @@ func (o *operation) locateOneWay(ctx context.Context, target action.Target, want
 		return nil, err
 	}
 	if len(o.now.Panes) == 0 {
-		return nil, NotYet(action.TargetNotFound, "no window is open to look for %s in", target)
+		return nil, poll.NotYet(action.TargetNotFound, "no window is open to look for %s in", target)
 	}
 	if err := o.minimized(); err != nil {
 		return nil, err
@@ -160,7 +161,7 @@ func (o *operation) byText(ctx context.Context, target action.Target, wanted aim
 		return at, err
 	}
 	miss.Detail += " in " + scene.Title(o.home) + cmp.Or(prefixed("; ", o.now.Partial()), `; observe to see what is there, or name another "window"`)
-	return nil, notYet{o.eyes.Explain(ctx, o.now, miss)}
+	return nil, poll.Retry(o.eyes.Explain(ctx, o.now, miss))
 }
 
 // inPixels looks for a name in what a program with a tree draws besides. It returns nothing if it is not there either.
@@ -221,8 +222,8 @@ func (o *operation) byRef(ctx context.Context, ref string) (*spot, error) {
 		return nil, err
 	}
 	element := o.now.ByRef(ref)
-	if element == nil && slices.ContainsFunc(o.now.Panes, unsure) {
-		return nil, NotYet(action.Timeout, "%s", o.now.Partial())
+	if element == nil && o.now.Unsure() {
+		return nil, poll.NotYet(action.Timeout, "%s", o.now.Partial())
 	} else if element == nil {
 		return nil, scene.Stale(ref)
 	}
@@ -234,8 +235,8 @@ func (o *operation) moveTo(ctx context.Context, all scene.Windows, w desktop.Win
 	if err := o.confine(ctx, all, w); err != nil {
 		return err
 	}
-	if o.eyes.Veiled(w) {
-		return denyVeiled(w)
+	if o.eyes.Hidden(w) {
+		return denyHidden(w)
 	}
 	if o.home = all.Main(w); o.confine(ctx, all, o.home) != nil || !all.Family(o.home).Has(w.ID) {
 		o.home = w

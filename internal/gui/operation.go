@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -19,7 +20,7 @@ type operation struct {
 	*Hands
 	action.Request
 	desk   desktop.Desktop
-	eyes   *scene.Eyes
+	eyes   *scene.Observer
 	writes bool
 
 	home   desktop.Window // the window whose family is observed
@@ -40,7 +41,7 @@ func (h *Hands) begin(ctx context.Context, req action.Request, writes bool) (*op
 	if err := desk.Ready(ctx); err != nil {
 		return nil, err
 	}
-	eyes := &scene.Eyes{
+	eyes := &scene.Observer{
 		Desk: desk, Reader: h.opts.Reader, Shared: h.opts.Shared, Hides: h.opts.Hides,
 		Redact: h.opts.Vault.Redact, TreeLimit: max(defaultSettle, time.Duration(h.opts.Config.GUI.Settle)),
 	}
@@ -110,6 +111,20 @@ func (o *operation) refresh(ctx context.Context, maxAge time.Duration) error {
 		picture, err := o.eyes.Capture(ctx, all, pane.Window)
 		if err != nil || slices.ContainsFunc(scene.Patches(pane.Picture, picture, pane.Window.Scale), scene.Patch.Solid) {
 			return o.observe(ctx, all)
+		}
+	}
+	return nil
+}
+
+// refreshSteady is refresh for a baseline, which must not be torn.
+func (o *operation) refreshSteady(ctx context.Context) error {
+	if err := o.refresh(ctx, fresh); err != nil {
+		return err
+	}
+	for _, pane := range o.now.Panes {
+		if pane.Torn {
+			o.readAt = time.Time{}
+			return poll.NotYet(action.Timeout, "%s keeps moving, so nothing was sent", scene.Title(pane.Window))
 		}
 	}
 	return nil

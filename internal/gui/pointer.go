@@ -11,6 +11,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -74,6 +75,9 @@ func (h *Hands) clickTool() action.Tool {
 				return nil, err
 			}
 			step := &action.Step{Intent: action.Intent{Button: string(p.button), Keys: p.modifiers}}
+			if p.count > 1 {
+				step.Intent.Clicks = p.count
+			}
 			o.aimAt(&step.Intent, p.String(), at)
 			step.Ready = func(ctx context.Context) (err error) {
 				at, err = o.ready(ctx, at, toPress)
@@ -132,9 +136,9 @@ func (o *operation) press(ctx context.Context, at *spot, p press) error {
 	}
 	return holding(ctx, input, p.modifiers, func() error {
 		for i := range p.count {
-			err := withButton(ctx, input, p.button, func() error { return rest(ctx, pressTime) })
+			err := withButton(ctx, input, p.button, func() error { return poll.Sleep(ctx, pressTime) })
 			if err == nil && i+1 < p.count {
-				err = rest(ctx, pressTime)
+				err = poll.Sleep(ctx, pressTime)
 			}
 			if err != nil {
 				return err
@@ -216,7 +220,7 @@ func (h *Hands) hoverTool() action.Tool {
 				if err := o.raise(ctx, at.window); err != nil {
 					return err
 				}
-				err = Until(ctx, o.settleLimit(), func() error {
+				err = poll.Until(ctx, o.settleLimit(), func() error {
 					again, err := o.recheck(ctx, at, toPoint)
 					if err != nil {
 						return err
@@ -294,10 +298,10 @@ func (o *operation) drag(ctx context.Context, from *spot, to image.Point) error 
 	}
 	return withButton(ctx, input, desktop.Left, func() error {
 		for i := range dragSteps + 1 {
-			if err := cmp.Or(input.Move(ctx, from.point.Add(to.Sub(from.point).Mul(i).Div(dragSteps))), rest(ctx, dragPace)); err != nil {
+			if err := cmp.Or(input.Move(ctx, from.point.Add(to.Sub(from.point).Mul(i).Div(dragSteps))), poll.Sleep(ctx, dragPace)); err != nil {
 				return err
 			}
 		}
-		return rest(ctx, 2*hoverRest)
+		return poll.Sleep(ctx, 2*hoverRest)
 	})
 }

@@ -47,7 +47,7 @@ func addToBackdrop(b *action.Backdrop, s *scene.Scene) {
 		switch {
 		case !known && !b.Fixed && pane.Legible():
 			b.Always[id] = lines
-		case known && pane.Legible() && !unsure(pane) && !s.BehindOthers(pane):
+		case known && pane.Legible() && !pane.Unsure() && !s.BehindOthers(pane):
 			b.Always[id] = slices.DeleteFunc(always, func(line string) bool {
 				left[line]--
 				return left[line] < 0

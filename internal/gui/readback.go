@@ -8,6 +8,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 	"deskbot/internal/secret"
 )
@@ -31,7 +32,7 @@ func (t *typing) verify(ctx context.Context, result *action.Result, wait bool) e
 		limit = 0
 	}
 	t.readAt = time.Time{}
-	err := Until(ctx, limit, func() error {
+	err := poll.Until(ctx, limit, func() error {
 		if err := t.awaitPaint(ctx); err != nil {
 			return err
 		}
@@ -40,7 +41,7 @@ func (t *typing) verify(ctx context.Context, result *action.Result, wait bool) e
 		}
 		return t.readBack(result, t.now.Pane(field.Pane.Window.ID).Again(field))
 	})
-	repainted := !field.Drawn && rest(ctx, paintGap) == nil && t.retake(ctx) // a tree knows of text before it is painted
+	repainted := !field.Drawn && poll.Sleep(ctx, paintGap) == nil && t.retake(ctx) // a tree knows of text before it is painted
 	t.record(result, slices.DeleteFunc(scene.Compare(t.before, t.now, scene.Cause{Typed: true}), func(c scene.Change) bool {
 		return c.Weight == scene.Soft && !c.Box.Overlaps(field.Box)
 	}))
@@ -54,10 +55,12 @@ func (t *typing) readBack(result *action.Result, field *scene.Element) error {
 	result.Outcome = action.Unverified
 	switch {
 	case field == nil && t.hung() != nil:
-		return notYet{t.hung()}
+		return poll.Retry(t.hung())
 	case field == nil:
 		result.Detail = "the field has gone, so the text cannot be read back"
 		return nil
+	case field.Pane.Torn:
+		return poll.NotYet(action.Timeout, "%s", field.Pane.Partial)
 	case field.State.Has(desktop.Secret):
 		result.Detail = "a password field cannot be read back"
 		return nil
@@ -84,7 +87,7 @@ func (t *typing) readBack(result *action.Result, field *scene.Element) error {
 		differs.Actual = &have
 		differs.Detail += ", but " + scene.Quote(scene.Shorten(have, 200))
 	}
-	return notYet{differs}
+	return poll.Retry(differs)
 }
 
 // holds reports whether a value is what typing should have left. At the focus, text lands wherever the caret was, and in
@@ -169,11 +172,11 @@ func (t *typing) verifyLoose(ctx context.Context, result *action.Result, wait bo
 	if !wait {
 		limit = 0
 	}
-	err := Until(ctx, limit, func() error {
+	err := poll.Until(ctx, limit, func() error {
 		if err := t.refresh(ctx, fresh); err != nil || shown(t.now) > shown(t.before) {
 			return err
 		}
-		return NotYet(action.ExpectationFailed, "the text does not show")
+		return poll.NotYet(action.ExpectationFailed, "the text does not show")
 	})
 	if action.CodeOf(err) == action.ExpectationFailed {
 		result.Detail = "the text itself could not be read back"

@@ -7,6 +7,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -90,7 +91,7 @@ func (o *operation) wheel(ctx context.Context, at *spot, notches image.Point) er
 func (o *operation) awaitStill(ctx context.Context, w desktop.Window) error {
 	var last *image.RGBA
 	for range 12 {
-		if err := rest(ctx, 2*hoverRest); err != nil {
+		if err := poll.Sleep(ctx, 2*hoverRest); err != nil {
 			return err
 		}
 		picture, err := o.eyes.Capture(ctx, o.now.Windows, w)

@@ -11,6 +11,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -231,7 +232,7 @@ func (s *selection) verify(ctx context.Context, result *action.Result, wait bool
 		limit = 0
 	}
 	s.readAt = time.Time{}
-	err := Until(ctx, limit, func() error {
+	err := poll.Until(ctx, limit, func() error {
 		if err := cmp.Or(s.awaitPaint(ctx), s.refresh(ctx, treePoll)); err != nil {
 			return err
 		}
@@ -243,7 +244,7 @@ func (s *selection) verify(ctx context.Context, result *action.Result, wait bool
 		if now != nil && now.Value != "" {
 			differs.Actual = &now.Value
 		}
-		return notYet{differs}
+		return poll.Retry(differs)
 	})
 	changes := slices.DeleteFunc(scene.Compare(s.before, s.now, cause), func(c scene.Change) bool { return c.Weight == scene.Soft })
 	s.record(result, changes)

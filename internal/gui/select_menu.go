@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -49,11 +50,11 @@ func (s *selection) findItem(ctx context.Context, name string, known scene.Windo
 			target.Type = string(desktop.RoleOption) // a web page draws its lists itself
 		}
 		if item, err = s.now.Only(menu).Find(target, nil); err != nil {
-			return notYet{s.eyes.Explain(ctx, s.now, listing(err, menu, target.Type == ""))}
+			return poll.Retry(s.eyes.Explain(ctx, s.now, listing(err, menu, target.Type == "")))
 		}
 		return nil
 	}
-	err = Until(ctx, s.settleLimit(), search)
+	err = poll.Until(ctx, s.settleLimit(), search)
 	if action.CodeOf(err) != action.TargetNotFound || s.reached == nil || menu == nil || !scene.IsMenu(menu.Window) {
 		return item, err
 	}
@@ -115,11 +116,11 @@ func (s *selection) closeMenus(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		_ = Until(ctx, s.settleLimit(), func() error { // one that stays is the next round's
+		_ = poll.Until(ctx, s.settleLimit(), func() error { // one that stays is the next round's
 			if all, err := s.windows(ctx); err != nil || !all.Has(menus[0].ID) {
 				return err
 			}
-			return NotYet(action.TargetCovered, "the menu is still open")
+			return poll.NotYet(action.TargetCovered, "the menu is still open")
 		})
 	}
 	return nil
@@ -134,13 +135,13 @@ func (s *selection) undoSlip(ctx context.Context, result *action.Result) error {
 	now, err := s.slipped(ctx)
 	if now != nil && s.origin.Value != "" {
 		err = s.chooseAgain(ctx)
-		_ = Until(ctx, s.settleLimit(), func() error { // the last look that worked decides
+		_ = poll.Until(ctx, s.settleLimit(), func() error { // the last look that worked decides
 			seen, err := s.slipped(ctx)
 			if err != nil {
 				return err
 			}
 			if now = seen; now != nil {
-				return NotYet(action.NoChange, "the value is not back")
+				return poll.NotYet(action.NoChange, "the value is not back")
 			}
 			return nil
 		})

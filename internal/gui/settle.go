@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -56,11 +57,11 @@ func (o *operation) settle(ctx context.Context, result *action.Result, cause sce
 func (s *settling) run(ctx context.Context, result *action.Result, wait bool) error {
 	s.began, s.readAt = time.Now(), time.Time{}
 	// The limit is only a backstop: decided says when the wait is over.
-	err := Until(ctx, s.settleLimit()+4*callLimit, func() error {
+	err := poll.Until(ctx, s.settleLimit()+4*callLimit, func() error {
 		if err := s.sample(ctx); err != nil || !wait || s.decided() {
 			return err
 		}
-		return NotYet(action.NoChange, "nothing has changed")
+		return poll.NotYet(action.NoChange, "nothing has changed")
 	})
 	if err != nil && action.CodeOf(err) != action.NoChange {
 		return err
@@ -119,7 +120,7 @@ func (o *operation) awaitPaint(ctx context.Context) error {
 			break
 		}
 		last = picture
-		if err := rest(ctx, paintGap); err != nil {
+		if err := poll.Sleep(ctx, paintGap); err != nil {
 			return err
 		}
 	}

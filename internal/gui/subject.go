@@ -8,6 +8,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -32,7 +33,7 @@ func (o *operation) chooseHome(ctx context.Context, all scene.Windows, name stri
 		w, found = usable.First(func(desktop.Window) bool { return true })
 	}
 	if !found && attention.Window != 0 && o.writes {
-		return NotYet(action.FocusLost, "the window that this job worked in has closed, and nothing is sent to whatever "+
+		return poll.NotYet(action.FocusLost, "the window that this job worked in has closed, and nothing is sent to whatever "+
 			`is in front now; observe, or name a "window"`)
 	}
 	if !found {
@@ -137,8 +138,8 @@ func (o *operation) named(ctx context.Context, all, among scene.Windows, name st
 		w, _, err := o.eyes.WindowOf(ctx, all, name)
 		return w, err
 	}
-	return desktop.Window{}, notYet{o.listing(ctx, all, all.Where(scene.Workable), action.Errorf(action.TargetNotFound,
-		"no window has %q in its title or as its program's name", name))}
+	return desktop.Window{}, poll.Retry(o.listing(ctx, all, all.Where(scene.Workable), action.Errorf(action.TargetNotFound,
+		"no window has %q in its title or as its program's name", name)))
 }
 
 // listing adds windows to an error as its candidates.
@@ -164,8 +165,8 @@ func (o *operation) enter(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if o.writes && o.eyes.Veiled(o.home) {
-		return denyVeiled(o.home)
+	if o.writes && o.eyes.Hidden(o.home) {
+		return denyHidden(o.home)
 	}
 	if o.carryOn(ctx, all) {
 		return nil
@@ -188,7 +189,7 @@ func (o *operation) carryOn(ctx context.Context, all scene.Windows) bool {
 // stillShows reports whether the windows and every pixel of the home's are as in s.
 func (o *operation) stillShows(ctx context.Context, all scene.Windows, s *scene.Scene) bool {
 	return slices.Equal(all, s.Windows) && slices.EqualFunc(o.family(all), s.Panes, func(w desktop.Window, pane *scene.Pane) bool {
-		if w != pane.Window || pane.Picture == nil || unsure(pane) {
+		if w != pane.Window || pane.Picture == nil || pane.Unsure() {
 			return false
 		}
 		picture, err := o.eyes.Capture(ctx, all, w)
@@ -196,7 +197,7 @@ func (o *operation) stillShows(ctx context.Context, all scene.Windows, s *scene.
 	})
 }
 
-func denyVeiled(w desktop.Window) error {
+func denyHidden(w desktop.Window) error {
 	if w.Own {
 		return action.Errorf(action.Denied, `%s is deskbot's own console or terminal, which it never operates; name another "window"`,
 			scene.Title(w))

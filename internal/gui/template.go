@@ -16,6 +16,7 @@ import (
 	"deskbot/internal/disk"
 	"deskbot/internal/match"
 	"deskbot/internal/ocr"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -45,10 +46,10 @@ func (o *operation) byTemplate(ctx context.Context, target action.Target) (*spot
 	case err != nil:
 		return nil, unsearchable(target.Template, err)
 	case len(found) == 0:
-		return nil, NotYet(action.TargetNotFound, `%s does not show in %s; name another "window", or cut it anew`,
+		return nil, poll.NotYet(action.TargetNotFound, `%s does not show in %s; name another "window", or cut it anew`,
 			target.Template, scene.Title(o.home))
 	case len(found) < nth:
-		return nil, NotYet(action.TargetNotFound, "%s shows only %d times in %s", target.Template, len(found), scene.Title(o.home))
+		return nil, poll.NotYet(action.TargetNotFound, "%s shows only %d times in %s", target.Template, len(found), scene.Title(o.home))
 	case len(found) > 1 && target.Nth == nil:
 		return nil, o.several(found, "%s shows %d times; add nth, or an anchor with an offset", target.Template, len(found))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 	"deskbot/internal/secret"
 )
@@ -42,7 +43,7 @@ var toType = aim{
 func writable(o *operation, at *spot) error {
 	switch e := at.element; {
 	case e != nil && e.Role == desktop.RoleTextBox && e.State.Has(desktop.ReadOnly):
-		return NotYet(action.TargetDisabled, "%s is read-only", o.describeSpot(at))
+		return poll.NotYet(action.TargetDisabled, "%s is read-only", o.describeSpot(at))
 	case e == nil || e.Editable() || e.Is(desktop.RoleCell, desktop.RoleCanvas) || at.window.Terminal:
 		return nil
 	case e.Drawn && (at.target != nil || e.Role == desktop.RoleComboBox), at.target != nil && e.Is(desktop.RoleTable, desktop.RoleGroup):
@@ -187,7 +188,7 @@ func (t *typing) focus(ctx context.Context) error {
 		return err
 	}
 	if e == nil || e.Drawn {
-		return rest(ctx, hoverRest)
+		return poll.Sleep(ctx, hoverRest)
 	}
 	began := time.Now()
 	brief, cancel := context.WithTimeout(ctx, focusLag)
@@ -195,7 +196,7 @@ func (t *typing) focus(ctx context.Context) error {
 	if t.desk.HasFocus(brief, t.at.window, e.Node) {
 		return nil
 	}
-	return Until(ctx, t.settleLimit(), func() error {
+	return poll.Until(ctx, t.settleLimit(), func() error {
 		s, err := t.glance(ctx, t.at.window)
 		if err != nil {
 			return err
@@ -205,7 +206,7 @@ func (t *typing) focus(ctx context.Context) error {
 		if now != nil && now.State.Has(desktop.Focused) || silent {
 			return nil
 		}
-		return NotYet(action.FocusLost, "%s was clicked but did not take the focus, so nothing was typed", t.describeSpot(t.at))
+		return poll.NotYet(action.FocusLost, "%s was clicked but did not take the focus, so nothing was typed", t.describeSpot(t.at))
 	})
 }
 

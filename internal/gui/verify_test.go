@@ -2,6 +2,7 @@ package gui_test
 
 import (
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 	"testing"
@@ -167,5 +168,24 @@ func TestWaitCountsWhatCameSinceTheLastWrite(t *testing.T) {
 		f.Want(`{"action":"wait","expect":{"text":"Record saved"}}`, action.Confirmed)
 		f.WantError(clickSave, action.NoChange, "")
 		f.WantError(`{"action":"wait","expect":{"text":"Record saved"}}`, action.ExpectationFailed, "already showing")
+	})
+}
+
+func TestATornReadingConfirmsNothing(t *testing.T) {
+	onForm(t, func(t *testing.T, f *form) {
+		step := 1
+		f.Desk.Before("Tree", func() error {
+			step = -step
+			f.window.Move(image.Pt(step, 0))
+			return nil
+		})
+		if result := f.Do(`{"action":"observe"}`); !result.Truncated {
+			t.Errorf("it is not marked as partial: %s", action.Encode(result))
+		}
+		f.WantError(`{"action":"wait","expect":{"text":"Ready"}}`, action.ExpectationFailed, "keeps moving")
+		f.WantError(`{"action":"key","keys":"enter"}`, action.Timeout, "keeps moving")
+		f.WantReceived()
+		f.Desk.Before("Tree", nil)
+		f.Want(`{"action":"wait","expect":{"text":"Ready"}}`, action.Confirmed)
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -85,7 +86,7 @@ func (h *Hands) Watch(ctx context.Context, scope *action.Scope, asked action.Com
 		}
 	}
 	// What a baseline has missed would pass for news.
-	if since == SinceNow && len(w.tallies) > 0 && slices.ContainsFunc(w.start.Panes, unsure) {
+	if since == SinceNow && len(w.tallies) > 0 && w.start.Unsure() {
 		return nil, action.Errorf(action.Timeout, "nothing was sent, since its effect could not be proven: %s", w.start.Partial())
 	}
 	if since == SinceLastWrite && (asked.Window != "" || o.home.PID != scope.Attention.PID) {
@@ -131,8 +132,6 @@ func occurrences(lines []string, text string) (count int) {
 	}
 	return count
 }
-
-func unsure(pane *scene.Pane) bool { return pane.Hung || pane.Hurried }
 
 func shows(s *scene.Scene, text string) bool {
 	return slices.ContainsFunc(s.Panes, func(p *scene.Pane) bool { return occurrences(p.Lines(), text) > 0 })
@@ -220,7 +219,7 @@ func (t *tally) judge(s *scene.Scene) error {
 			met, old = met || count > lowest[found], true
 		}
 		for found := range lowest {
-			if !pane.Hurried && !s.BehindOthers(pane) {
+			if !pane.TimedOut && !s.BehindOthers(pane) {
 				lowest[found] = min(lowest[found], counts[found])
 			}
 		}
@@ -231,9 +230,9 @@ func (t *tally) judge(s *scene.Scene) error {
 	case met:
 		return nil
 	case old:
-		return NotYet(action.ExpectationFailed, "%s was already showing beforehand, which proves nothing; expect something new", t.what)
+		return poll.NotYet(action.ExpectationFailed, "%s was already showing beforehand, which proves nothing; expect something new", t.what)
 	}
-	return NotYet(action.ExpectationFailed, "%s does not show%s", t.what, prefixed("; ", s.Partial()))
+	return poll.NotYet(action.ExpectationFailed, "%s does not show%s", t.what, prefixed("; ", s.Partial()))
 }
 
 func (w *Watch) judgeWindow(s *scene.Scene) error {
@@ -243,9 +242,9 @@ func (w *Watch) judgeWindow(s *scene.Scene) error {
 	case w.expect.Window == "" || len(titled) > len(w.oldWindows):
 		return nil
 	case len(titled) > 0:
-		return NotYet(action.ExpectationFailed, "the window %q was already open beforehand, which proves nothing", w.expect.Window)
+		return poll.NotYet(action.ExpectationFailed, "the window %q was already open beforehand, which proves nothing", w.expect.Window)
 	}
-	return NotYet(action.ExpectationFailed, "no window %q has opened", w.expect.Window)
+	return poll.NotYet(action.ExpectationFailed, "no window %q has opened", w.expect.Window)
 }
 
 func (w *Watch) judgeGone(s *scene.Scene) error {
@@ -256,11 +255,11 @@ func (w *Watch) judgeGone(s *scene.Scene) error {
 	case text == "":
 		return nil
 	case there:
-		return NotYet(action.ExpectationFailed, "%q still shows", text)
+		return poll.NotYet(action.ExpectationFailed, "%q still shows", text)
 	case !w.wasThere:
-		return NotYet(action.ExpectationFailed, "%q did not show beforehand, so its absence proves nothing", text)
+		return poll.NotYet(action.ExpectationFailed, "%q did not show beforehand, so its absence proves nothing", text)
 	case s.Partial() != "":
-		return NotYet(action.ExpectationFailed, "%q cannot be shown to be gone: %s", text, s.Partial())
+		return poll.NotYet(action.ExpectationFailed, "%q cannot be shown to be gone: %s", text, s.Partial())
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -26,18 +27,19 @@ type arrangement struct {
 	request func(desktop.Desktop, context.Context, desktop.Window) error
 	// reached reports whether the window is as asked; it is nil where only a change can be seen.
 	reached func(now desktop.Window, open bool) bool
+	frame   *action.Box // where a move puts it
 }
 
 func (a windowArgs) arrangement(w desktop.Window) (arrangement, error) {
 	switch strings.Replace(a.Op, "ize", "ise", 1) {
 	case "minimise":
-		return arrangement{desktop.Desktop.Minimize, func(now desktop.Window, _ bool) bool { return now.Minimized }}, nil
+		return arrangement{request: desktop.Desktop.Minimize, reached: func(now desktop.Window, _ bool) bool { return now.Minimized }}, nil
 	case "maximise":
 		return arrangement{request: desktop.Desktop.Maximize}, nil
 	case "close":
-		return arrangement{desktop.Desktop.RequestClose, func(_ desktop.Window, open bool) bool { return !open }}, nil
+		return arrangement{request: desktop.Desktop.RequestClose, reached: func(_ desktop.Window, open bool) bool { return !open }}, nil
 	case "focus":
-		return arrangement{desktop.Desktop.Raise, func(now desktop.Window, _ bool) bool { return now.Active && !now.Minimized }}, nil
+		return arrangement{request: desktop.Desktop.Raise, reached: func(now desktop.Window, _ bool) bool { return now.Active && !now.Minimized }}, nil
 	}
 	if a.X == nil && a.Y == nil && a.Width == 0 && a.Height == 0 || min(a.Width, a.Height) < 0 {
 		return arrangement{}, action.Errorf(action.BadArguments, "move needs x and y, or a width and height, in pixels")
@@ -45,10 +47,11 @@ func (a windowArgs) arrangement(w desktop.Window) (arrangement, error) {
 	corner := image.Pt(*cmp.Or(a.X, &w.Frame.Min.X), *cmp.Or(a.Y, &w.Frame.Min.Y))
 	frame := image.Rectangle{Min: corner, Max: corner.Add(image.Pt(cmp.Or(a.Width, w.Frame.Dx()), cmp.Or(a.Height, w.Frame.Dy())))}
 	return arrangement{
-		func(desk desktop.Desktop, ctx context.Context, w desktop.Window) error {
+		frame: new(action.BoxOf(frame)),
+		request: func(desk desktop.Desktop, ctx context.Context, w desktop.Window) error {
 			return desk.Place(ctx, w, frame)
 		},
-		func(now desktop.Window, _ bool) bool { return now.Frame == frame },
+		reached: func(now desktop.Window, _ bool) bool { return now.Frame == frame },
 	}, nil
 }
 
@@ -57,7 +60,7 @@ func (h *Hands) windowTool() action.Tool {
 		"Focus, move, minimise, maximise or close a window. Later actions work in the one that is focused.",
 		func(ctx context.Context, o *operation, args windowArgs) (*action.Step, error) {
 			o.sense = scene.TreeOnly
-			if err := Until(ctx, o.patience(), func() error { return o.enter(ctx, o.Window) }); err != nil {
+			if err := poll.Until(ctx, o.patience(), func() error { return o.enter(ctx, o.Window) }); err != nil {
 				return nil, err
 			}
 			w := o.home
@@ -71,7 +74,7 @@ func (h *Hands) windowTool() action.Tool {
 			if err != nil {
 				return nil, err
 			}
-			step := &action.Step{Intent: action.Intent{Choice: []string{args.Op}}}
+			step := &action.Step{Intent: action.Intent{Choice: []string{args.Op}, Frame: wanted.frame}}
 			o.aimAt(&step.Intent, args.Op, &spot{window: w})
 			step.Ready = func(ctx context.Context) error {
 				err := o.refresh(ctx, fresh)
@@ -102,7 +105,7 @@ func (o *operation) verifyArrangement(ctx context.Context, result *action.Result
 	var changes []scene.Change
 	var changedAt time.Time
 	result.Outcome = action.Unchanged
-	err := Until(ctx, limit, func() error {
+	err := poll.Until(ctx, limit, func() error {
 		if err := o.refresh(ctx, fresh); err != nil {
 			return err
 		}
@@ -116,7 +119,7 @@ func (o *operation) verifyArrangement(ctx context.Context, result *action.Result
 		if !changedAt.IsZero() && (wanted.reached == nil || time.Since(changedAt) > focusLag) {
 			return nil
 		}
-		return NotYet(action.NoChange, "the window is as it was")
+		return poll.NotYet(action.NoChange, "the window is as it was")
 	})
 	o.record(result, changes)
 	if action.CodeOf(err) == action.NoChange {

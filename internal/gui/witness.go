@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -94,7 +95,7 @@ func (h *Hands) Witness(ctx context.Context, windows []string, ready func()) ([]
 			}
 		}
 	})
-	for rest(watching, sightingGap) == nil {
+	for poll.Sleep(watching, sightingGap) == nil {
 		w.watch(watching)
 	}
 	listening.Wait()
@@ -102,7 +103,7 @@ func (h *Hands) Witness(ctx context.Context, windows []string, ready func()) ([]
 	if n := len(w.gestures); n > maxGestures {
 		return nil, action.Errorf(action.BadArguments, "a recording holds at most %d clicks and entries", maxGestures)
 	} else if n > 0 {
-		_ = rest(ctx, lastEffect-time.Since(w.gestures[n-1].ended))
+		_ = poll.Sleep(ctx, lastEffect-time.Since(w.gestures[n-1].ended))
 		w.pointer, w.readAt = nil, time.Time{}
 		w.watch(ctx)
 	}
@@ -112,7 +113,7 @@ func (h *Hands) Witness(ctx context.Context, windows []string, ready func()) ([]
 // follows reports whether input to a window belongs in the recording.
 func (w *witness) follows(ctx context.Context, all scene.Windows, id desktop.WindowID) (desktop.Window, bool) {
 	win, open := all.ByID(id)
-	return win, open && (scene.Workable(win) || scene.IsMenu(win)) && !w.eyes.Veiled(win) && w.confine(ctx, all, win) == nil
+	return win, open && (scene.Workable(win) || scene.IsMenu(win)) && !w.eyes.Hidden(win) && w.confine(ctx, all, win) == nil
 }
 
 // watch observes once. It moves on to the window under the pointer, or with the keyboard, only when it has seen what

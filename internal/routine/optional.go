@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
-	"deskbot/internal/gui"
+	"deskbot/internal/poll"
 )
 
 // An optional step looks once and goes on, so that a pop-up which seldom comes costs no wait on every row. If it comes
@@ -61,9 +61,9 @@ func (p *pass) busy(step *Step, result action.Result) bool {
 
 // await does a step, waiting out a program that is still busy with the last one.
 func (p *pass) await(ctx context.Context, step *Step, values Values, patience time.Duration) (result action.Result) {
-	_ = gui.Until(ctx, p.routine.Patience, func() error { // the result says what came of it
+	_ = poll.Until(ctx, p.routine.Patience, func() error { // the result says what came of it
 		if result = p.do(ctx, step, values, patience); p.busy(step, result) {
-			return gui.NotYet(action.Timeout, "%s", result.Detail)
+			return poll.NotYet(action.Timeout, "%s", result.Detail)
 		}
 		return nil
 	})

@@ -59,8 +59,8 @@ type Prediction struct {
 
 // Correct returns where the template really shows near its predicted place: nowhere, in one place, or in several that
 // are about equally near. The correction that it last needed moves the first search, and is never trusted unseen.
-func (e *Eyes) Correct(ctx context.Context, picture *image.RGBA, p Prediction, now time.Time) ([]match.Match, error) {
-	known := e.corrections(now)
+func (o *Observer) Correct(ctx context.Context, picture *image.RGBA, p Prediction, now time.Time) ([]match.Match, error) {
+	known := o.corrections(now)
 	found, err := p.near(ctx, picture, p.Point)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func (e *Eyes) Correct(ctx context.Context, picture *image.RGBA, p Prediction, n
 	}
 	if len(found) == 1 {
 		known[p.Key] = correction{By: Centre(found[0].Box).Sub(p.Point), Seen: now}
-		e.keepCorrections(known)
+		o.keepCorrections(known)
 	}
 	return found, nil
 }
@@ -117,11 +117,11 @@ type correctionsFile struct {
 	Corrections map[string]correction `json:"corrections"`
 }
 
-func (e *Eyes) correctionsPath() string { return filepath.Join(e.Shared, "corrections.json") }
+func (o *Observer) correctionsPath() string { return filepath.Join(o.Shared, "corrections.json") }
 
-func (e *Eyes) corrections(now time.Time) map[string]correction {
+func (o *Observer) corrections(now time.Time) map[string]correction {
 	var file correctionsFile
-	data, err := os.ReadFile(e.correctionsPath())
+	data, err := os.ReadFile(o.correctionsPath())
 	if err != nil || json.Unmarshal(data, &file) != nil || file.Format != correctionsFormat || file.Corrections == nil {
 		return map[string]correction{}
 	}
@@ -129,8 +129,8 @@ func (e *Eyes) corrections(now time.Time) map[string]correction {
 	return file.Corrections
 }
 
-func (e *Eyes) keepCorrections(known map[string]correction) {
-	if os.MkdirAll(e.Shared, 0o700) == nil {
-		_ = disk.WriteFile(e.correctionsPath(), action.Encode(correctionsFile{correctionsFormat, known}), 0o600)
+func (o *Observer) keepCorrections(known map[string]correction) {
+	if os.MkdirAll(o.Shared, 0o700) == nil {
+		_ = disk.WriteFile(o.correctionsPath(), action.Encode(correctionsFile{correctionsFormat, known}), 0o600)
 	}
 }

@@ -210,7 +210,7 @@ func (c *comparison) elements() {
 	for _, e := range c.now.Elements {
 		switch old := pairs[e]; {
 		case e.Role == desktop.RoleRow || e.inField():
-		case old == nil && !c.old.Hurried && !c.isPressedLook(e):
+		case old == nil && !c.old.TimedOut && !c.isPressedLook(e):
 			c.add(e, Firm, pick(e.field(), "", e.Name), "%s appeared", brief(e))
 		case old != nil:
 			c.element(old, e)
@@ -220,7 +220,7 @@ func (c *comparison) elements() {
 		}
 	}
 	for _, e := range gone {
-		if e.Role != desktop.RoleRow && !e.inField() && !c.now.Hurried && !c.isPressedLook(e) {
+		if e.Role != desktop.RoleRow && !e.inField() && !c.now.TimedOut && !c.isPressedLook(e) {
 			c.add(e, Firm, "", "%s is gone", brief(e))
 		}
 	}

@@ -28,7 +28,7 @@ func parseRole(word string) desktop.Role {
 	return cmp.Or(roleWords[word], desktop.Role(word))
 }
 
-// Miss is a target that names no element, or several. Eyes.Explain turns it into the caller's error.
+// Miss is a target that names no element, or several. Observer.Explain turns it into the caller's error.
 type Miss struct {
 	Code     action.Code
 	Detail   string

@@ -94,8 +94,8 @@ func (now identity) continues(old identity) bool {
 }
 
 // Name gives the scene's windows and elements their refs: the old one where it is the same thing, or else a new one.
-func (e *Eyes) Name(ctx context.Context, s *Scene) error {
-	return e.withRefs(ctx, func(r *registry) bool {
+func (o *Observer) Name(ctx context.Context, s *Scene) error {
+	return o.withRefs(ctx, func(r *registry) bool {
 		r.Records = slices.DeleteFunc(r.Records, func(rec record) bool {
 			w, open := s.Windows.ByID(rec.Window)
 			return !open || w.PID != rec.PID
@@ -143,9 +143,9 @@ func (r *registry) claim(w desktop.Window, ids []identity, prefix string, counte
 }
 
 // WindowOf returns the window that a ref names or in which its element was seen, and whether it was seen in the pixels.
-func (e *Eyes) WindowOf(ctx context.Context, all Windows, ref string) (w desktop.Window, drawn bool, err error) {
+func (o *Observer) WindowOf(ctx context.Context, all Windows, ref string) (w desktop.Window, drawn bool, err error) {
 	var rec record
-	err = e.withRefs(ctx, func(r *registry) bool {
+	err = o.withRefs(ctx, func(r *registry) bool {
 		if at := slices.IndexFunc(r.Records, func(rec record) bool { return rec.Ref == ref }); at >= 0 {
 			rec = r.Records[at]
 		}
@@ -175,12 +175,12 @@ func (s *Scene) ByRef(ref string) *Element {
 func (s *Scene) WindowRef(id desktop.WindowID) string { return s.windowRefs[id] }
 
 // Explain turns a *Miss into an error whose candidates have refs. Other errors pass through.
-func (e *Eyes) Explain(ctx context.Context, s *Scene, err error) error {
+func (o *Observer) Explain(ctx context.Context, s *Scene, err error) error {
 	miss, ok := errors.AsType[*Miss](err)
 	if !ok {
 		return err
 	}
-	if err := e.Name(ctx, s); err != nil {
+	if err := o.Name(ctx, s); err != nil {
 		return err
 	}
 	explained := &action.Error{Code: miss.Code, Detail: miss.Detail}
@@ -191,9 +191,9 @@ func (e *Eyes) Explain(ctx context.Context, s *Scene, err error) error {
 }
 
 // withRefs lets use see the registry while no other process does, and stores it if use says that it changed.
-func (e *Eyes) withRefs(ctx context.Context, use func(*registry) (changed bool)) error {
-	path := filepath.Join(e.Shared, "refs.json")
-	if err := os.MkdirAll(e.Shared, 0o700); err != nil {
+func (o *Observer) withRefs(ctx context.Context, use func(*registry) (changed bool)) error {
+	path := filepath.Join(o.Shared, "refs.json")
+	if err := os.MkdirAll(o.Shared, 0o700); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)

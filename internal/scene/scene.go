@@ -24,20 +24,21 @@ type Scene struct {
 // Pane is one window's part of a scene.
 type Pane struct {
 	Window   desktop.Window
-	Picture  *image.RGBA // its client area, not yet veiled; nil if it is minimised
+	Picture  *image.RGBA // its client area, with secrets not yet blanked; nil if it is minimised
 	Top      []*Element  // in reading order
 	Elements []*Element  // all of them, each before its children
 
-	HasTree bool
-	Drawn   bool   // its pixels were read
-	Hung    bool   // its program did not answer, so nothing is known of its elements
-	Hurried bool   // time ran out, so which elements are missing is a matter of chance
-	Partial string // why elements may be missing
+	HasTree  bool
+	Drawn    bool   // its pixels were read
+	Hung     bool   // its program did not answer, so nothing is known of its elements
+	TimedOut bool   // time ran out, so which elements are missing is a matter of chance
+	Torn     bool   // windows moved while it was read, so it may mix two moments or two windows
+	Partial  string // why elements may be missing
 }
 
 // Element is something that a person would see as one thing.
 type Element struct {
-	Ref   string // set by Eyes.Name
+	Ref   string // set by Observer.Name
 	Role  desktop.Role
 	Name  string
 	Value string
@@ -199,7 +200,13 @@ func (s *Scene) Partial() string {
 }
 
 // Legible reports whether the pane shows what is in its window.
-func (p *Pane) Legible() bool { return !p.Hung && p.Picture != nil }
+func (p *Pane) Legible() bool { return !p.Hung && !p.Torn && p.Picture != nil }
+
+// Unsure reports whether the reading went wrong, so that a missing element may still be there.
+func (p *Pane) Unsure() bool { return p.Hung || p.TimedOut || p.Torn }
+
+// Unsure reports whether any pane is.
+func (s *Scene) Unsure() bool { return slices.ContainsFunc(s.Panes, (*Pane).Unsure) }
 
 // At returns the smallest element at p, or nil.
 func (p *Pane) At(point image.Point) *Element {

@@ -21,7 +21,7 @@ type stage struct {
 	nodes []*desktop.Node
 	inked []image.Rectangle
 	frame image.Rectangle // of the window, if it is not stageWindow's
-	eyes  *Eyes
+	eyes  *Observer
 }
 
 var stageWindow = desktop.Window{
@@ -31,7 +31,7 @@ var stageWindow = desktop.Window{
 
 func newStage(t *testing.T, nodes ...*desktop.Node) *stage {
 	s := &stage{nodes: nodes}
-	s.eyes = &Eyes{
+	s.eyes = &Observer{
 		Desk: s, TreeLimit: time.Minute, Shared: t.TempDir(), Hides: func(app, _ string) bool { return app == "vault.exe" },
 		Redact: strings.NewReplacer("hunter2", "*").Replace,
 	}

@@ -51,7 +51,7 @@ func crosses(points ...image.Point) *image.RGBA {
 }
 
 func TestACorrectionIsAFirstGuessForFifteenMinutes(t *testing.T) {
-	eyes, now := &Eyes{Shared: t.TempDir()}, time.Now()
+	eyes, now := &Observer{Shared: t.TempDir()}, time.Now()
 	prediction := Prediction{Key: "k", Scale: 1, Template: Template{Pixels: Crop(crosses(image.Point{}), image.Rect(-8, -8, 8, 8))}}
 	for _, step := range []struct {
 		why   string

@@ -17,15 +17,15 @@ const glanceLimit = 500 * time.Millisecond
 
 var blankness = &image.Uniform{C: color.Gray{Y: 0x60}}
 
-// Veiled reports whether w is never shown or read: a hidden program's, or deskbot's own, which may show a token.
-func (e *Eyes) Veiled(w desktop.Window) bool {
-	return w.Own || e.Hides(w.App, w.Class)
+// Hidden reports whether w is never shown or read: a hidden program's, or deskbot's own, which may show a token.
+func (o *Observer) Hidden(w desktop.Window) bool {
+	return w.Own || o.Hides(w.App, w.Class)
 }
 
-// Photograph returns what the person sees in an area, fit to be sent or stored: veiled windows, password fields and
+// Photograph returns what the person sees in an area, fit to be sent or stored: hidden windows, password fields and
 // fields that hold a secret are blank. The scene need not be of the windows in the area.
-func (e *Eyes) Photograph(ctx context.Context, s *Scene, area image.Rectangle) (*image.RGBA, error) {
-	picture, err := e.Desk.Capture(ctx, area)
+func (o *Observer) Photograph(ctx context.Context, s *Scene, area image.Rectangle) (*image.RGBA, error) {
+	picture, err := o.Desk.Capture(ctx, area)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (e *Eyes) Photograph(ctx context.Context, s *Scene, area image.Rectangle) (
 	private := make([][]image.Rectangle, len(shown))
 	var glances sync.WaitGroup
 	for i, w := range shown {
-		glances.Go(func() { private[i] = e.private(ctx, s, w) })
+		glances.Go(func() { private[i] = o.private(ctx, s, w) })
 	}
 	glances.Wait()
 	for i, boxes := range private {
@@ -50,7 +50,7 @@ func (e *Eyes) Photograph(ctx context.Context, s *Scene, area image.Rectangle) (
 
 // Collage returns the scene's own windows laid over each other, without whatever covers them, fit to be sent or stored.
 // It is nil if none has a picture.
-func (e *Eyes) Collage(s *Scene) *image.RGBA {
+func (o *Observer) Collage(s *Scene) *image.RGBA {
 	var bounds image.Rectangle
 	for _, pane := range s.Panes {
 		if pane.Picture != nil {
@@ -64,50 +64,50 @@ func (e *Eyes) Collage(s *Scene) *image.RGBA {
 	if len(s.Panes) > 1 {
 		draw.Draw(picture, bounds, blankness, image.Point{}, draw.Src)
 	}
-	e.Overlay(picture, s)
+	o.Overlay(picture, s)
 	return picture
 }
 
 // Overlay draws the scene's own windows onto a picture, veiled.
-func (e *Eyes) Overlay(picture *image.RGBA, s *Scene) {
+func (o *Observer) Overlay(picture *image.RGBA, s *Scene) {
 	for _, pane := range slices.Backward(s.Panes) {
 		if pane.Picture == nil {
 			continue
 		}
 		draw.Draw(picture, pane.Picture.Rect, pane.Picture, pane.Picture.Rect.Min, draw.Src)
-		for _, box := range e.secrets(pane.Elements) {
+		for _, box := range o.secrets(pane.Elements) {
 			blank(picture, box)
 		}
 	}
 }
 
 // private lists the parts of a window that must not be seen.
-func (e *Eyes) private(ctx context.Context, s *Scene, w desktop.Window) []image.Rectangle {
-	if e.Veiled(w) {
+func (o *Observer) private(ctx context.Context, s *Scene, w desktop.Window) []image.Rectangle {
+	if o.Hidden(w) {
 		return []image.Rectangle{w.Frame}
 	}
 	if pane := s.Pane(w.ID); pane != nil {
-		return e.secrets(pane.Elements)
+		return o.secrets(pane.Elements)
 	}
 	if !Workable(w) || w.Hung {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
 	defer cancel()
-	tree, err := e.Desk.Tree(ctx, w, maxNodes)
+	tree, err := o.Desk.Tree(ctx, w, maxNodes)
 	if err != nil || tree.Root == nil {
 		return nil // such a field shows dots, if anything
 	}
 	var elements []*Element
 	walk(flatten(tree.Root.Children, w.Client), func(e *Element) { elements = append(elements, e) })
-	return e.secrets(elements)
+	return o.secrets(elements)
 }
 
-func (e *Eyes) secrets(elements []*Element) []image.Rectangle {
+func (o *Observer) secrets(elements []*Element) []image.Rectangle {
 	var boxes []image.Rectangle
 	for _, element := range elements {
 		text := element.Name + "\n" + element.Value
-		if !element.State.Has(desktop.Offscreen) && (element.State.Has(desktop.Secret) || e.Redact(text) != text) {
+		if !element.State.Has(desktop.Offscreen) && (element.State.Has(desktop.Secret) || o.Redact(text) != text) {
 			boxes = append(boxes, element.Box)
 		}
 	}

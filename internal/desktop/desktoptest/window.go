@@ -56,6 +56,12 @@ func (d *Desktop) OpenAs(info desktop.Window) *Window {
 	return w
 }
 
+// Front returns the topmost window.
+func (d *Desktop) Front() *Window {
+	defer d.lock()()
+	return d.stack[0]
+}
+
 // Dialog opens a modal dialog over w.
 func (w *Window) Dialog(title string) *Window {
 	owner := w.Info()

@@ -78,13 +78,18 @@ func (r *Rig) Call(text string) (call action.Call) {
 	return call
 }
 
-// Do runs an action in the rig's own job, which approves everything.
-func (r *Rig) Do(call string) action.Result {
-	r.t.Helper()
+// OwnJob returns the job that Do uses, which approves everything.
+func (r *Rig) OwnJob() *engine.Job {
 	if r.job == nil {
 		r.job = r.Job(engine.Options{Yes: true})
 	}
-	return r.job.Do(r.t.Context(), r.Call(call))
+	return r.job
+}
+
+// Do runs an action in the rig's own job.
+func (r *Rig) Do(call string) action.Result {
+	r.t.Helper()
+	return r.OwnJob().Do(r.t.Context(), r.Call(call))
 }
 
 // Want is Do, and fails the test unless the action succeeds with this outcome.

@@ -17,8 +17,8 @@ import (
 // maxNodes is a window's budget of controls.
 const maxNodes = 2500
 
-// Eyes observe one desktop. They are safe for concurrent use.
-type Eyes struct {
+// Observer reads one desktop. It is safe for concurrent use.
+type Observer struct {
 	Desk      desktop.Desktop
 	Reader    *ocr.Reader
 	TreeLimit time.Duration                // a window's budget of time
@@ -37,39 +37,51 @@ const (
 	AllSenses
 )
 
-// ObserveSteady observes the windows that choose picks, and then lists the windows again. If one of those came, went or
-// moved meanwhile, the reading may be half of one moment and half of the next; if another came over them, its pixels may
-// have passed for theirs. The reading is then made again.
-func (e *Eyes) ObserveSteady(ctx context.Context, all Windows, list func(context.Context) (Windows, error),
+// ObserveSteady observes the windows that choose picks, and then lists the windows again. If one of those opened, closed
+// or moved meanwhile, the reading may mix two moments; if another came over them, its pixels may have passed for theirs.
+// Such a reading is repeated, and after three tries it is returned marked as torn.
+func (o *Observer) ObserveSteady(ctx context.Context, all Windows, list func(context.Context) (Windows, error),
 	choose func(Windows) Windows, sense Sense,
 ) (s *Scene, err error) {
+	var moved bool
+	var crossed []*Pane // those whose cover changed
 	for range 3 {
 		chosen := choose(all)
-		if s, err = e.Observe(ctx, all, chosen, sense); err != nil {
+		if s, err = o.Observe(ctx, all, chosen, sense); err != nil {
 			return nil, err
 		}
 		if all, err = list(ctx); err != nil {
 			return nil, err
 		}
-		inPlace := func(a, b desktop.Window) bool { return a.ID == b.ID && a.Client == b.Client }
-		if slices.EqualFunc(chosen, choose(all), func(a, b desktop.Window) bool {
-			return inPlace(a, b) && slices.EqualFunc(s.Windows.Over(a, a.Client), all.Over(b, b.Client), inPlace)
-		}) {
-			break
+		moved = !samePlaces(chosen, choose(all))
+		crossed = slices.DeleteFunc(slices.Clone(s.Panes), func(p *Pane) bool {
+			return samePlaces(s.Windows.Over(p.Window, p.Window.Client), all.Over(p.Window, p.Window.Client))
+		})
+		if !moved && len(crossed) == 0 {
+			return s, nil
+		}
+	}
+	for _, pane := range s.Panes {
+		if moved || pane.Drawn && slices.Contains(crossed, pane) { // a cover does not affect a tree
+			pane.Torn, pane.Partial = true, Title(pane.Window)+", or a window over it, keeps moving; observe again"
 		}
 	}
 	return s, nil
 }
 
+func samePlaces(a, b Windows) bool {
+	return slices.EqualFunc(a, b, func(a, b desktop.Window) bool { return a.ID == b.ID && a.Client == b.Client })
+}
+
 // Observe reads the members of one family, out of all windows. A member that has closed meanwhile is left out.
-func (e *Eyes) Observe(ctx context.Context, all, family Windows, sense Sense) (*Scene, error) {
+func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense) (*Scene, error) {
 	s := &Scene{Windows: all, Panes: make([]*Pane, len(family))}
 	trees := make([]desktop.Tree, len(family))
 	var group errgroup.Group
 	for i, w := range family {
 		s.Panes[i] = &Pane{Window: w}
 		group.Go(func() (err error) {
-			if trees[i], err = e.sense(ctx, all, s.Panes[i]); errors.Is(err, desktop.ErrGone) {
+			if trees[i], err = o.sense(ctx, all, s.Panes[i]); errors.Is(err, desktop.ErrGone) {
 				s.Panes[i].Window.Minimized, err = true, nil
 			}
 			return err
@@ -86,7 +98,7 @@ func (e *Eyes) Observe(ctx context.Context, all, family Windows, sense Sense) (*
 		}
 		wanted := sense == AllSenses || sense == AsNeeded && (!pane.HasTree || trees[i].Sparse || hasCanvas(pane.Top))
 		if wanted && pane.Picture != nil && !pane.Hung {
-			if err := e.readPixels(ctx, pane); err != nil {
+			if err := o.readPixels(ctx, pane); err != nil {
 				return nil, err
 			}
 		}
@@ -96,23 +108,23 @@ func (e *Eyes) Observe(ctx context.Context, all, family Windows, sense Sense) (*
 }
 
 // sense takes a pane's picture and returns its tree.
-func (e *Eyes) sense(ctx context.Context, all Windows, pane *Pane) (tree desktop.Tree, err error) {
+func (o *Observer) sense(ctx context.Context, all Windows, pane *Pane) (tree desktop.Tree, err error) {
 	w := pane.Window
 	switch {
-	case e.Veiled(w):
+	case o.Hidden(w):
 		pane.Partial = Title(w) + " is deskbot's own or listed in safety.hide_apps, and is not looked at"
 		return tree, nil
 	case w.Minimized:
 		pane.Partial = Title(w) + " is minimised; focus it to see it"
 		return tree, nil
 	}
-	if pane.Picture, err = e.Capture(ctx, all, w); err != nil || w.ID == 0 {
+	if pane.Picture, err = o.Capture(ctx, all, w); err != nil || w.ID == 0 {
 		return tree, err
 	}
-	limited, cancel := context.WithTimeout(ctx, e.TreeLimit)
+	limited, cancel := context.WithTimeout(ctx, o.TreeLimit)
 	defer cancel()
 	if !w.Hung {
-		tree, err = e.Desk.Tree(limited, w, maxNodes)
+		tree, err = o.Desk.Tree(limited, w, maxNodes)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -121,7 +133,7 @@ func (e *Eyes) sense(ctx context.Context, all Windows, pane *Pane) (tree desktop
 		pane.Hung = true
 		pane.Partial = fmt.Sprintf("%s does not answer: %s is busy or hung; wait, or work in another window", Title(w), w.App)
 	case tree.Partial && limited.Err() != nil:
-		pane.Hurried, pane.Partial = true, Title(w)+" answers too slowly to be read whole; observe again"
+		pane.TimedOut, pane.Partial = true, Title(w)+" answers too slowly to be read whole; observe again"
 	case tree.Partial:
 		pane.Partial = "only the visible part of " + Title(w) + " was read; scroll to see more"
 	case errors.Is(err, desktop.ErrGone):
@@ -131,8 +143,8 @@ func (e *Eyes) sense(ctx context.Context, all Windows, pane *Pane) (tree desktop
 }
 
 // Capture returns w's client area as it is drawn, also where other windows cover it. What cannot be had is blank.
-// It is not yet veiled.
-func (e *Eyes) Capture(ctx context.Context, all Windows, w desktop.Window) (*image.RGBA, error) {
+// Secrets in it are not yet blanked.
+func (o *Observer) Capture(ctx context.Context, all Windows, w desktop.Window) (*image.RGBA, error) {
 	covers := all.Over(w, w.Client)
 	switch {
 	case w.Client.Empty():
@@ -140,14 +152,14 @@ func (e *Eyes) Capture(ctx context.Context, all Windows, w desktop.Window) (*ima
 	case w.ID == 0: // the bare desktop, which lies under everything
 		covers = all.Where(func(o desktop.Window) bool { return !o.Minimized })
 	case len(covers) > 0:
-		picture, err := e.Desk.CaptureWindow(ctx, w)
+		picture, err := o.Desk.CaptureWindow(ctx, w)
 		if err == nil && picture.Rect.Overlaps(w.Client) {
 			return Crop(picture, w.Client), nil
 		} else if errors.Is(err, desktop.ErrGone) {
 			return nil, err
 		}
 	}
-	picture, err := e.Desk.Capture(ctx, w.Client)
+	picture, err := o.Desk.Capture(ctx, w.Client)
 	if err != nil {
 		return nil, err
 	}
@@ -158,8 +170,8 @@ func (e *Eyes) Capture(ctx context.Context, all Windows, w desktop.Window) (*ima
 }
 
 // readPixels adds what OCR finds to a pane. Without the models, the pane says so and the scene goes on.
-func (e *Eyes) readPixels(ctx context.Context, pane *Pane) error {
-	nodes, err := drawnNodes(ctx, e.Reader, pane.Picture, max(pane.Window.Scale, 1))
+func (o *Observer) readPixels(ctx context.Context, pane *Pane) error {
+	nodes, err := drawnNodes(ctx, o.Reader, pane.Picture, max(pane.Window.Scale, 1))
 	if errors.Is(err, ocr.ErrNoModels) {
 		pane.Partial = fmt.Sprintf("what %s draws itself cannot be read: %v", Title(pane.Window), err)
 		return nil
