@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,7 @@ func TestPrune(t *testing.T) {
 		"by size":   {1, 0, []run{{1, 0, false, false}, {400, 0, false, false}, {400, 0, false, true}, {400, 0, false, true}}},
 		"live":      {1, 30, []run{{2000, 90, true, true}, {1, 90, false, false}, {1, 0, false, true}}},
 		"newest":    {1, 30, []run{{2000, 90, false, true}}},
+		"resumed":   {1, 30, []run{{1, 0, false, false}, {2000, 90, false, true}, {1, 0, true, true}}},
 		"no limits": {0, 0, []run{{2000, 900, false, true}, {1, 0, false, true}}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -71,5 +73,34 @@ func TestPrune(t *testing.T) {
 				t.Errorf("a folder that is no run was removed: %v", err)
 			}
 		})
+	}
+}
+
+func TestARunLargerThanTheLimitKeepsItsEventsAndLastPictures(t *testing.T) {
+	logs := filepath.Join(t.TempDir(), "logs")
+	large := pastRun(t, logs, 0, 0)
+	var pictures []string
+	for seq := 99_990; seq < 100_002; seq++ {
+		path := filepath.Join(large.Dir, fmt.Sprintf("%05d-action.png", seq))
+		if err := os.WriteFile(path, make([]byte, 150<<10), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		pictures = append(pictures, path)
+	}
+	_ = large.Close()
+	_ = pastRun(t, logs, 1, 0).Close()
+	for range 2 {
+		if err := Prune(logs, 1, 0); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := Read(logs, large.ID); err != nil {
+		t.Fatal(err)
+	}
+	for i, path := range pictures {
+		_, err := os.Stat(path)
+		if want := i >= len(pictures)-3; (err == nil) != want {
+			t.Errorf("%s: %v, want kept = %v", filepath.Base(path), err, want)
+		}
 	}
 }
