@@ -19,7 +19,7 @@ var layers = strings.Fields(`
 	agent guide routine
 	engine
 	gui system mcpclient
-	commit vocab replay journal scene gate model
+	approval commit vocab replay journal scene gate model
 	poll action
 	secret config desktop ocr match outline rows proc disk budget theme markup lang`)
 

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"deskbot/internal/action"
-	"deskbot/internal/engine"
+	"deskbot/internal/approval"
 )
 
 var errNobody = action.Errorf(action.NeedsApproval, "standard input ended before there was an answer")
 
 // Approve asks at the terminal, showing the target as it was observed.
-func (t *terminal) Approve(ctx context.Context, req engine.Request) (engine.Answer, error) {
+func (t *terminal) Approve(ctx context.Context, req approval.Request) (approval.Answer, error) {
 	t.asking.Lock()
 	defer t.asking.Unlock()
 	t.line(yellow, "Allow: %s", req.Intent.Summary)
@@ -23,16 +23,16 @@ func (t *terminal) Approve(ctx context.Context, req engine.Request) (engine.Answ
 	return parseAnswer(line), err
 }
 
-func parseAnswer(line string) engine.Answer {
+func parseAnswer(line string) approval.Answer {
 	switch strings.ToLower(line) {
 	case "y", "yes", "是":
-		return engine.Answer{Yes: true}
+		return approval.Answer{Yes: true}
 	case "a", "always":
-		return engine.Answer{Yes: true, Always: true}
+		return approval.Answer{Yes: true, Always: true}
 	case "", "n", "no", "否":
-		return engine.Answer{}
+		return approval.Answer{}
 	}
-	return engine.Answer{Reason: line}
+	return approval.Answer{Reason: line}
 }
 
 // Ask puts a question at the terminal.

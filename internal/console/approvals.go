@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"deskbot/internal/action"
-	"deskbot/internal/engine"
+	"deskbot/internal/approval"
 	"deskbot/internal/markup"
 	"deskbot/internal/replay"
 	"deskbot/internal/theme"
@@ -71,7 +71,7 @@ func (v *visit) approvalQuestion(q *question, back string) markup.HTML {
 		el("div.pair", picture, el("div", v.particulars(req.Intent), v.answers(path, back, req))))
 }
 
-func (v *visit) answers(path, back string, req *engine.Request) markup.HTML {
+func (v *visit) answers(path, back string, req *approval.Request) markup.HTML {
 	isList := strings.Contains(req.Intent.Summary, "\n") // of a batch's or a routine's steps, and no one program's
 	reason := v.say("Or tell it what to do instead", "或者告诉它应该怎么做")
 	return markup.Join(
@@ -137,7 +137,7 @@ func (v *visit) answer() {
 		return
 	}
 	choice := v.posted("answer")
-	q.reply <- engine.Answer{Yes: choice == "yes" || choice == "always", Always: choice == "always", Reason: v.posted("reason")}
+	q.reply <- approval.Answer{Yes: choice == "yes" || choice == "always", Always: choice == "always", Reason: v.posted("reason")}
 	v.goBack()
 }
 

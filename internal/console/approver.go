@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/engine"
 	"deskbot/internal/gui"
 )
@@ -18,9 +19,9 @@ type question struct {
 	id      string
 	run     string
 	caller  string // who wants it; empty for a job that the console started
-	request *engine.Request
+	request *approval.Request
 	text    string
-	reply   chan engine.Answer // for the agent's question, the Reason is the reply
+	reply   chan approval.Answer // for the agent's question, the Reason is the reply
 }
 
 // questions are the open ones, the oldest first.
@@ -61,9 +62,9 @@ type approver struct {
 }
 
 // Approver asks on behalf of a caller such as "gateway" or "mcp". While no page of the console is open, nobody is there.
-func (c *Console) Approver(caller string) engine.Approver { return approver{c, caller} }
+func (c *Console) Approver(caller string) approval.Approver { return approver{c, caller} }
 
-func (a approver) Approve(ctx context.Context, req engine.Request) (engine.Answer, error) {
+func (a approver) Approve(ctx context.Context, req approval.Request) (approval.Answer, error) {
 	return a.put(ctx, &question{run: req.Run, request: &req, text: req.Intent.Summary})
 }
 
@@ -76,8 +77,8 @@ func (a approver) Ask(ctx context.Context, text string) (string, error) {
 	return answer.Reason, err
 }
 
-func (a approver) put(ctx context.Context, q *question) (engine.Answer, error) {
-	q.id, q.caller, q.reply = rand.Text(), a.caller, make(chan engine.Answer, 1)
+func (a approver) put(ctx context.Context, q *question) (approval.Answer, error) {
+	q.id, q.caller, q.reply = rand.Text(), a.caller, make(chan approval.Answer, 1)
 	a.questions.add(q)
 	defer a.questions.take(q.id)
 	if a.caller == "" {
@@ -89,13 +90,13 @@ func (a approver) put(ctx context.Context, q *question) (engine.Answer, error) {
 		case answer := <-q.reply:
 			return answer, nil
 		case <-ctx.Done():
-			return engine.Answer{}, ctx.Err()
+			return approval.Answer{}, ctx.Err()
 		case <-a.ctx.Done():
-			return engine.Answer{}, action.Errorf(action.Stopped, "stopped: deskbot is closing")
+			return approval.Answer{}, action.Errorf(action.Stopped, "stopped: deskbot is closing")
 		case <-tick:
 		}
 	}
-	return engine.Answer{}, action.Errorf(action.NeedsApproval, "%s needs approval, and no page of the console is open; "+
+	return approval.Answer{}, action.Errorf(action.NeedsApproval, "%s needs approval, and no page of the console is open; "+
 		"open the console and ask again, or list the tool in serve.auto_approve", q.text)
 }
 

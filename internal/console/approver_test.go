@@ -7,33 +7,33 @@ import (
 	"time"
 
 	"deskbot/internal/action"
-	"deskbot/internal/engine"
+	"deskbot/internal/approval"
 )
 
 // asked puts a request on behalf of the gateway, and returns the path of its question and what will come of it.
-func (r *rig) asked(intent action.Intent) (path string, outcome func() (engine.Answer, error)) {
-	var got engine.Answer
+func (r *rig) asked(intent action.Intent) (path string, outcome func() (approval.Answer, error)) {
+	var got approval.Answer
 	var err error
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		got, err = r.Approver("gateway").Approve(r.t.Context(), engine.Request{Intent: intent})
+		got, err = r.Approver("gateway").Approve(r.t.Context(), approval.Request{Intent: intent})
 	}()
 	r.desk.Await("the question", func() bool { return len(r.questions.list()) == 1 })
-	return "/approvals/" + r.questions.list()[0].id, func() (engine.Answer, error) { <-done; return got, err }
+	return "/approvals/" + r.questions.list()[0].id, func() (approval.Answer, error) { <-done; return got, err }
 }
 
 func TestEachAnswerReachesTheJobOnce(t *testing.T) {
 	r := newRig(t, "")
 	for _, c := range []struct {
 		choice, reason string
-		want           engine.Answer
+		want           approval.Answer
 	}{
-		{"yes", "", engine.Answer{Yes: true}},
-		{"always", "", engine.Answer{Yes: true, Always: true}},
-		{"no", "", engine.Answer{}},
-		{"instead", "另存为", engine.Answer{Reason: "另存为"}},
-		{"", "", engine.Answer{}},
+		{"yes", "", approval.Answer{Yes: true}},
+		{"always", "", approval.Answer{Yes: true, Always: true}},
+		{"no", "", approval.Answer{}},
+		{"instead", "另存为", approval.Answer{Reason: "另存为"}},
+		{"", "", approval.Answer{}},
 	} {
 		path, outcome := r.asked(action.Intent{Summary: "click Save"})
 		r.post(path, "answer", c.choice, "reason", c.reason, "back", "/approvals").is(http.StatusOK)

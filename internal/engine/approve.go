@@ -3,116 +3,40 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/disk"
 	"deskbot/internal/gate"
 	"deskbot/internal/journal"
 )
 
-// Approver is the person, wherever they are. Both methods return when ctx ends, and report NEEDS_APPROVAL if it turns
-// out that nobody is there.
-type Approver interface {
-	Approve(ctx context.Context, req Request) (Answer, error)
-	Ask(ctx context.Context, question string) (string, error)
-}
-
-// Request is a write that waits for a yes. Its texts hold no secret's value.
-type Request struct {
-	Run     string
-	Intent  action.Intent
-	Verdict gate.Verdict
-}
-
-// Program names what a yes for the rest of the run would cover.
-func (r Request) Program() string {
-	switch intent := r.Intent; {
-	case intent.Window != nil:
-		return intent.Window.App
-	case intent.Server != "":
-		return "MCP server " + intent.Server
-	default:
-		return intent.Tool
-	}
-}
-
-// Answer is the person's decision. Its zero value is a no.
-type Answer struct {
-	Yes    bool
-	Always bool   // with Yes: for this program, for the rest of the run
-	Reason string // with a no: passed on to the model, whose run then goes on
-}
-
-var errBareRefusal = action.Errorf(action.Denied, "the person said no")
-
-func isBareRefusal(err error) bool { return errors.Is(err, errBareRefusal) }
-
 func denial(verdict gate.Verdict) error { return action.Errorf(action.Denied, "%s", verdict.Reason) }
 
-// Approve asks about something that is not one action, such as a whole routine, by the job's usual rules.
-func (j *Job) Approve(ctx context.Context, intent action.Intent) error {
+// Approvals returns the rules by which the job's writes get a yes.
+func (j *Job) Approvals() approval.Rules {
+	rules := approval.Rules{Yes: j.opts.Yes, Unattended: j.opts.AutoApprove, Programs: &j.trusted, Grant: j.grant}
+	if j.opts.Approver != nil {
+		rules.Prompt = j.prompt
+	}
+	return rules
+}
+
+// prompt shows a request to the person, without its secrets.
+func (j *Job) prompt(ctx context.Context, req approval.Request) (approval.Answer, error) {
 	ctx, cancel := j.Context(ctx)
 	defer cancel()
-	_, err := j.approve(ctx, Request{Intent: intent, Verdict: gate.Verdict{Tier: gate.Ask}})
-	return withCause(ctx, err)
-}
-
-// standing returns who has approved req already, or "".
-func (j *Job) standing(req Request) string {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	switch {
-	case j.opts.Yes:
-		return "yes"
-	case slices.Contains(j.opts.AutoApprove, req.Intent.Tool):
-		return "auto_approve"
-	case j.trusted[req.Program()] && !req.Verdict.Weighty:
-		return "program"
-	}
-	return ""
-}
-
-// approve returns who said yes.
-func (j *Job) approve(ctx context.Context, req Request) (string, error) {
-	if by := j.standing(req); by != "" {
-		return by, nil
-	}
-	req = j.presentable(req)
-	if j.opts.Approver == nil {
-		return "", action.Errorf(action.NeedsApproval, "%s needs approval, and there is nobody to ask; run it in a "+
-			"terminal or the console, pass --yes, or list the tool in serve.auto_approve", req.Intent.Summary)
-	}
 	defer j.questioning()()
-	answer, err := j.opts.Approver.Approve(ctx, req)
-	switch {
-	case err != nil:
-		return "", err
-	case !answer.Yes && answer.Reason == "":
-		return "", errBareRefusal
-	case !answer.Yes:
-		return "", action.Errorf(action.Denied, "the person said no: %s", answer.Reason)
-	case answer.Always:
-		j.mu.Lock()
-		j.trusted[req.Program()] = true
-		j.mu.Unlock()
-	}
-	return "person", nil
-}
-
-// presentable returns req as the person may see it.
-func (j *Job) presentable(req Request) Request {
-	shown := action.Intent{Picture: req.Intent.Picture}
-	if json.Unmarshal(action.MapStrings(action.Encode(req.Intent), j.engine.parts.Vault.Redact), &shown) == nil {
-		req.Intent = shown
-	}
 	req.Run = j.ID()
-	return req
+	shown := approval.Request{Intent: action.Intent{Picture: req.Intent.Picture}}
+	if err := json.Unmarshal(action.MapStrings(action.Encode(req), j.engine.parts.Vault.Redact), &shown); err != nil {
+		return approval.Answer{}, err
+	}
+	answer, err := j.opts.Approver.Approve(ctx, shown)
+	return answer, withCause(ctx, err)
 }
 
 // Ask puts a question to the person.
@@ -140,36 +64,62 @@ func (r *run) questioning() func() {
 	}
 }
 
-// Preview judges calls without performing or journaling anything, and returns those that would ask, so that a batch can
-// be approved before its first input. A call whose target does not exist yet is described as it was given. The list
-// ends before the first call that is bound to fail.
-func (j *Job) Preview(ctx context.Context, calls []action.Call) []Request {
+// ApprovedBatch is Batch with one question before the first input. An action asks again if, when its turn comes, it is
+// not what the person saw. The error says why the batch was not begun.
+func (j *Job) ApprovedBatch(ctx context.Context, calls []action.Call) ([]action.Result, error) {
+	if j.opts.DryRun {
+		return j.Batch(ctx, calls), nil
+	}
+	grants, err := j.Approvals().ApproveBatch(ctx, j.preview(ctx, calls))
+	if err != nil {
+		return nil, err
+	}
+	var results []action.Result
+	inner := j.Nested(Options{})
+	for i, call := range calls {
+		inner.grant = grants[i]
+		results = append(results, inner.Do(ctx, call))
+		if !results[i].OK {
+			break
+		}
+	}
+	return results, nil
+}
+
+// preview judges calls without performing or journaling anything, and returns a grant for each that would ask. It stops
+// at the first call that is bound to fail.
+func (j *Job) preview(ctx context.Context, calls []action.Call) []*approval.Grant {
 	j.acting.Lock()
 	defer j.acting.Unlock()
 	ctx, cancel := j.Context(ctx)
 	defer cancel()
 
-	var requests []Request
+	grants := make([]*approval.Grant, len(calls))
 	written := false
-	for _, call := range calls {
+	for i, call := range calls {
 		a := &attempt{Job: j, entry: journal.Action{Call: call}}
 		err := a.judge(ctx)
-		req := Request{Verdict: a.entry.Verdict}
 		switch code := action.CodeOf(err); {
-		case err == nil:
-			req.Intent = a.step.Intent
-		case !written || code == action.Denied || code == action.BadArguments || code == action.ToolNotFound:
-			return requests
-		case a.tool.Effect != action.Read:
-			req.Intent = action.Intent{Tool: call.Name, Effect: action.Write, Summary: fmt.Sprintf("%s %s", call.Name, call.Args)}
-			req.Verdict.Tier = gate.Ask
+		case err != nil && (!written || code == action.Denied || code == action.BadArguments || code == action.ToolNotFound):
+			return grants
+		case err != nil && a.tool.Effect != action.Read: // an earlier action may bring up its target
+			grants[i] = approval.AsGiven(a.entry.Call, nil)
+		case err != nil || a.entry.Verdict.Tier != gate.Ask:
+		case written && a.goesToFocus() && !a.entry.Verdict.Weighty: // an earlier action may move the focus
+			grants[i] = approval.AsGiven(a.entry.Call, a.step.Intent.Window)
+		default:
+			grants[i] = approval.Observed(approval.Request{Intent: a.step.Intent, Verdict: a.entry.Verdict})
 		}
-		written = written || req.Intent.Effect == action.Write
-		if req.Verdict.Tier == gate.Ask && j.standing(req) == "" {
-			requests = append(requests, j.presentable(req))
-		}
+		written = written || err == nil && a.step.Intent.Effect == action.Write
 	}
-	return requests
+	return grants
+}
+
+// goesToFocus reports keyboard input that names no target.
+func (a *attempt) goesToFocus() bool {
+	var args struct{ Target json.RawMessage }
+	intent := a.step.Intent
+	return (intent.Keys != nil || intent.Text != "") && json.Unmarshal(a.req.Args, &args) == nil && args.Target == nil
 }
 
 func (j *Job) verdict(intent action.Intent) gate.Verdict {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"hash/maphash"
 	"image"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/commit"
 	"deskbot/internal/gate"
 	"deskbot/internal/journal"
@@ -143,8 +145,8 @@ func (a *attempt) admit(ctx context.Context) error {
 	}
 	if a.entry.Verdict.Tier == gate.Ask {
 		var err error
-		a.entry.Approval, err = a.approve(ctx, Request{Intent: intent, Verdict: a.entry.Verdict})
-		a.result.Declined = isBareRefusal(err)
+		a.entry.Approval, err = a.Approvals().Approve(ctx, approval.Request{Intent: intent, Verdict: a.entry.Verdict})
+		a.result.Declined = errors.Is(err, approval.ErrDeclined)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/config"
 	"deskbot/internal/gate"
 	"deskbot/internal/journal"
@@ -22,8 +23,8 @@ type bench struct {
 	t       *testing.T
 	cfg     *config.Config
 	steps   []string // what the tool was made to do, in order
-	answers []Answer
-	asked   []Request
+	answers []approval.Answer
+	asked   []approval.Request
 }
 
 type pokeArgs struct {
@@ -74,7 +75,7 @@ func (b *bench) prepare(_ context.Context, _ action.Request, args pokeArgs) (*ac
 	return step, nil
 }
 
-func (b *bench) Approve(_ context.Context, req Request) (Answer, error) {
+func (b *bench) Approve(_ context.Context, req approval.Request) (approval.Answer, error) {
 	b.asked, b.steps = append(b.asked, req), append(b.steps, "ask")
 	answer := b.answers[0]
 	b.answers = b.answers[1:]
@@ -120,7 +121,7 @@ func TestAWriteWithNobodyToAskIsNotPerformed(t *testing.T) {
 
 func TestTheTargetIsCheckedAgainAfterTheAnswer(t *testing.T) {
 	b := newBench(t)
-	b.answers = []Answer{{}, {Reason: "use Apply"}, {Yes: true}}
+	b.answers = []approval.Answer{{}, {Reason: "use Apply"}, {Yes: true}}
 	job := b.start(Options{Approver: b})
 	if bare := b.want(job, `"name":"OK"`, action.Denied); !bare.Declined {
 		t.Error("a bare no does not end the run")
@@ -136,7 +137,7 @@ func TestTheTargetIsCheckedAgainAfterTheAnswer(t *testing.T) {
 
 func TestYesForAProgramCoversNeitherOthersNorPayment(t *testing.T) {
 	b := newBench(t)
-	b.answers = []Answer{{Yes: true, Always: true}, {}, {}}
+	b.answers = []approval.Answer{{Yes: true, Always: true}, {}, {}}
 	job := b.start(Options{Approver: b})
 	b.want(job, `"name":"OK","app":"crm"`, "")
 	b.want(job, `"name":"Next","app":"crm"`, "")
@@ -169,13 +170,16 @@ func TestADryRunPlansWhatDoesNotExistYetAndStillDenies(t *testing.T) {
 	b.did()
 }
 
-func TestPreviewListsWhatABatchWouldAsk(t *testing.T) {
+func TestABatchAsksOnceBeforeItsFirstAction(t *testing.T) {
 	b := newBench(t)
-	requests := b.start(Options{}).Preview(t.Context(), []action.Call{click(`"name":"Open"`), click(`"name":"Next","absent":true`)})
-	if len(requests) != 2 || requests[0].Intent.Summary != "click Open" || !strings.Contains(requests[1].Intent.Summary, "Next") {
-		t.Errorf("got %+v", requests)
+	b.answers = []approval.Answer{{Yes: true}}
+	calls := []action.Call{click(`"name":"Open"`), click(`"name":"hunter2"`), click(`"name":"Next","absent":true`)}
+	results, err := b.start(Options{Approver: b}).ApprovedBatch(t.Context(), calls)
+	want := "1. click Open\n2. click {{secret:erp}}\n3. click " + string(calls[2].Args)
+	if err != nil || len(results) != 3 || !strings.HasSuffix(b.asked[0].Intent.Summary, want) {
+		t.Errorf("asked %+v, and got %+v, %v", b.asked, results, err)
 	}
-	b.did()
+	b.did("ask", "ready", "Open", "ready", "hunter2")
 }
 
 func TestNothingIsPerformedWithoutTheJournal(t *testing.T) {
@@ -192,7 +196,7 @@ func TestNothingIsPerformedWithoutTheJournal(t *testing.T) {
 
 func TestASecretReachesNeitherPromptResultNorJournal(t *testing.T) {
 	b := newBench(t)
-	b.answers = []Answer{{Yes: true}}
+	b.answers = []approval.Answer{{Yes: true}}
 	job := b.start(Options{Approver: b})
 	result := b.want(job, `"name":"hunter2"`, "")
 	stored, err := os.ReadFile(filepath.Join(job.journal.Dir, "events.jsonl"))

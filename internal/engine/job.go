@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/commit"
 	"deskbot/internal/disk"
 	"deskbot/internal/gui"
@@ -23,9 +24,9 @@ type Options struct {
 	Task    string   // for the journal
 	Windows []string // the window lock: parts of titles, or program names
 
-	Yes         bool     // approve what would ask
-	AutoApprove []string // tools that need no approval
-	Approver    Approver // nil where there is nobody to ask
+	Yes         bool              // approve what would ask
+	AutoApprove []string          // tools that need no approval
+	Approver    approval.Approver // nil where there is nobody to ask
 	DryRun      bool
 	Gateway     bool // the calls come over HTTP, where a command must always be listed
 	// Scripted says that the calls come from a routine, which may well save equal records.
@@ -48,7 +49,8 @@ type Job struct {
 	scope action.Scope
 
 	acting  sync.Mutex
-	planned bool // a dry run has passed its first write
+	planned bool            // a dry run has passed its first write
+	grant   *approval.Grant // for the action that is running; the jobs nested in it do not inherit it
 
 	forms *commit.History // nil unless a model is at work
 	task  *task           // nil outside a task in words
@@ -68,10 +70,10 @@ type run struct {
 	mu        sync.Mutex
 	presence  *presence
 	lease     *lease
-	resumed   chan struct{} // non-nil while paused
-	questions int           // open ones
-	calmUntil time.Time     // the person's hand is still leaving the mouse
-	trusted   map[string]bool
+	resumed   chan struct{}            // non-nil while paused
+	questions int                      // open ones
+	calmUntil time.Time                // the person's hand is still leaving the mouse
+	trusted   sync.Map                 // see approval.Rules.Programs
 	fruitless map[string]action.Intent // writes that were sent and showed nothing, by sameWrite
 	announced bool
 	wroteAt   time.Time // when the last write began
@@ -85,7 +87,7 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 		return nil, err
 	}
 	opts.Yes = opts.Yes || !cfg.Safety.Confirm
-	r := &run{engine: e, journal: log, began: time.Now(), trusted: map[string]bool{}, fruitless: map[string]action.Intent{}}
+	r := &run{engine: e, journal: log, began: time.Now(), fruitless: map[string]action.Intent{}}
 	r.stopped, r.stop = context.WithCancelCause(context.Background())
 	r.root = r.newJob(opts, action.Scope{
 		Workspace: cfg.Safety.Workspace,

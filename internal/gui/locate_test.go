@@ -10,6 +10,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/desktoptest"
+	"deskbot/internal/approval"
 	"deskbot/internal/engine"
 	"deskbot/internal/engine/enginetest"
 )
@@ -47,9 +48,9 @@ func (f *form) cover() {
 // meanwhile approves each action, after doing something while the question is open.
 type meanwhile func()
 
-func (m meanwhile) Approve(context.Context, engine.Request) (engine.Answer, error) {
+func (m meanwhile) Approve(context.Context, approval.Request) (approval.Answer, error) {
 	m()
-	return engine.Answer{Yes: true}, nil
+	return approval.Answer{Yes: true}, nil
 }
 
 func (meanwhile) Ask(context.Context, string) (string, error) { return "", nil }

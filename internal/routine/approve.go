@@ -5,53 +5,27 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
-	"deskbot/internal/action"
-	"deskbot/internal/disk"
+	"deskbot/internal/approval"
 	"deskbot/internal/engine"
 )
 
 // maxListed is the most steps that a question shows.
 const maxListed = 60
 
-// approve asks once for the whole routine, and reports whether its steps are covered. A person's yes is kept for as long
-// as the file and its pictures stay as they are; --yes is not.
+// approve asks once for the whole routine, and reports whether its steps are covered.
 func (rn *Runner) approve(ctx context.Context, job *engine.Job, r *Routine, tools toolset) (bool, error) {
-	opts := job.Options()
-	asks := slices.ContainsFunc(r.Steps, func(step *Step) bool {
-		return tools.writes(step) && !slices.Contains(opts.AutoApprove, step.Action)
-	})
-	if opts.Yes || opts.DryRun || !asks {
+	if job.Options().DryRun {
 		return false, nil
 	}
-	file := filepath.Join(rn.Home, "approved", fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(r.Path))))
-	record := fmt.Appendf(nil, `{"format":1,"sha256":"%x"}`, r.digest())
-	kept, err := os.ReadFile(file)
-	if slices.Equal(kept, record) || r.listedIn(opts.AutoApprove) {
-		return true, nil
+	subject := approval.Routine{Name: r.Name, Tool: r.ToolName(), Path: r.Path, Digest: r.digest(), Listing: r.listing()}
+	for _, step := range r.Steps {
+		if tools.writes(step) {
+			subject.Writes = append(subject.Writes, step.Action)
+		}
 	}
-	summary := "the routine " + r.Name
-	if err == nil {
-		summary += ", which has changed since it was approved,"
-	}
-	if opts.Approver != nil {
-		summary = "run " + summary + " now and until its file changes" + r.listing()
-	}
-	if err := job.Approve(ctx, action.Intent{Tool: r.ToolName(), Effect: action.Write, Summary: summary}); err != nil {
-		return false, err
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return false, err
-	}
-	return true, disk.WriteFile(file, record, 0o600)
-}
-
-// listedIn reports whether a list of what runs unattended names the routine.
-func (r *Routine) listedIn(unattended []string) bool {
-	return slices.Contains(unattended, r.Name) || slices.Contains(unattended, r.ToolName())
+	return job.Approvals().ApproveRoutine(ctx, rn.Home, subject)
 }
 
 // digest covers all that decides what the routine does.

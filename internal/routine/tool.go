@@ -119,9 +119,8 @@ func (rn *Runner) prepareCall(ctx context.Context, r *Routine, req action.Reques
 	if err != nil {
 		return nil, err
 	}
-	opts := job.Options()
 	s.covered = true
-	intent := action.Intent{Summary: "run the routine " + r.Name, Composite: opts.DryRun || r.listedIn(opts.AutoApprove)}
+	intent := action.Intent{Summary: "run the routine " + r.Name, Composite: job.Options().DryRun || job.Approvals().Lists(r.Name, r.ToolName())}
 	if len(values) > 0 {
 		intent.Summary += fmt.Sprintf(" with %s", action.Encode(values))
 	}

@@ -2,24 +2,23 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/budget"
-	"deskbot/internal/engine"
 )
 
 const answerPatience = 5 * time.Minute
 
 // people are the ways to reach the person, each tried when the one before finds nobody.
 type people struct {
-	ways   []engine.Approver
+	ways   []approval.Approver
 	remedy string // for when there is nobody at all
 }
 
 // peopleFor returns who approves a caller's writes. Host is its MCP host if that can be asked, or nil.
-func (s *Server) peopleFor(kind string, host engine.Approver) people {
+func (s *Server) peopleFor(kind string, host approval.Approver) people {
 	p := people{remedy: "there is nobody to ask: open the console, or list the tool in serve.auto_approve"}
 	if host != nil {
 		p.ways = append(p.ways, host)
@@ -38,8 +37,8 @@ func (s *Server) peopleFor(kind string, host engine.Approver) people {
 	return p
 }
 
-func (p people) Approve(ctx context.Context, req engine.Request) (answer engine.Answer, err error) {
-	err = p.reach(ctx, req.Intent.Summary+" needs approval", func(ctx context.Context, way engine.Approver) error {
+func (p people) Approve(ctx context.Context, req approval.Request) (answer approval.Answer, err error) {
+	err = p.reach(ctx, req.Intent.Summary+" needs approval", func(ctx context.Context, way approval.Approver) error {
 		answer, err = way.Approve(ctx, req)
 		return err
 	})
@@ -47,7 +46,7 @@ func (p people) Approve(ctx context.Context, req engine.Request) (answer engine.
 }
 
 func (p people) Ask(ctx context.Context, question string) (answer string, err error) {
-	err = p.reach(ctx, "a question needs an answer", func(ctx context.Context, way engine.Approver) error {
+	err = p.reach(ctx, "a question needs an answer", func(ctx context.Context, way approval.Approver) error {
 		answer, err = way.Ask(ctx, question)
 		return err
 	})
@@ -55,7 +54,7 @@ func (p people) Ask(ctx context.Context, question string) (answer string, err er
 }
 
 // reach waits for the person. That time does not count towards the request's limit.
-func (p people) reach(ctx context.Context, need string, ask func(context.Context, engine.Approver) error) error {
+func (p people) reach(ctx context.Context, need string, ask func(context.Context, approval.Approver) error) error {
 	defer budget.Pause(ctx)()
 	waiting, cancel := context.WithTimeout(ctx, answerPatience)
 	defer cancel()
@@ -69,11 +68,4 @@ func (p people) reach(ctx context.Context, need string, ask func(context.Context
 		}
 	}
 	return action.Errorf(action.NeedsApproval, "%s, and %s", need, p.remedy)
-}
-
-func describeRequest(req engine.Request) string {
-	if req.Verdict.Weighty {
-		return fmt.Sprintf("%s (take care: %s)", req.Intent.Summary, req.Verdict.Reason)
-	}
-	return req.Intent.Summary
 }

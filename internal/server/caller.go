@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/commit"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
@@ -52,7 +53,7 @@ type caller struct {
 // request is one piece of work for a caller.
 type request struct {
 	from     identity
-	approver engine.Approver
+	approver approval.Approver
 	yes      bool
 	progress *progress // may be nil
 }

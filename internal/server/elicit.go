@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"sync"
 	"time"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"deskbot/internal/action"
-	"deskbot/internal/engine"
+	"deskbot/internal/approval"
 )
 
 // question is a form for the person.
@@ -32,21 +31,18 @@ func form(message, name string, field *jsonschema.Schema) *mcp.ElicitParams {
 	}
 }
 
-func (h *host) Approve(ctx context.Context, req engine.Request) (engine.Answer, error) {
+func (h *host) Approve(ctx context.Context, req approval.Request) (approval.Answer, error) {
 	const once, always = "once", "for the rest of the run"
-	q := question{subject: req.Intent.Summary}
-	if w := req.Intent.Window; w != nil {
-		q.subject += fmt.Sprint(" in ", w.ID)
-	}
-	q.form = form("Allow deskbot: "+describeRequest(req), "allow", &jsonschema.Schema{
+	q := question{subject: req.Subject()}
+	q.form = form("Allow deskbot: "+req.String(), "allow", &jsonschema.Schema{
 		Type: "string", Title: "Allow for " + req.Program(), Enum: []any{once, always}, Default: action.Encode(once),
 	})
 	answer, err := h.ask(ctx, q)
 	if err != nil {
-		return engine.Answer{}, err
+		return approval.Answer{}, err
 	}
 	yes := answer.Action == "accept"
-	return engine.Answer{Yes: yes, Always: yes && answer.Content["allow"] == always}, nil
+	return approval.Answer{Yes: yes, Always: yes && answer.Content["allow"] == always}, nil
 }
 
 func (h *host) Ask(ctx context.Context, text string) (string, error) {
@@ -90,7 +86,7 @@ type exchange struct {
 }
 
 // toolWork is a tool call, ready to run. Its host is nil where that may not or cannot be asked.
-type toolWork func(ctx context.Context, host engine.Approver, progress *progress) *mcp.CallToolResult
+type toolWork func(ctx context.Context, host approval.Approver, progress *progress) *mcp.CallToolResult
 
 // exchanges are those whose question is with the client, by the request state that it must send back.
 type exchanges struct {

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
-	"deskbot/internal/engine"
+	"deskbot/internal/approval"
 )
 
 // Console is the web page, which answers every path that is not the server's own and checks its own cookie.
@@ -28,7 +28,7 @@ type Console interface {
 	// Authorized reports a request that the console's page made.
 	Authorized(r *http.Request) bool
 	// Approver asks the person on that page.
-	Approver(caller string) engine.Approver
+	Approver(caller string) approval.Approver
 }
 
 // Serve answers on the listener until ctx ends.

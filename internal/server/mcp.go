@@ -16,7 +16,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/app"
-	"deskbot/internal/engine"
+	"deskbot/internal/approval"
 )
 
 const (
@@ -136,10 +136,10 @@ func (e *endpoint) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.Cal
 	if len(call.Args) == 0 || string(call.Args) == "null" {
 		call.Args = json.RawMessage("{}")
 	}
-	work := func(ctx context.Context, host engine.Approver, progress *progress) *mcp.CallToolResult {
+	work := func(ctx context.Context, host approval.Approver, progress *progress) *mcp.CallToolResult {
 		return e.run(ctx, request{from: from, approver: e.peopleFor(from.kind, host), progress: progress}, call)
 	}
-	var asked engine.Approver
+	var asked approval.Approver
 	if e.mayAsk(req) {
 		if req.ProtocolVersion() >= firstStatelessRevision {
 			return e.exchanges.round(ctx, req, work), nil

@@ -118,6 +118,32 @@ func TestABatchIsApprovedOnceBeforeItsFirstAction(t *testing.T) {
 	})
 }
 
+func TestABatchAsksAgainForWhatThePersonDidNotSee(t *testing.T) {
+	for _, c := range []struct{ opens, button, askedAgain string }{
+		{"Orders", "Continue", ""},
+		{"Invoices", "Continue", "press Continue in Invoices"},
+		{"Delete", "Continue", "press Continue in Delete (take care"},
+		{"Basket", "Pay", "press Pay in Basket (take care"},
+	} {
+		t.Run(c.opens, func(t *testing.T) {
+			eachWay(t, hostApproves, func(r *rig, revision string) {
+				p := &person{answers: []string{"accept", "decline"}}
+				result := r.call(r.connect(revision, p.options()), batchName,
+					`{"actions":[{"action":"mark","text":"`+c.opens+`"},{"action":"press","text":"`+c.button+`"}]}`)
+				if c.askedAgain == "" {
+					r.want(result, "")
+					r.wantMarks(c.opens + " " + c.button)
+					return
+				}
+				r.wantMarks(c.opens)
+				if len(p.asked) != 2 || !strings.Contains(p.asked[1], c.askedAgain) {
+					r.t.Errorf("asked %q", p.asked)
+				}
+			})
+		})
+	}
+}
+
 func TestAnAnswerCountsOnceAndOnlyForWhatWasAsked(t *testing.T) {
 	r := newRig(t, true, hostApproves)
 	opts := (&person{}).options()

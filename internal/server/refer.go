@@ -10,26 +10,26 @@ import (
 	"net/http"
 
 	"deskbot/internal/action"
-	"deskbot/internal/engine"
+	"deskbot/internal/approval"
 )
 
 // referral is a question that `deskbot mcp`, which has neither terminal nor console, passes to the process that serves.
 type referral struct {
-	Request  *engine.Request // a write to approve, or nil
+	Request  *approval.Request // a write to approve, or nil
 	Picture  *gatewayPicture
 	Question string
 }
 
 // referralAnswer has a question's reply as its Reason.
 type referralAnswer struct {
-	engine.Answer
+	approval.Answer
 	Failure *action.Error
 }
 
 // referrer reaches the person through whichever process serves from this state folder.
 type referrer struct{ home string }
 
-func (r referrer) Approve(ctx context.Context, req engine.Request) (engine.Answer, error) {
+func (r referrer) Approve(ctx context.Context, req approval.Request) (approval.Answer, error) {
 	question := referral{Request: &req}
 	if picture := req.Intent.Picture; picture != nil {
 		question.Picture = &gatewayPicture{encodePNG(picture), action.BoxOf(picture.Bounds())}
@@ -42,15 +42,15 @@ func (r referrer) Ask(ctx context.Context, question string) (string, error) {
 	return answer.Reason, err
 }
 
-func (r referrer) refer(ctx context.Context, question referral) (engine.Answer, error) {
+func (r referrer) refer(ctx context.Context, question referral) (approval.Answer, error) {
 	nobody := action.Errorf(action.NeedsApproval, "no console can be reached")
 	address := announcement(r.home).Referrals
 	if address == "" {
-		return engine.Answer{}, nobody
+		return approval.Answer{}, nobody
 	}
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(action.Encode(question)))
 	if err != nil {
-		return engine.Answer{}, err
+		return approval.Answer{}, err
 	}
 	var reply referralAnswer
 	response, err := http.DefaultClient.Do(post)
@@ -60,9 +60,9 @@ func (r referrer) refer(ctx context.Context, question referral) (engine.Answer, 
 	}
 	switch {
 	case ctx.Err() != nil:
-		return engine.Answer{}, ctx.Err()
+		return approval.Answer{}, ctx.Err()
 	case err != nil || reply.Failure != nil:
-		return engine.Answer{}, nobody
+		return approval.Answer{}, nobody
 	}
 	return reply.Answer, nil
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"deskbot/internal/action"
-	"deskbot/internal/engine"
+	"deskbot/internal/approval"
 )
 
 func TestAHostThatCannotAskIsAnsweredInTheConsole(t *testing.T) {
@@ -32,7 +32,7 @@ func TestAHostThatCannotAskIsAnsweredInTheConsole(t *testing.T) {
 
 	window := image.NewRGBA(image.Rect(-300, 40, -100, 90))
 	window.Set(-299, 42, color.White)
-	_, err = referrer{serving.desk.State}.Approve(t.Context(), engine.Request{Intent: action.Intent{Picture: window}})
+	_, err = referrer{serving.desk.State}.Approve(t.Context(), approval.Request{Intent: action.Intent{Picture: window}})
 	serving.must(err)
 	if shown := serving.console.asked.Load().Intent.Picture; shown.Bounds() != window.Rect || shown.At(-299, 42) != window.At(-299, 42) {
 		t.Errorf("the picture arrived at %v", shown.Bounds())

@@ -23,7 +23,9 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/app"
+	"deskbot/internal/approval"
 	"deskbot/internal/config"
+	"deskbot/internal/desktop"
 	"deskbot/internal/engine"
 	"deskbot/internal/testbed"
 )
@@ -123,6 +125,21 @@ func (r *rig) addTools(e *engine.Engine) {
 			result.Pictures, result.Text = []image.Image{picture}, strings.Repeat("<客户>\x01", 200_000)
 			return nil
 		}))
+	// press aims at the button of that name in the window that the last mark names.
+	e.Add(action.Define("press", action.Write, "press", func(_ context.Context, _ action.Request, args markArgs) (*action.Step, error) {
+		marks := strings.Fields("Orders " + r.marked())
+		title := marks[len(marks)-1]
+		intent := action.Intent{
+			Summary: "press " + args.Text + " in " + title, Point: &action.Point{},
+			Window: &action.Window{Title: title, Kind: desktop.KindDialog}, Control: &action.Control{Name: args.Text},
+		}
+		if args.Text == "Pay" && title == "Orders" {
+			return nil, action.Errorf(action.TargetNotFound, "there is nothing to pay yet")
+		}
+		return &action.Step{Intent: intent, Perform: func(ctx context.Context, result *action.Result) error {
+			return mark(ctx, action.Request{}, args.Text, result)
+		}}, nil
+	}))
 	e.AddSource("late", func(context.Context, string) []action.Tool {
 		if !r.late.Load() {
 			return nil
@@ -180,23 +197,23 @@ func (r *rig) standIn(name, script string) {
 // fakeConsole has a person only once thinking is set.
 type fakeConsole struct {
 	thinking atomic.Int64
-	asked    atomic.Pointer[engine.Request]
+	asked    atomic.Pointer[approval.Request]
 }
 
 func (c *fakeConsole) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	w.WriteHeader(http.StatusTeapot)
 }
 func (c *fakeConsole) Authorized(r *http.Request) bool             { return r.Header.Get("Cookie") == "console=1" }
-func (c *fakeConsole) Approver(string) engine.Approver             { return c }
+func (c *fakeConsole) Approver(string) approval.Approver           { return c }
 func (c *fakeConsole) Ask(context.Context, string) (string, error) { return "", nil }
 
-func (c *fakeConsole) Approve(_ context.Context, req engine.Request) (engine.Answer, error) {
+func (c *fakeConsole) Approve(_ context.Context, req approval.Request) (approval.Answer, error) {
 	c.asked.Store(&req)
 	if c.thinking.Load() == 0 {
-		return engine.Answer{}, action.Errorf(action.NeedsApproval, "no page is open")
+		return approval.Answer{}, action.Errorf(action.NeedsApproval, "no page is open")
 	}
 	time.Sleep(time.Duration(c.thinking.Load()))
-	return engine.Answer{Yes: true}, nil
+	return approval.Answer{Yes: true}, nil
 }
 
 // send makes a request with the token and these further headers, and returns the status and the body.

@@ -81,7 +81,12 @@ func (s *Server) runBatchTool(ctx context.Context, req request, data json.RawMes
 		return nil, err
 	}
 	results, err := s.perform(ctx, req, func(ctx context.Context, job *engine.Job) []action.Result {
-		return runBatch(ctx, job, calls)
+		results, err := job.ApprovedBatch(ctx, calls)
+		if err != nil {
+			job.Notice("a batch of %d actions was not begun: %v", len(calls), err)
+			return []action.Result{failure(batchName, err)}
+		}
+		return results
 	})
 	if err != nil {
 		return nil, err
