@@ -21,7 +21,7 @@ var layers = strings.Fields(`
 	gui system mcpclient
 	approval commit vocab replay journal scene gate model
 	poll action
-	secret config desktop ocr match outline rows proc disk budget theme markup lang`)
+	secret config desktop ocr match outline rows proc disk budget theme markup lang diag`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")

@@ -8,6 +8,7 @@ import (
 	"deskbot/internal/config"
 	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/native"
+	"deskbot/internal/diag"
 	"deskbot/internal/engine"
 	"deskbot/internal/gate"
 	"deskbot/internal/gui"
@@ -52,6 +53,7 @@ func New(cfg *config.Config, opts Options) (*App, error) {
 		return nil, err
 	}
 	a := &App{Config: cfg, Vault: secret.New(cfg), opts: opts}
+	diag.Open(cfg.Home, a.Vault.Redact)
 	a.Reader = ocr.New(ocr.Options{
 		ModelDir: cfg.OCR.ModelDir, DownloadDir: cfg.ModelsDir(), Offer: opts.OfferDownload, Progress: opts.Progress,
 	})

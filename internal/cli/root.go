@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskbot/internal/app"
+	"deskbot/internal/diag"
 )
 
 // Main runs the command that args name, and returns the exit status.
@@ -21,7 +22,7 @@ func Main(args []string) int {
 	s := &session{stdout: os.Stdout, term: newTerminal(os.Stdin, os.Stderr)}
 	root := s.rootCommand()
 	root.SetArgs(args)
-	err := root.ExecuteContext(ctx)
+	err := diag.Guard(func() error { return root.ExecuteContext(ctx) })
 	if err != nil && !s.parsed {
 		err = usage(err)
 	}
@@ -39,10 +40,15 @@ func (s *session) rootCommand() *cobra.Command {
 		Example: `  deskbot run "add 张三 as a customer" --window 客户管理
   deskbot see
   deskbot do '{"action":"click","target":{"text":"Save"}}'`,
-		SilenceUsage:     true,
-		SilenceErrors:    true,
-		PersistentPreRun: func(*cobra.Command, []string) { s.parsed = true },
-		RunE:             func(cmd *cobra.Command, _ []string) error { return s.openConsole(cmd.Context()) },
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRun: func(*cobra.Command, []string) {
+			s.parsed = true
+			if s.verbose {
+				diag.Verbose()
+			}
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return s.openConsole(cmd.Context()) },
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&s.configFile, "config", "", "the configuration `FILE`")
@@ -50,6 +56,7 @@ func (s *session) rootCommand() *cobra.Command {
 	flags.BoolVarP(&s.yes, "yes", "y", false, "approve what would ask; never what is denied")
 	flags.BoolVar(&s.dryRun, "dry-run", false, "judge each write, and perform none")
 	flags.BoolVar(&s.json, "json", false, "print JSON only")
+	flags.BoolVar(&s.verbose, "verbose", false, "log each event to standard error and deskbot.log, for a bug report")
 	root.AddCommand(
 		s.runCommand(), s.seeCommand(), s.doCommand(), s.ocrCommand(), s.matchCommand(), s.toolsCommand(),
 		s.mcpCommand(), s.serveCommand(), s.routineCommand(), s.runsCommand(), s.doctorCommand(), s.initCommand(),

@@ -19,6 +19,7 @@ type session struct {
 	yes        bool
 	dryRun     bool
 	json       bool
+	verbose    bool
 
 	stdout io.Writer // results only
 	term   *terminal // progress and prompts

@@ -11,6 +11,7 @@ import (
 	"deskbot/internal/app"
 	"deskbot/internal/demo"
 	"deskbot/internal/desktop"
+	"deskbot/internal/diag"
 	"deskbot/internal/engine"
 	"deskbot/internal/gui"
 	"deskbot/internal/journal"
@@ -140,7 +141,11 @@ func (v *visit) launch(opts engine.Options, work func(context.Context, *app.App,
 	ctx, cancel := job.Context(v.ctx)
 	v.jobs.Go(func() {
 		defer cancel()
-		job.End(work(ctx, a, job))
+		var end journal.End
+		if err := diag.Guard(func() error { end = work(ctx, a, job); return nil }); err != nil {
+			end = journal.End{Status: journal.Failed, Summary: err.Error()}
+		}
+		job.End(end)
 	})
 	v.redirect("/runs/" + job.ID())
 	return nil

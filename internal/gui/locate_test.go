@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/desktoptest"
-	"deskbot/internal/approval"
 	"deskbot/internal/engine"
 	"deskbot/internal/engine/enginetest"
 )

@@ -4,9 +4,11 @@ package journal
 
 import (
 	"image"
+	"runtime"
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/diag"
 	"deskbot/internal/gate"
 )
 
@@ -179,4 +181,20 @@ func (e *Event) classify() (Type, *Picture) {
 	default:
 		return TypeNotice, nil
 	}
+}
+
+// log gives an event one line in the diagnostic log. It leaves out what was typed, read or said to a model.
+func (e *Event) log(run string) {
+	attrs := []any{"run", run, "seq", e.Seq}
+	switch {
+	case e.Start != nil:
+		attrs = append(attrs, "kind", e.Start.Kind, "version", e.Start.Version, "os", runtime.GOOS)
+	case e.Action != nil:
+		attrs = append(attrs, "tool", e.Action.Call.Name, "gate", e.Action.Verdict.Tier, "approval", e.Action.Approval)
+	case e.Result != nil:
+		attrs = append(attrs, "outcome", e.Result.Outcome, "sent", e.Result.Sent, "ms", e.Result.Millis, "error", e.Result.Error)
+	case e.End != nil:
+		attrs = append(attrs, "status", e.End.Status)
+	}
+	diag.Log.Debug(string(e.Type), attrs...)
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"deskbot/internal/action"
+	"deskbot/internal/diag"
 )
 
 const (
@@ -84,8 +85,9 @@ func (w *Writer) Write(event Event) (Event, error) {
 	}
 	if picture != nil {
 		path, img := filepath.Join(w.Dir, picture.File), picture.image
-		w.pictures.Go(func() error { return savePNG(path, img) })
+		w.pictures.Go(diag.Guarded(func() error { return savePNG(path, img) }))
 	}
+	event.log(w.ID)
 	var stored Event
 	return stored, json.Unmarshal(line, &stored)
 }

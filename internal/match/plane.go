@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"deskbot/internal/diag"
 )
 
 // A plane is one mix of a picture's colours, perhaps with x and y swapped.
@@ -55,7 +57,7 @@ func inParallel(ctx context.Context, n int, newWorker func() func(job int) error
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
 	for range min(n, runtime.GOMAXPROCS(0)) {
-		group.Go(func() error {
+		group.Go(diag.Guarded(func() error {
 			work := newWorker()
 			for job := int(taken.Add(1)) - 1; job < n; job = int(taken.Add(1)) - 1 {
 				if err := ctx.Err(); err != nil {
@@ -66,7 +68,7 @@ func inParallel(ctx context.Context, n int, newWorker func() func(job int) error
 				}
 			}
 			return nil
-		})
+		}))
 	}
 	return group.Wait()
 }

@@ -16,6 +16,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/config"
+	"deskbot/internal/diag"
 )
 
 const (
@@ -138,6 +139,7 @@ func (c *Client) send(ctx context.Context, path string, body []byte) (*http.Resp
 	if err != nil {
 		return nil, connectionError(err)
 	}
+	diag.Log.Debug("model request", "host", c.base.Host, "path", path, "bytes", len(body), "status", response.StatusCode)
 	if response.StatusCode/100 != 2 {
 		defer response.Body.Close()
 		return nil, statusError(response)

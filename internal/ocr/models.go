@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/sync/errgroup"
 
+	"deskbot/internal/diag"
 	"deskbot/internal/ocr/nn"
 )
 
@@ -124,14 +125,14 @@ func findModels(fsys fs.FS, folder string) (modelFiles, error) {
 func (f modelFiles) load() (*models, error) {
 	var m models
 	var both errgroup.Group
-	both.Go(func() (err error) {
+	both.Go(diag.Guarded(func() (err error) {
 		m.detector, err = parseFile(f, f.detector, nn.Load)
 		return err
-	})
-	both.Go(func() (err error) {
+	}))
+	both.Go(diag.Guarded(func() (err error) {
 		m.recogniser, err = parseFile(f, f.recogniser, nn.Load)
 		return err
-	})
+	}))
 	if err := both.Wait(); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"deskbot/internal/diag"
 )
 
 // minConfidence is the least that Read reports.
@@ -143,17 +145,12 @@ func each[T, R any](ctx context.Context, items []T, work func(context.Context, T
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(4 * maxWorkers)
 	for i, item := range items {
-		group.Go(func() (err error) {
-			defer func() { // any pixels at all may be on a screen, and none should end a job halfway through its input
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("OCR failed on this picture: %v", cause)
-				}
-			}()
+		group.Go(diag.Guarded(func() (err error) {
 			if err = groupCtx.Err(); err == nil {
 				results[i], err = work(groupCtx, item)
 			}
 			return err
-		})
+		}))
 	}
 	return results, group.Wait()
 }

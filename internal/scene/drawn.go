@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/diag"
 	"deskbot/internal/ocr"
 	"deskbot/internal/outline"
 )
@@ -78,10 +79,10 @@ func (d *drawnText) readBoxes(ctx context.Context, boxes []image.Rectangle) ([]o
 	group.SetLimit(32)
 	for i, box := range boxes {
 		lifted := d.Lift(box)
-		group.Go(func() (err error) {
+		group.Go(diag.Guarded(func() (err error) {
 			lines[i], err = d.reader.ReadBox(ctx, lifted, lifted.Rect)
 			return err
-		})
+		}))
 	}
 	return lines, group.Wait()
 }

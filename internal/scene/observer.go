@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/diag"
 	"deskbot/internal/ocr"
 )
 
@@ -80,12 +81,12 @@ func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense
 	var group errgroup.Group
 	for i, w := range family {
 		s.Panes[i] = &Pane{Window: w}
-		group.Go(func() (err error) {
+		group.Go(diag.Guarded(func() (err error) {
 			if trees[i], err = o.sense(ctx, all, s.Panes[i]); errors.Is(err, desktop.ErrGone) {
 				s.Panes[i].Window.Minimized, err = true, nil
 			}
 			return err
-		})
+		}))
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err

@@ -6,10 +6,12 @@ import (
 	"image/color"
 	"image/draw"
 	"slices"
-	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"deskbot/internal/desktop"
+	"deskbot/internal/diag"
 )
 
 // glanceLimit is how long the other windows in a picture get to say where their password fields are.
@@ -35,11 +37,13 @@ func (o *Observer) Photograph(ctx context.Context, s *Scene, area image.Rectangl
 		})
 	})
 	private := make([][]image.Rectangle, len(shown))
-	var glances sync.WaitGroup
+	var glances errgroup.Group
 	for i, w := range shown {
-		glances.Go(func() { private[i] = o.private(ctx, s, w) })
+		glances.Go(diag.Guarded(func() error { private[i] = o.private(ctx, s, w); return nil }))
 	}
-	glances.Wait()
+	if err := glances.Wait(); err != nil {
+		return nil, err
+	}
 	for i, boxes := range private {
 		for _, box := range boxes {
 			blankExcept(picture, box, shown[:i].Where(func(w desktop.Window) bool { return Workable(w) || IsMenu(w) }))

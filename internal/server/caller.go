@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/approval"
 	"deskbot/internal/commit"
+	"deskbot/internal/diag"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
 )
@@ -104,26 +103,18 @@ func (s *Server) inTurn(ctx context.Context, from identity, work func(context.Co
 	case s.stops.Load() != stops:
 		return action.Errorf(action.Stopped, "the person said stop while this request was waiting; nothing was done")
 	}
-	defer func() {
-		if fault := recover(); fault != nil { // the SDK would let it end the process, and every other caller's work
-			fmt.Fprintf(os.Stderr, "deskbot: a request panicked: %v\n%s", fault, debug.Stack())
-			err = faultError{action.Errorf(action.ToolFailed, "deskbot has a fault (%v); the action may have had its effect", fault)}
-			c.last.Fail(err)
-			c.endJob()
-		}
-	}()
-	return work(ctx, c)
+	err = diag.Guard(func() error { return work(ctx, c) })
+	if errors.Is(err, diag.ErrPanic) {
+		c.last.Fail(err)
+		c.endJob()
+	}
+	return err
 }
-
-// faultError is a failure part-way through a request.
-type faultError struct{ error }
-
-func (f faultError) Unwrap() error { return f.error }
 
 // failure is the result of a request that the engine gave none for.
 func failure(name string, err error) action.Result {
 	result := action.Result{Action: name}
-	_, result.Sent = errors.AsType[faultError](err)
+	result.Sent = errors.Is(err, diag.ErrPanic)
 	result.Fail(err)
 	return result
 }

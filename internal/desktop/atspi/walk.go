@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/diag"
 )
 
 const (
@@ -114,9 +115,11 @@ func each[T any](items []T, work func(T)) {
 	var group errgroup.Group
 	group.SetLimit(inFlight)
 	for _, item := range items {
-		group.Go(func() error { work(item); return nil })
+		group.Go(diag.Guarded(func() error { work(item); return nil }))
 	}
-	_ = group.Wait()
+	if err := group.Wait(); err != nil {
+		panic(err) // again, on the goroutine that is guarded
+	}
 }
 
 func (w *walk) read(c *control) {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"deskbot/internal/desktop/win32/sdk"
+	"deskbot/internal/diag"
 )
 
 // maxStranded bounds the threads that are still inside calls to hung programs.
@@ -37,7 +38,8 @@ func onThread[T any](ctx context.Context, work func(context.Context) (T, error))
 		defer runtime.UnlockOSThread()
 		inner, cancel := share(ctx, 0.9)
 		defer cancel()
-		value, err := work(inner)
+		var value T
+		err := diag.Guard(func() (err error) { value, err = work(inner); return err })
 		done <- outcome{value, err}
 	}()
 	select {

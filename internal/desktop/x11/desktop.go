@@ -17,6 +17,7 @@ import (
 
 	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/atspi"
+	"deskbot/internal/diag"
 )
 
 const connectTimeout = 5 * time.Second
@@ -130,7 +131,8 @@ func within[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	}
 	done := make(chan outcome, 1)
 	go func() {
-		value, err := work()
+		var value T
+		err := diag.Guard(func() (err error) { value, err = work(); return err })
 		done <- outcome{value, translate(err)}
 	}()
 	select {
