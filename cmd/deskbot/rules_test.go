@@ -16,12 +16,12 @@ import (
 var layers = strings.Fields(`
 	cli server console
 	demo health app
-	agent guide routine
+	agent guide batch compile routine
 	engine
 	gui system mcpclient
 	approval commit vocab replay journal scene gate model
 	poll action
-	secret config desktop ocr match outline rows proc disk budget theme markup lang diag`)
+	secret config desktop ocr match outline rows shell proc disk budget theme markup lang diag`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")

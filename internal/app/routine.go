@@ -6,6 +6,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/agent"
+	"deskbot/internal/compile"
 	"deskbot/internal/engine"
 	"deskbot/internal/guide"
 	"deskbot/internal/journal"
@@ -43,9 +44,9 @@ func (a *App) guideRoutines() (routines []guide.Routine) {
 
 // RoutineRunner runs routines. With heal, the model may repair a step that finds no target.
 func (a *App) RoutineRunner(heal bool) *routine.Runner {
-	runner := &routine.Runner{Home: a.Config.Home, Logs: a.Config.LogsDir(), Redact: a.Vault.Redact, Saver: a.routineSaver()}
+	runner := &routine.Runner{Home: a.Config.Home, Redact: a.Vault.Redact}
 	if heal {
-		runner.Healer = healer{a}
+		runner.Healer = &compile.Healer{Compiler: a.compiler(), Logs: a.Config.LogsDir(), Redact: a.Vault.Redact, RunTask: a.heal}
 	}
 	return runner
 }
@@ -55,13 +56,13 @@ func (a *App) RunRoutine(ctx context.Context, job *engine.Job, r *routine.Routin
 	return a.RoutineRunner(false).Run(ctx, job, r, values)
 }
 
-func (a *App) routineSaver() *routine.Saver {
-	return &routine.Saver{Library: a.Routines(), Reader: a.Reader}
+func (a *App) compiler() *compile.Compiler {
+	return &compile.Compiler{Library: a.Routines(), Reader: a.Reader}
 }
 
 // SaveRoutine turns a run into a new routine with these values as its parameters, and returns the file's path.
 func (a *App) SaveRoutine(runID, name string, params map[string]string) (string, error) {
-	r, err := a.SaveRoutineAs(context.Background(), runID, routine.Saving{Name: name, Params: params})
+	r, err := a.SaveRoutineAs(context.Background(), runID, compile.Options{Name: name, Params: params})
 	if err != nil {
 		return "", err
 	}
@@ -69,18 +70,16 @@ func (a *App) SaveRoutine(runID, name string, params map[string]string) (string,
 }
 
 // SaveRoutineAs turns a run into a routine.
-func (a *App) SaveRoutineAs(ctx context.Context, runID string, as routine.Saving) (*routine.Routine, error) {
+func (a *App) SaveRoutineAs(ctx context.Context, runID string, as compile.Options) (*routine.Routine, error) {
 	run, err := journal.Read(a.Config.LogsDir(), runID)
 	if err != nil {
 		return nil, action.Errorf(action.BadArguments, "%v", err)
 	}
-	return a.routineSaver().Save(ctx, run, as)
+	return a.compiler().Save(ctx, run, as)
 }
 
-type healer struct{ app *App }
-
-func (h healer) Heal(ctx context.Context, job *engine.Job, task string) journal.End {
-	return h.app.RunTask(ctx, job, agent.Task{Text: task, MaxSteps: healingSteps, Brief: true})
+func (a *App) heal(ctx context.Context, job *engine.Job, task string) journal.End {
+	return a.RunTask(ctx, job, agent.Task{Text: task, MaxSteps: healingSteps, Brief: true})
 }
 
 // Record watches the person work until the job is stopped, and writes what they did into its journal, from which a

@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/app"
+	"deskbot/internal/compile"
 	"deskbot/internal/routine"
 	"deskbot/internal/secret"
 )
@@ -56,9 +57,9 @@ func (f *savingFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.replace, "replace", false, "overwrite a routine of that name")
 }
 
-func (f *savingFlags) saving(name string) (routine.Saving, error) {
+func (f *savingFlags) saving(name string) (compile.Options, error) {
 	params, err := assignments("param", f.params)
-	return routine.Saving{Name: name, Params: params, Replace: f.replace}, err
+	return compile.Options{Name: name, Params: params, Replace: f.replace}, err
 }
 
 func (s *session) routineSaveCommand() *cobra.Command {
@@ -84,7 +85,7 @@ func (s *session) routineSaveCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *session) saveRoutine(ctx context.Context, a *app.App, run string, as routine.Saving) error {
+func (s *session) saveRoutine(ctx context.Context, a *app.App, run string, as compile.Options) error {
 	if s.dryRun {
 		return usage(fmt.Errorf("a routine cannot be saved in a dry run"))
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"deskbot/internal/compile"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
-	"deskbot/internal/routine"
 )
 
 func (s *session) routineRecordCommand() *cobra.Command {
@@ -34,12 +34,12 @@ func (s *session) routineRecordCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *session) record(ctx context.Context, as routine.Saving) error {
+func (s *session) record(ctx context.Context, as compile.Options) error {
 	a, err := s.open(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.Routines().Admits(as); err != nil {
+	if err := as.Check(a.Routines()); err != nil {
 		return usage(err)
 	}
 	job, err := a.Engine.Start(engine.Options{Kind: "record", Windows: s.windows})

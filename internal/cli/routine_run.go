@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskbot/internal/action"
+	"deskbot/internal/batch"
 	"deskbot/internal/disk"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
@@ -20,7 +21,7 @@ type routineFlags struct {
 	set     []string
 	inDoubt string
 	heal    bool
-	batch   routine.Batch
+	batch   batch.Options
 }
 
 func (s *session) routineRunCommand() *cobra.Command {
@@ -37,7 +38,8 @@ func (s *session) routineRunCommand() *cobra.Command {
 					return usage(fmt.Errorf("--%s goes with --rows", name))
 				}
 			}
-			if f.batch.InDoubt = routine.Decision(f.inDoubt); !slices.Contains([]routine.Decision{"", routine.Redo, routine.Skip}, f.batch.InDoubt) {
+			f.batch.InDoubt = batch.Decision(f.inDoubt)
+			if !slices.Contains([]batch.Decision{"", batch.Redo, batch.Skip}, f.batch.InDoubt) {
 				return usage(errors.New("--in-doubt is redo or skip"))
 			}
 			if f.batch.Set, err = assignments("set", f.set); err != nil {
@@ -72,14 +74,16 @@ func (s *session) runRoutine(ctx context.Context, fileOrName string, f routineFl
 	if err != nil {
 		return err
 	}
-	var outcome routine.Outcome
-	if runner := a.RoutineRunner(f.heal); f.batch.Path == "" {
-		outcome = runner.Run(ctx, job, r, f.batch.Set)
+	var outcome batch.Outcome
+	runner := a.RoutineRunner(f.heal)
+	if f.batch.Path == "" {
+		outcome.Outcome = runner.Run(ctx, job, r, f.batch.Set)
 	} else {
 		f.batch.Progress = s.showRows
-		outcome = runner.RunRows(ctx, job, r, f.batch)
+		outcome = batch.Run(ctx, runner, job, r, f.batch)
 	}
-	if outcome.End = job.End(outcome.End); outcome.Fault != nil {
+	outcome.End = job.End(outcome.End)
+	if outcome.Fault != nil {
 		return usage(errors.New(outcome.Summary))
 	}
 	if outcome.Halt != nil && outcome.Halt.Scene != "" {
@@ -119,13 +123,14 @@ func (s *session) showRows(done, total int, left time.Duration) {
 	if done < total {
 		remark += fmt.Sprintf(", about %v left", left.Round(time.Second))
 	}
-	if s.term.progress("rows", int64(done), int64(total), remark); !s.term.redraws && done < total {
+	s.term.progress("rows", int64(done), int64(total), remark)
+	if !s.term.redraws && done < total {
 		s.term.say("rows: %s", remark)
 	}
 }
 
 // offerRepair changes the file only after the person's own yes: --yes approves actions, not what later runs will do.
-func (s *session) offerRepair(ctx context.Context, r *routine.Routine, outcome routine.Outcome) {
+func (s *session) offerRepair(ctx context.Context, r *routine.Routine, outcome batch.Outcome) {
 	s.term.say("The model repaired the routine for this run. This change would keep the repair:\n%s", outcome.Diff)
 	path := r.Path
 	if !s.term.confirm(ctx, "Change "+r.Path+" so?") {

@@ -11,8 +11,8 @@ import (
 
 	"deskbot/internal/agent"
 	"deskbot/internal/app"
+	"deskbot/internal/compile"
 	"deskbot/internal/journal"
-	"deskbot/internal/routine"
 )
 
 type runFlags struct {
@@ -56,7 +56,7 @@ func (s *session) run(ctx context.Context, text string, flags runFlags) error {
 		return err
 	}
 	if flags.save != "" { // before the model is paid
-		if err := a.Routines().Admits(routine.Saving{Name: flags.save}); err != nil {
+		if err := (compile.Options{Name: flags.save}).Check(a.Routines()); err != nil {
 			return usage(err)
 		}
 	}

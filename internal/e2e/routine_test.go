@@ -13,17 +13,17 @@ import (
 	"testing"
 
 	"deskbot/internal/action"
+	"deskbot/internal/batch"
 	"deskbot/internal/journal"
-	"deskbot/internal/routine"
 	"deskbot/internal/testbed"
 )
 
 // runRoutine runs `deskbot routine run --json`, and returns its last line.
-func runRoutine(d *testbed.Desk, args ...string) (outcome routine.Outcome, out testbed.Output) {
+func runRoutine(d *testbed.Desk, args ...string) (outcome batch.Outcome, out testbed.Output) {
 	d.T.Helper()
 	out = d.Run(append([]string{"routine", "run", "--json"}, args...)...)
 	for line := range strings.Lines(out.Stdout) {
-		outcome = routine.Outcome{}
+		outcome = batch.Outcome{}
 		if err := json.Unmarshal([]byte(line), &outcome); err != nil {
 			d.T.Fatalf("not JSON: %v\n%s", err, out)
 		}
@@ -33,7 +33,7 @@ func runRoutine(d *testbed.Desk, args ...string) (outcome routine.Outcome, out t
 }
 
 // routineExits is runRoutine with --yes, for a run that must end with this exit status.
-func routineExits(d *testbed.Desk, exit int, args ...string) routine.Outcome {
+func routineExits(d *testbed.Desk, exit int, args ...string) batch.Outcome {
 	d.T.Helper()
 	outcome, out := runRoutine(d, append([]string{"--yes"}, args...)...)
 	if out.Status != exit {
@@ -135,7 +135,7 @@ func TestRowsAreNeverEnteredTwice(t *testing.T) {
 	d := testbed.Headless(t)
 	d.Write("r.yaml", appending)
 	d.Write("jam", "Bob")
-	step := func(rows string, exit int, entered string, flags ...string) routine.Outcome {
+	step := func(rows string, exit int, entered string, flags ...string) batch.Outcome {
 		t.Helper()
 		d.Write("in.csv", strings.ReplaceAll("Name,Price "+rows, " ", "\n"))
 		d.Write("entered.txt", "")

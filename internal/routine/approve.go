@@ -8,30 +8,31 @@ import (
 	"strings"
 
 	"deskbot/internal/approval"
-	"deskbot/internal/engine"
 )
 
 // maxListed is the most steps that a question shows.
 const maxListed = 60
 
-// approve asks once for the whole routine, and reports whether its steps are covered.
-func (rn *Runner) approve(ctx context.Context, job *engine.Job, r *Routine, tools toolset) (bool, error) {
-	if job.Options().DryRun {
-		return false, nil
+// Approve asks once for the whole routine, unless an earlier yes covers it.
+func (s *Session) Approve(ctx context.Context) (err error) {
+	if s.outer.Options().DryRun {
+		return nil
 	}
+	r := s.routine
 	subject := approval.Routine{Name: r.Name, Tool: r.ToolName(), Path: r.Path, Digest: r.digest(), Listing: r.listing()}
 	for _, step := range r.Steps {
-		if tools.writes(step) {
+		if s.tools.writes(step) {
 			subject.Writes = append(subject.Writes, step.Action)
 		}
 	}
-	return job.Approvals().ApproveRoutine(ctx, rn.Home, subject)
+	s.approved, err = s.outer.Approvals().ApproveRoutine(ctx, s.runner.Home, subject)
+	return err
 }
 
 // digest covers all that decides what the routine does.
 func (r *Routine) digest() []byte {
 	sum := sha256.New()
-	fmt.Fprintf(sum, "%x", sha256.Sum256(r.source))
+	fmt.Fprintf(sum, "%x", sha256.Sum256(r.Source))
 	for _, picture := range r.pictures() {
 		data, _ := os.ReadFile(r.picturePath(picture)) // one that is missing fails its step
 		fmt.Fprintf(sum, "%x", sha256.Sum256(data))

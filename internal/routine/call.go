@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
-	"go.yaml.in/yaml/v3"
 
 	"deskbot/internal/action"
+	"deskbot/internal/shell"
 )
 
 // revealing lists the arguments in which each built-in tool fills in secrets.
@@ -23,26 +23,26 @@ var revealing = map[string][]string{
 // a text, and a text stays as it was written.
 type filling struct {
 	values Values
-	setting
+	placement
 }
 
 // call returns the step as an action with these values, or says what is wrong with it.
 func (s *Step) call(tool action.Tool, values Values) (action.Call, error) {
 	schema := tool.FullSchema()
 	args := map[string]json.RawMessage{}
-	for key, value := range fields(s.args) {
-		name := key.Value
+	for _, value := range s.Args.Items {
+		name := value.Key
 		property, known := schema.Properties[name]
 		if !known && !tool.Verbatim && name != "window" && name != "repeat" {
 			return action.Call{}, fmt.Errorf("unknown key %q; %s takes %s", name, s.Action,
 				strings.Join(append(slices.Clone(tool.Schema.PropertyOrder), "expect", "timeout", "optional", "into"), ", "))
 		}
-		f := filling{values, s.settingOf(tool, name)}
+		f := filling{values, s.placementOf(tool, name)}
 		var err error
 		if args[name], err = f.convert(value, property); err != nil {
 			return action.Call{}, fmt.Errorf("%s: %w", name, err)
 		}
-		if isTarget(property) {
+		if action.IsTarget(property) {
 			if err := action.DecodeStrict(args[name], new(action.Target)); err != nil {
 				return action.Call{}, err
 			}
@@ -64,39 +64,35 @@ func (s *Step) call(tool action.Tool, values Values) (action.Call, error) {
 	return call, err
 }
 
-func (s *Step) settingOf(tool action.Tool, argument string) setting {
-	here := setting{reveals: tool.Server != "" || slices.Contains(revealing[s.Action], argument)}
+func (s *Step) placementOf(tool action.Tool, argument string) placement {
+	here := placement{reveals: tool.Server != "" || slices.Contains(revealing[s.Action], argument)}
 	switch s.Action + "." + argument {
 	case "shell_exec.command":
-		here.quote = inCommand
+		here.quote = shell.Native().Quote
 	case "http_post.url":
 		here.quote = inURL
 	case "select.value":
-		if field(s.args, "target") == nil || field(s.args, "context") != nil {
+		if s.Args.Get("target") == nil || s.Args.Get("context") != nil {
 			here.quote = inMenuPath
 		}
 	}
 	return here
 }
 
-func isTarget(schema *jsonschema.Schema) bool {
-	return schema != nil && schema.Properties["ref"] != nil && schema.Properties["anchor"] != nil
-}
-
-// convert writes a node as JSON. The schema is nil for free-form data.
-func (f filling) convert(n *yaml.Node, schema *jsonschema.Schema) (json.RawMessage, error) {
-	if schema != nil && len(schema.AnyOf) > 0 && n.Kind == yaml.MappingNode {
+// convert writes a value as JSON. The schema is nil for free-form data.
+func (f filling) convert(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
+	if schema != nil && len(schema.AnyOf) > 0 && v.Kind == Map {
 		schema = schema.AnyOf[0]
 	}
-	switch n.Kind {
-	case yaml.MappingNode:
-		return f.object(n, schema)
-	case yaml.SequenceNode:
+	switch v.Kind {
+	case Map:
+		return f.object(v, schema)
+	case List:
 		if schema != nil {
 			schema = cmp.Or(schema.Items, schema)
 		}
-		items := make([]json.RawMessage, len(n.Content))
-		for i, item := range n.Content {
+		items := make([]json.RawMessage, len(v.Items))
+		for i, item := range v.Items {
 			var err error
 			if items[i], err = f.convert(item, schema); err != nil {
 				return nil, err
@@ -104,43 +100,43 @@ func (f filling) convert(n *yaml.Node, schema *jsonschema.Schema) (json.RawMessa
 		}
 		return action.Encode(items), nil
 	}
-	if isTarget(schema) { // written out, so that a value such as e12 is never taken for a ref
-		return f.object(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{text("text"), n}}, schema)
+	if action.IsTarget(schema) { // written out, so that a value such as e12 is never taken for a ref
+		return f.object(&Value{Kind: Map, Items: []*Value{textValue("text", v.Text)}}, schema)
 	}
-	return f.scalar(n, schema)
+	return f.scalar(v, schema)
 }
 
-func (f filling) object(n *yaml.Node, schema *jsonschema.Schema) (json.RawMessage, error) {
+func (f filling) object(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
 	object := map[string]json.RawMessage{}
-	for key, value := range fields(n) {
-		name, inner := key.Value, f
+	for _, value := range v.Items {
+		name, inner := value.Key, f
 		var property *jsonschema.Schema
 		if schema != nil {
 			property = cmp.Or(schema.Properties[name], schema.AdditionalProperties)
 		}
-		switch target := isTarget(schema); {
+		switch target := action.IsTarget(schema); {
 		case target && name == "ref":
 			return nil, fmt.Errorf("a ref lasts only as long as its window; name the control by its text")
 		case target && (name == "near" || name == "anchor" || name == "or"):
 			property = schema
 		case name == "matches" && !f.reveals:
-			inner.quote = inPattern
+			inner.quote = InPattern
 		}
 		var err error
 		if object[name], err = inner.convert(value, property); err != nil {
 			return nil, err
 		}
 		// Left empty, a target's text would match any control of its type, and a part of an expectation would be dropped.
-		names := isTarget(schema) || !f.reveals && schema != nil && schema.Properties["gone"] != nil
-		if filled, _ := (setting{}).fill(value.Value, f.values); names && value.Kind == yaml.ScalarNode && strings.TrimSpace(filled) == "" {
-			return nil, fmt.Errorf("its %s is empty", strings.TrimSpace(name+" "+value.Value))
+		names := action.IsTarget(schema) || !f.reveals && schema != nil && schema.Properties["gone"] != nil
+		if names && value.Kind == Scalar && strings.TrimSpace(fillPlain(value.Text, f.values)) == "" {
+			return nil, fmt.Errorf("its %s is empty", strings.TrimSpace(name+" "+value.Text))
 		}
 	}
 	return action.Encode(object), nil
 }
 
-func (f filling) scalar(n *yaml.Node, schema *jsonschema.Schema) (json.RawMessage, error) {
-	filled, err := f.fill(n.Value, f.values)
+func (f filling) scalar(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
+	filled, err := f.fill(v.Text, f.values)
 	if err != nil {
 		return nil, err
 	}
@@ -152,24 +148,10 @@ func (f filling) scalar(n *yaml.Node, schema *jsonschema.Schema) (json.RawMessag
 		return slices.ContainsFunc(kinds, func(kind string) bool { return slices.Contains(wanted, kind) })
 	}
 	switch {
-	case wants("string") || filled != n.Value && !wants("number", "integer", "boolean"):
+	case wants("string") || filled != v.Text && !wants("number", "integer", "boolean"):
 		return action.Encode(filled), nil
-	case filled != n.Value:
-		return literal(&yaml.Node{Value: filled}), nil
+	case filled != v.Text:
+		return bareJSON(filled), nil
 	}
-	return literal(n), nil
-}
-
-// literal writes a scalar as what YAML takes it for, except that a number which JSON would spell otherwise is a text.
-func literal(n *yaml.Node) json.RawMessage {
-	var state bool
-	switch {
-	case n.Tag == "!!null":
-		return json.RawMessage("null")
-	case n.Tag == "!!bool" && n.Decode(&state) == nil:
-		return action.Encode(state)
-	case n.Tag != "!!str" && json.Valid([]byte(n.Value)) && !strings.ContainsAny(n.Value, `{["`):
-		return json.RawMessage(n.Value)
-	}
-	return action.Encode(n.Value)
+	return v.Literal, nil
 }

@@ -13,15 +13,15 @@ import (
 // An optional step looks once and goes on, so that a pop-up which seldom comes costs no wait on every row. If it comes
 // late after all, it is in the way of a later step, and the optional step gets another turn.
 const (
-	glance = time.Nanosecond
-	// firstTry is how long a required step waits for its target before the pop-ups are looked for again.
-	firstTry = 300 * time.Millisecond
-	// lastLook is how long the very last optional steps wait, since no later step would notice their pop-ups.
-	lastLook = time.Second
+	noWait = time.Nanosecond
+	// firstWait is how long a required step waits for its target before the pop-ups are looked for again.
+	firstWait = 300 * time.Millisecond
+	// finalWait is how long the very last optional steps wait, since no later step would notice their pop-ups.
+	finalWait = time.Second
 )
 
-// skip is an optional step that found nothing, with the values of its pass.
-type skip struct {
+// pendingStep is an optional step that found nothing, with the values of its pass. Its pop-up may still come.
+type pendingStep struct {
 	step   *Step
 	values Values
 }
@@ -35,21 +35,21 @@ func obstructed(result action.Result) bool {
 
 func absent(result action.Result) bool { return result.Error == action.TargetNotFound && !result.Sent }
 
-// try does an optional step.
-func (p *pass) try(ctx context.Context, step *Step, lingers bool) action.Result {
-	patience := glance
-	if lingers {
-		patience = lastLook
+// runOptional does an optional step.
+func (p *pass) runOptional(ctx context.Context, step *Step) action.Result {
+	timeout := noWait
+	if step.trailing && p.Last {
+		timeout = finalWait
 	}
-	p.skipped = slices.DeleteFunc(p.skipped, func(s skip) bool { return s.step == step })
-	result := p.await(ctx, step, p.values, patience)
+	p.pending = slices.DeleteFunc(p.pending, func(s pendingStep) bool { return s.step == step })
+	result := p.doWhenResponsive(ctx, step, p.Values, timeout)
 	if !absent(result) {
 		return result
 	}
 	if step.Into != "" {
-		p.values[step.Into] = ""
+		p.Values[step.Into] = ""
 	} else {
-		p.skipped = append(p.skipped, skip{step, maps.Clone(p.values)})
+		p.pending = append(p.pending, pendingStep{step, maps.Clone(p.Values)})
 	}
 	return action.Result{Action: step.Action, OK: true}
 }
@@ -59,10 +59,10 @@ func (p *pass) busy(step *Step, result action.Result) bool {
 	return result.Error == action.Timeout && !result.Sent && p.tools[step.Action].Desktop
 }
 
-// await does a step, waiting out a program that is still busy with the last one.
-func (p *pass) await(ctx context.Context, step *Step, values Values, patience time.Duration) (result action.Result) {
-	_ = poll.Until(ctx, p.routine.Patience, func() error { // the result says what came of it
-		if result = p.do(ctx, step, values, patience); p.busy(step, result) {
+// doWhenResponsive does a step, waiting out a program that is still busy with the last one.
+func (p *pass) doWhenResponsive(ctx context.Context, step *Step, values Values, timeout time.Duration) (result action.Result) {
+	_ = poll.Until(ctx, p.routine.TargetTimeout, func() error { // the result says what came of it
+		if result = p.do(ctx, step, values, timeout); p.busy(step, result) {
 			return poll.NotYet(action.Timeout, "%s", result.Detail)
 		}
 		return nil
@@ -70,14 +70,14 @@ func (p *pass) await(ctx context.Context, step *Step, values Values, patience ti
 	return result
 }
 
-// insist does a required step, and clears away a late pop-up that is in its way.
-func (p *pass) insist(ctx context.Context, step *Step) action.Result {
-	patience, waited := p.routine.Patience, true
-	if len(p.skipped) > 0 && firstTry < patience {
-		patience, waited = firstTry, false
+// runRequired does a required step, and clears away a late pop-up that is in its way.
+func (p *pass) runRequired(ctx context.Context, step *Step) action.Result {
+	timeout, waited := p.routine.TargetTimeout, true
+	if len(p.pending) > 0 && firstWait < timeout {
+		timeout, waited = firstWait, false
 	}
 	for {
-		result := p.await(ctx, step, p.values, patience)
+		result := p.doWhenResponsive(ctx, step, p.Values, timeout)
 		if !obstructed(result) {
 			return result
 		}
@@ -88,20 +88,20 @@ func (p *pass) insist(ctx context.Context, step *Step) action.Result {
 		case !cleared && waited:
 			return result
 		}
-		patience, waited = p.routine.Patience, true
+		timeout, waited = p.routine.TargetTimeout, true
 	}
 }
 
-// clearPopUps gives each skipped step another look. One that finds its target is done with.
+// clearPopUps gives each pending step another turn. One that finds its target is no longer pending.
 func (p *pass) clearPopUps(ctx context.Context) (cleared bool, failure *action.Result) {
-	waiting := p.skipped
-	p.skipped = nil
+	waiting := p.pending
+	p.pending = nil
 	for _, s := range waiting {
-		switch result := p.await(ctx, s.step, s.values, glance); {
+		switch result := p.doWhenResponsive(ctx, s.step, s.values, noWait); {
 		case result.OK:
 			cleared = true
 		case obstructed(result):
-			p.skipped = append(p.skipped, s)
+			p.pending = append(p.pending, s)
 		default:
 			return false, &result
 		}

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"iter"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,29 +16,25 @@ import (
 	"deskbot/internal/rows"
 )
 
-// maxNodes bounds a file whose aliases multiply it, or lead back into themselves.
-const maxNodes = 100_000
-
 // Parse reads a routine. Path names it in messages, and says where its pictures are.
 func Parse(data []byte, path string) (*Routine, error) {
-	r := &Routine{Path: path, source: data, doc: &yaml.Node{}, Patience: defaultPatience}
+	r := &Routine{Path: path, Source: data, TargetTimeout: defaultTargetTimeout}
 	r.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	text, err := rows.Decode(data, rows.UTF8)
 	if err != nil {
 		return nil, action.Errorf(action.BadArguments, "%s is not UTF-8 text; save it as UTF-8", path)
 	}
+	var doc, more yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(r.doc); errors.Is(err, io.EOF) {
+	if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
 		return nil, action.Errorf(action.BadArguments, "%s is empty", path)
 	} else if err != nil {
 		return nil, action.Errorf(action.BadArguments, "%s, %v", path, config.SyntaxError(err, []byte(text)))
 	}
-	var more yaml.Node
 	if err := decoder.Decode(&more); !errors.Is(err, io.EOF) && (err != nil || more.Content[0].Tag != "!!null") {
 		return nil, action.Errorf(action.BadArguments, "%s holds more than one YAML document; a routine is one", path)
 	}
-	budget := maxNodes
-	root, err := r.plain(r.doc.Content[0], &budget)
+	root, err := r.valueOf(doc.Content[0], new(maxNodes))
 	if err == nil {
 		err = r.parseTop(root)
 	}
@@ -50,169 +44,129 @@ func Parse(data []byte, path string) (*Routine, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.steps = field(r.doc.Content[0], "steps")
+	r.markCommit()
 	return r, nil
 }
 
-// plain copies a node without aliases. An unquoted {{name}}, which to YAML is a map in a map, becomes that text.
-func (r *Routine) plain(n *yaml.Node, budget *int) (*yaml.Node, error) {
-	if *budget--; *budget < 0 {
-		return nil, r.fault(n, "the routine has over %d values, counting each alias anew", maxNodes)
-	}
-	if n.Kind == yaml.AliasNode {
-		return r.plain(n.Alias, budget)
-	}
-	if n.Kind == yaml.MappingNode && len(n.Content) == 2 && len(n.Content[0].Content) == 2 {
-		bare := text("{{" + n.Content[0].Content[0].Value + "}}")
-		bare.Line = n.Line
-		return bare, nil
-	}
-	copied := *n
-	copied.Anchor, copied.Content = "", make([]*yaml.Node, len(n.Content))
-	seen := map[string]bool{}
-	for i, child := range n.Content {
-		if isKey := n.Kind == yaml.MappingNode && i%2 == 0; isKey && seen[child.Value] {
-			return nil, r.fault(child, "%s is given twice", child.Value)
-		} else if isKey {
-			seen[child.Value] = true
-		}
-		var err error
-		if copied.Content[i], err = r.plain(child, budget); err != nil {
-			return nil, err
-		}
-	}
-	return &copied, nil
-}
-
-func (r *Routine) parseTop(root *yaml.Node) error {
-	switch format := field(root, "format"); {
+func (r *Routine) parseTop(root *Value) error {
+	switch format := root.Get("format"); {
 	case format == nil:
-		return r.fault(root, "a routine begins with `format: %d`", Format)
-	case format.Value != strconv.Itoa(Format):
-		return r.fault(format, "the format is %q, and this deskbot reads format %d; a newer one may be needed", format.Value, Format)
+		return r.errorAt(root.Line, "a routine begins with `format: %d`", Format)
+	case format.Text != strconv.Itoa(Format):
+		return r.errorAt(format.Line, "the format is %q, and this deskbot reads format %d; a newer one may be needed", format.Text, Format)
 	}
-	for key, value := range fields(root) {
+	for _, entry := range root.entries() {
 		var err error
-		switch key.Value {
+		switch entry.Key {
 		case "format":
 		case "name":
-			if r.Name = value.Value; CheckName(r.Name) != nil {
-				err = r.fault(value, "%v", CheckName(r.Name))
+			r.Name = entry.Text
+			if err = CheckName(r.Name); err != nil {
+				err = r.errorAt(entry.Line, "%v", err)
 			}
 		case "description":
-			r.Description = strings.TrimSpace(value.Value)
+			r.Description = strings.TrimSpace(entry.Text)
 		case "patience":
 			var seconds action.Seconds
-			if err = seconds.UnmarshalJSON(literal(value)); err != nil {
-				err = r.fault(value, "patience: %v", err)
+			if err = seconds.UnmarshalJSON(entry.Literal); err != nil {
+				err = r.errorAt(entry.Line, "patience: %v", err)
 			}
-			r.Patience = seconds.Or(defaultPatience)
+			r.TargetTimeout = seconds.Or(defaultTargetTimeout)
 		case "window":
-			err = each(value, r.parseWindow)
+			err = entry.each(r.parseWindow)
 		case "params":
-			err = each(value, r.parseParam)
+			err = entry.each(r.parseParam)
 		case "steps":
-			err = each(value, r.addStep)
+			r.body, err = r.parseBlock(entry)
 		default:
-			err = r.fault(key, "unknown key %q; a routine has format, name, description, window, params, patience and steps", key.Value)
+			err = r.errorAt(entry.Line, "unknown key %q; a routine has format, name, description, window, params, patience and steps", entry.Key)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if len(r.Steps) == 0 || len(r.Steps) > action.MaxBatch || field(root, "steps").Kind != yaml.SequenceNode {
-		return r.fault(cmp.Or(field(root, "steps"), root), "steps is a list of 1 to %d actions", action.MaxBatch)
+	steps := cmp.Or(root.Get("steps"), root)
+	if len(r.Steps) == 0 || len(r.Steps) > action.MaxBatch || steps.Kind != List {
+		return r.errorAt(steps.Line, "steps is a list of 1 to %d actions", action.MaxBatch)
 	}
 	return nil
 }
 
-func (r *Routine) parseWindow(n *yaml.Node) error {
-	if strings.TrimSpace(n.Value) == "" {
-		return r.fault(n, "a window is a part of its title, or its program's name")
+func (r *Routine) parseWindow(v *Value) error {
+	if strings.TrimSpace(v.Text) == "" {
+		return r.errorAt(v.Line, "a window is a part of its title, or its program's name")
 	}
-	r.Windows = append(r.Windows, n.Value)
+	r.Windows = append(r.Windows, v.Text)
 	return nil
 }
 
-func (r *Routine) parseParam(n *yaml.Node) error {
-	param := Param{Name: n.Value}
-	for key, value := range fields(n) {
-		switch key.Value {
+func (r *Routine) parseParam(v *Value) error {
+	param := Param{Name: v.Text}
+	for _, entry := range v.entries() {
+		switch entry.Key {
 		case "name":
-			param.Name = value.Value
+			param.Name = entry.Text
 		case "description":
-			param.Description = value.Value
+			param.Description = entry.Text
 		case "default":
-			param.Default = &value.Value
+			param.Default = &entry.Text
 		default:
-			return r.fault(key, "unknown key %q; a parameter is a name, or has name, description and default", key.Value)
+			return r.errorAt(entry.Line, "unknown key %q; a parameter is a name, or has name, description and default", entry.Key)
 		}
 	}
 	switch {
-	case !isName(param.Name):
-		return r.fault(n, "%q cannot name a parameter: use letters, digits, _ and -", param.Name)
+	case !IsName(param.Name):
+		return r.errorAt(v.Line, "%q cannot name a parameter: use letters, digits, _ and -", param.Name)
 	case slices.Contains(r.ParamNames(), param.Name):
-		return r.fault(n, "the parameter %s is given twice", param.Name)
+		return r.errorAt(v.Line, "the parameter %s is given twice", param.Name)
 	}
 	r.Params = append(r.Params, param)
 	return nil
 }
 
-func (r *Routine) addStep(n *yaml.Node) error {
-	step, err := r.parseStep(n)
-	r.Steps = append(r.Steps, step)
-	return err
+// parseBlock reads a list of statements. Each action also joins r.Steps, which all checks before a run go through.
+func (r *Routine) parseBlock(list *Value) (block []statement, err error) {
+	err = list.each(func(v *Value) error {
+		step, err := r.parseStep(v)
+		if err != nil {
+			return err
+		}
+		step.Number, step.inFile = len(r.Steps)+1, true
+		r.Steps, block = append(r.Steps, step), append(block, step)
+		return nil
+	})
+	return block, err
 }
 
-func (r *Routine) parseStep(n *yaml.Node) (step *Step, err error) {
-	step = &Step{node: n, args: &yaml.Node{Kind: yaml.MappingNode, Line: n.Line}}
-	for key, value := range fields(n) {
-		switch key.Value {
-		case "action":
-			step.Action = value.Value
-		case "optional":
-			if value.Decode(&step.Optional) != nil {
-				return nil, r.fault(value, "optional is true or false")
-			}
-		case "into":
-			if step.Into = value.Value; !isName(step.Into) || slices.Contains(r.ParamNames(), step.Into) {
-				return nil, r.fault(value, "into takes a name of letters, digits, _ and - that is no parameter's")
-			}
-		case "extract":
-			if step.Extract, err = regexp.Compile("(?m)" + value.Value); err != nil {
-				return nil, r.fault(value, "extract: %v", err)
-			}
-		default:
-			step.args.Content = append(step.args.Content, key, value)
+// markCommit makes the last required step the one that commits.
+func (r *Routine) markCommit() {
+	for _, step := range slices.Backward(r.Steps) {
+		if !step.Optional {
+			step.commits = true
+			return
 		}
+		step.trailing = true
 	}
-	switch {
-	case step.Action == "":
-		return nil, r.fault(n, "a step is an action, such as {action: click, target: {text: Save}}")
-	case step.Extract != nil && step.Into == "":
-		return nil, r.fault(n, "extract needs into, to name the variable")
-	}
-	return step, nil
 }
 
 // checkNames reports a placeholder that has no value by the time it is used.
-func (r *Routine) checkNames(root *yaml.Node) error {
+func (r *Routine) checkNames(root *Value) error {
 	known := r.ParamNames()
-	check := func(n *yaml.Node) error {
-		for scalar := range scalars(n) {
-			for _, p := range split(scalar.Value) {
+	check := func(v *Value) error {
+		for _, part := range v.all() {
+			for _, p := range split(part.Text) {
 				if p.kind == named && !slices.Contains(known, p.text) {
-					return r.fault(scalar, "{{%s}} is no parameter, and no earlier step reads it; known here are %q", p.text, known)
+					return r.errorAt(part.Line, "{{%s}} is no parameter, and no earlier step reads it; known here are %q", p.text, known)
 				}
 			}
 		}
 		return nil
 	}
-	if err := check(field(root, "window")); err != nil {
+	if err := check(root.Get("window")); err != nil {
 		return err
 	}
 	for _, step := range r.Steps {
-		if err := check(step.args); err != nil {
+		if err := check(step.Args); err != nil {
 			return err
 		}
 		if step.Into != "" {
@@ -220,61 +174,4 @@ func (r *Routine) checkNames(root *yaml.Node) error {
 		}
 	}
 	return nil
-}
-
-// fields yields a map's keys and values in order, and nothing for any other node.
-func fields(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	return func(yield func(key, value *yaml.Node) bool) {
-		for i := 0; n != nil && n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
-			if !yield(n.Content[i], n.Content[i+1]) {
-				return
-			}
-		}
-	}
-}
-
-// field returns the value of a map's key, or nil.
-func field(n *yaml.Node, name string) *yaml.Node {
-	for key, value := range fields(n) {
-		if key.Value == name {
-			return value
-		}
-	}
-	return nil
-}
-
-// each visits a list's items, or a single value as a list of one.
-func each(n *yaml.Node, visit func(*yaml.Node) error) error {
-	items := n.Content
-	if n.Kind != yaml.SequenceNode && n.Tag != "!!null" {
-		items = []*yaml.Node{n}
-	}
-	for _, item := range items {
-		if err := visit(item); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// scalars yields every scalar value below n, but no key.
-func scalars(n *yaml.Node) iter.Seq[*yaml.Node] {
-	var walk func(n *yaml.Node, yield func(*yaml.Node) bool) bool
-	walk = func(n *yaml.Node, yield func(*yaml.Node) bool) bool {
-		for i, child := range n.Content {
-			if (n.Kind != yaml.MappingNode || i%2 == 1) && !walk(child, yield) {
-				return false
-			}
-		}
-		return n.Kind != yaml.ScalarNode || yield(n)
-	}
-	return func(yield func(*yaml.Node) bool) {
-		if n != nil {
-			walk(n, yield)
-		}
-	}
-}
-
-func text(value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
 }

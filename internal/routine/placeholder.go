@@ -18,7 +18,8 @@ var (
 	})
 )
 
-func isName(name string) bool { return wholeName().MatchString(name) }
+// IsName reports whether a parameter or variable can have this name.
+func IsName(name string) bool { return wholeName().MatchString(name) }
 
 // piece is a part of a text in a routine.
 type piece struct {
@@ -31,7 +32,7 @@ type pieceKind int
 const (
 	written   pieceKind = iota // stands for itself; {{{{ is written for {{
 	named                      // {{NAME}}: text is the name
-	secretive                  // {{secret:NAME}}, which is the tool's to fill in: text is all of it
+	secretRef                  // {{secret:NAME}}, which is the tool's to fill in: text is all of it
 )
 
 func split(template string) (pieces []piece) {
@@ -40,9 +41,10 @@ func split(template string) (pieces []piece) {
 		if at[0] > done {
 			pieces = append(pieces, piece{written, template[done:at[0]]})
 		}
-		switch done = at[1]; {
+		done = at[1]
+		switch {
 		case at[2] >= 0:
-			pieces = append(pieces, piece{secretive, template[at[2]:at[3]]})
+			pieces = append(pieces, piece{secretRef, template[at[2]:at[3]]})
 		case at[4] >= 0:
 			pieces = append(pieces, piece{named, template[at[4]:at[5]]})
 		default:
@@ -55,15 +57,21 @@ func split(template string) (pieces []piece) {
 	return pieces
 }
 
-// setting is the kind of text that a value is put into.
-type setting struct {
+// placement is the kind of text that a value is put into.
+type placement struct {
 	quote   quoting // nil where a value stands as it is
 	reveals bool    // the tool fills in secrets here
 }
 
+// fillPlain fills a text that needs no quoting.
+func fillPlain(template string, values Values) string {
+	text, _ := placement{}.fill(template, values) // only quoting can fail
+	return text
+}
+
 // fill puts the values in, in one pass. Only the routine's own text can name a secret: whatever the values spell, alone
 // or together with their neighbours, stays text.
-func (s setting) fill(template string, values Values) (string, error) {
+func (s placement) fill(template string, values Values) (string, error) {
 	var out, run strings.Builder
 	var before string // the routine's own text so far, with a letter for each value
 	flush := func() {
@@ -80,7 +88,7 @@ func (s setting) fill(template string, values Values) (string, error) {
 			run.WriteString(p.text)
 			before += p.text
 			continue
-		case secretive:
+		case secretRef:
 			flush()
 			out.WriteString(p.text)
 		case named:

@@ -1,5 +1,5 @@
-// Package routine does a job again with no model. A routine is a YAML file of actions, which a person writes, or which
-// is saved from a run or recorded. It runs through the engine like any other driver: once, or for each row of a table.
+// Package routine does a job again with no model. A routine is a YAML file of actions, which Parse turns into a program.
+// A Session interprets it, through the engine like any other driver.
 package routine
 
 import (
@@ -7,13 +7,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
-
-	"go.yaml.in/yaml/v3"
 
 	"deskbot/internal/action"
 )
@@ -23,23 +20,22 @@ const Format = 1
 
 const (
 	maxFile = 1 << 20
-	// defaultPatience is how long a step waits for its target. Nobody is watching, so it is longer than a model's.
-	defaultPatience = 10 * time.Second
+	// defaultTargetTimeout is how long a step waits for its target. Nobody is watching, so it is longer than a model's.
+	defaultTargetTimeout = 10 * time.Second
 )
 
 // Routine is a routine's file as it was read.
 type Routine struct {
-	Name        string
-	Description string
-	Windows     []string // the window lock
-	Params      []Param
-	Patience    time.Duration
-	Steps       []*Step
+	Name          string
+	Description   string
+	Windows       []string // the window lock
+	Params        []Param
+	TargetTimeout time.Duration // how long a step waits for its target; the file calls it patience
+	Steps         []*Step       // every action, in the file's order
 
 	Path   string // its pictures are named from this file's folder
-	source []byte
-	steps  *yaml.Node // the list in document
-	doc    *yaml.Node
+	Source []byte
+	body   []statement
 }
 
 // Param is a value that the caller gives.
@@ -48,20 +44,6 @@ type Param struct {
 	Description string
 	Default     *string // nil if the value must be given
 }
-
-// Step is an action whose texts may name parameters and variables.
-type Step struct {
-	Action   string
-	Optional bool           // a target that is not there is no failure
-	Into     string         // the variable that takes what the action read
-	Extract  *regexp.Regexp // the part of it to take: the first group, or else the whole match
-
-	node *yaml.Node // the whole step
-	args *yaml.Node // without the keys above
-}
-
-// Line is where the step begins in its file.
-func (s *Step) Line() int { return s.node.Line }
 
 // Values are parameters and variables by name.
 type Values map[string]string
@@ -101,9 +83,9 @@ func (r *Routine) Variables() (names []string) {
 	return names
 }
 
-// Bind checks the values given for the parameters, and adds the defaults.
-func (r *Routine) Bind(given Values) (Values, error) {
-	if err := r.checkGiven(given); err != nil {
+// bind checks the values given for the parameters, and adds the defaults.
+func (r *Routine) bind(given Values) (Values, error) {
+	if err := r.CheckGiven(given); err != nil {
 		return nil, err
 	}
 	values := Values{}
@@ -124,7 +106,8 @@ func (r *Routine) Bind(given Values) (Values, error) {
 	return values, nil
 }
 
-func (r *Routine) checkGiven(given Values) error {
+// CheckGiven reports a value that is for no parameter, or that holds a control character.
+func (r *Routine) CheckGiven(given Values) error {
 	names := r.ParamNames()
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch {
@@ -137,7 +120,7 @@ func (r *Routine) checkGiven(given Values) error {
 	return nil
 }
 
-// fault is a mistake at a place in the file.
-func (r *Routine) fault(at *yaml.Node, format string, args ...any) error {
-	return action.Errorf(action.BadArguments, "%s, line %d: %s", r.Path, at.Line, fmt.Sprintf(format, args...))
+// errorAt reports a mistake in the file.
+func (r *Routine) errorAt(line int, format string, args ...any) error {
+	return action.Errorf(action.BadArguments, "%s, line %d: %s", r.Path, line, fmt.Sprintf(format, args...))
 }

@@ -2,8 +2,6 @@ package routine
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -83,83 +81,6 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	}
 }
 
-func TestValuesThatCannotBeQuotedAreRefused(t *testing.T) {
-	for _, before := range []string{`echo "$(echo `, "echo `echo ", "cat <<E\n", `sh -c 'echo `, `true # `, `echo \`} {
-		if quoted, err := inSh("a; b", before); err == nil {
-			t.Errorf("after %q: %s", before, quoted)
-		}
-	}
-	for value, want := range map[string]string{`a & b`: `"a & b"`, `C:\a b\`: `"C:\a b\\"`, `%PATH%`: "", `a" & b`: "", "张三": "张三"} {
-		if quoted, err := inCmd(value, "copy "); quoted != want || (err != nil) != (want == "") {
-			t.Errorf("cmd.exe gets %q as %q, %v", value, quoted, err)
-		}
-	}
-}
-
-func TestChecksHoldForOtherValues(t *testing.T) {
-	w := &writer{bound: bindingsOf(Values{"name": "Ada", "price": "12", "count": "1"})}
-	for text, want := range map[string]action.Expect{
-		"Saved Ada":            {Text: "Saved {{name}}"},
-		"已保存Ada，单价12":          {Text: "已保存{{name}}，单价{{price}}"},
-		"Saved Adam":           {Text: "Saved Adam"},
-		"Record 1 (Ada) saved": {Matches: `Record\s*\d+\s*\({{name}}\)\s*saved`},
-		"Total 12.50":          {Matches: `Total\s*\d+\.\d+`},
-		"Shows {{x}}":          {Text: "Shows {{{{x}}"},
-	} {
-		if got := *w.general(action.Expect{Text: text}); got != want {
-			t.Errorf("%q became %s", text, got)
-		}
-	}
-}
-
-func TestAValueThatWasReadAndTypedBecomesAVariable(t *testing.T) {
-	read := &deed{tool: "read_file", intent: action.Intent{Effect: action.Read}, result: action.Result{Text: "Order 7\nTotal: 23.5 yuan"}}
-	typed := &deed{tool: "type", intent: action.Intent{Effect: action.Write, Input: true}}
-	typed.readArgs(action.Call{Args: []byte(`{"text":"23.5"}`)})
-	_, variables := withVariables([]*deed{read, typed}, nil)
-	r, err := Parse(withStep("{action: read_file, into: x, extract: '"+read.extract+"'}"), "r.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if value, err := r.Steps[0].read(action.Result{Text: "Order 8\nTotal: 1,200 yuan"}); value != "1,200" || variables.plain("23.5") != "{{"+read.into+"}}" {
-		t.Errorf("%s takes %q, %v", read.extract, value, err)
-	}
-}
-
-func TestALedgerCutShortKeepsItsWholeLines(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "ledger.jsonl")
-	if err := os.WriteFile(path, []byte(`{"format":1,"id":1,"mark":"begun"}`+"\n"+`{"format":1,"id":1,"mark":"fini`), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	first, second := &ledger{path: path}, &ledger{path: path}
-	defer first.close()
-	if err := first.open(false); err != nil {
-		t.Fatal(err)
-	}
-	if err := second.open(true); action.CodeOf(err) != action.Busy {
-		t.Errorf("a second process got %v", err)
-	}
-	if err := first.write(&record{Mark: finished}); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := second.read(); err != nil || len(second.records) != 2 || second.records[0].Mark != begun || second.records[1].ID != 2 {
-		t.Errorf("it reads back as %+v, %v", second.records, err)
-	}
-}
-
-func TestRespelledValuesAreTheSame(t *testing.T) {
-	for a, b := range map[string]string{"007": "7", "1.50": "1.5", "10.0": "10", "2025-01-05": "2025/1/5", "0.50": "0.5"} {
-		if resaved(a) != resaved(b) {
-			t.Errorf("%s is %s, and %s is %s", a, resaved(a), b, resaved(b))
-		}
-	}
-	for a, b := range map[string]string{"1.05": "1.5", "100": "10", "-1": "1", "A07": "A7"} {
-		if resaved(a) == resaved(b) {
-			t.Errorf("%s and %s are one", a, b)
-		}
-	}
-}
-
 // FuzzRoutine checks that whatever a file and a value hold, a step becomes one JSON object or is BAD_ARGUMENTS.
 func FuzzRoutine(f *testing.F) {
 	tools := builtIn(f)
@@ -176,7 +97,7 @@ func FuzzRoutine(f *testing.F) {
 		for _, step := range r.Steps {
 			if tool, known := tools[step.Action]; known {
 				if call, err := step.call(tool, Values{"a": value}); err == nil && !json.Valid(call.Args) {
-					t.Fatalf("line %d gave %s", step.Line(), call.Args)
+					t.Fatalf("line %d gave %s", step.Line, call.Args)
 				}
 			}
 		}

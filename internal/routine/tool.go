@@ -15,8 +15,8 @@ import (
 	"deskbot/internal/journal"
 )
 
-// portable returns a name that model providers take for a tool or an argument, and that differs where names differ.
-func portable(name string) string {
+// Portable returns a name that model providers take for a tool or an argument, and that differs where names differ.
+func Portable(name string) string {
 	const room = 64 - len(action.RoutinePrefix)
 	kept := strings.Map(func(r rune) rune {
 		if r == '-' || r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
@@ -31,7 +31,7 @@ func portable(name string) string {
 }
 
 // ToolName is the routine's name as a tool.
-func (r *Routine) ToolName() string { return action.RoutinePrefix + portable(r.Name) }
+func (r *Routine) ToolName() string { return action.RoutinePrefix + Portable(r.Name) }
 
 // Tools makes a tool of each routine that can be read.
 func (rn *Runner) Tools(library Library) (tools []action.Tool) {
@@ -65,7 +65,7 @@ func (r *Routine) toolDescription() string {
 func (r *Routine) schema() *jsonschema.Schema {
 	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	for _, param := range r.Params {
-		name, property := portable(param.Name), &jsonschema.Schema{Type: "string", Description: param.Description}
+		name, property := Portable(param.Name), &jsonschema.Schema{Type: "string", Description: param.Description}
 		if name != param.Name {
 			property.Description = strings.TrimSuffix(param.Name+": "+param.Description, ": ")
 		}
@@ -87,7 +87,7 @@ func (r *Routine) arguments(args json.RawMessage) (Values, error) {
 	}
 	names := map[string]string{}
 	for _, name := range r.ParamNames() {
-		names[portable(name)] = name
+		names[Portable(name)] = name
 	}
 	values := Values{}
 	for key, raw := range given {
@@ -115,23 +115,23 @@ func (rn *Runner) prepareCall(ctx context.Context, r *Routine, req action.Reques
 		return nil, err
 	}
 	job := engine.JobOf(ctx)
-	s, values, err := rn.check(ctx, job, r, given)
+	s, values, err := rn.openWith(ctx, job, r, given)
 	if err != nil {
 		return nil, err
 	}
-	s.covered = true
+	s.approved = true
 	intent := action.Intent{Summary: "run the routine " + r.Name, Composite: job.Options().DryRun || job.Approvals().Lists(r.Name, r.ToolName())}
 	if len(values) > 0 {
 		intent.Summary += fmt.Sprintf(" with %s", action.Encode(values))
 	}
 	return &action.Step{Intent: intent, Perform: func(ctx context.Context, result *action.Result) error {
-		return s.once(ctx, values).report(result)
+		return s.Run(ctx, Pass{Values: values, Last: true}).report(result)
 	}}, nil
 }
 
 // report gives the outcome as a tool's result.
 func (o Outcome) report(result *action.Result) error {
-	result.Sent, result.Data = o.sent, action.Encode(struct {
+	result.Sent, result.Data = o.Sent, action.Encode(struct {
 		Output Values `json:"output"`
 		Halt   *Halt  `json:"halt,omitempty"`
 	}{o.Output, o.Halt})

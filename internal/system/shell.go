@@ -12,6 +12,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/proc"
 	"deskbot/internal/secret"
+	"deskbot/internal/shell"
 )
 
 const (
@@ -67,26 +68,26 @@ func (o Options) runLine(ctx context.Context, req action.Request, line string, d
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var output ends
-	shell := proc.Shell(timed, line)
-	shell.Dir, shell.Stdout, shell.Stderr = string(dir), &output, &output
-	shell.Env = append(append([]string{}, o.Environ()...), secrets...)
+	cmd := proc.Shell(timed, line)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = string(dir), &output, &output
+	cmd.Env = append(append([]string{}, o.Environ()...), secrets...)
 	if o.PathOnly && onWindows {
-		shell.Env = append(shell.Env, "NoDefaultCurrentDirectoryInExePath=1")
+		cmd.Env = append(cmd.Env, "NoDefaultCurrentDirectoryInExePath=1")
 	}
-	if err := shell.Start(); err != nil {
+	if err := cmd.Start(); err != nil {
 		return err
 	}
 	result.Sent = true
-	err = shell.Wait()
+	err = cmd.Wait()
 	result.Text, result.Truncated = output.text()
-	switch code := shell.ProcessState.ExitCode(); {
+	switch code := cmd.ProcessState.ExitCode(); {
 	case err != nil && ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil && timed.Err() != nil:
 		return action.Errorf(action.Timeout, "the command was ended after %s; what it did until then stands", limit)
 	default:
 		if result.ExitCode = &code; code != 0 {
-			return action.Errorf(action.ToolFailed, "the command failed: %v", shell.ProcessState)
+			return action.Errorf(action.ToolFailed, "the command failed: %v", cmd.ProcessState)
 		}
 		return nil
 	}
@@ -102,34 +103,9 @@ func secretsAsVariables(scope *action.Scope, line string) (changed string, varia
 		}
 		name := fmt.Sprintf("DESKBOT_SECRET_%d", len(variables)+1)
 		variables = append(variables, name+"="+value)
-		reference := "${" + name + "}"
-		if onWindows {
-			reference = "%" + name + "%"
-		}
-		switch openQuote(before) {
-		case '"':
-			return reference, err
-		case '\'':
-			return `'"` + reference + `"'`, err
-		}
-		return `"` + reference + `"`, err
+		return shell.Native().Variable(name, before), err
 	})
 	return changed, variables, err
-}
-
-// openQuote returns the quote that is open at the end of text, or 0.
-func openQuote(text string) (quote byte) {
-	for i := 0; i < len(text); i++ {
-		switch b := text[i]; {
-		case b == quote:
-			quote = 0
-		case quote == 0 && (b == '"' || b == '\'' && !onWindows):
-			quote = b
-		case b == '\\' && quote != '\'' && !onWindows:
-			i++
-		}
-	}
-	return quote
 }
 
 // ends keeps the start and the end of an output of any length: errors tend to stand at one or the other.

@@ -1,4 +1,4 @@
-package routine
+package batch
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/disk"
 	"deskbot/internal/journal"
+	"deskbot/internal/routine"
 	"deskbot/internal/rows"
 )
 
@@ -42,7 +43,7 @@ type Tally struct {
 	Results string `json:"results,omitempty"`
 }
 
-func (b *batchRun) placeResults() error {
+func (b *batch) placeResults() error {
 	b.Results = cmp.Or(b.Results, strings.TrimSuffix(b.Path, filepath.Ext(b.Path))+".results.csv")
 	if rows.IsWorkbook(b.Results) {
 		return fmt.Errorf("the results are written as CSV, so %s is the wrong name for them", b.Results)
@@ -56,19 +57,19 @@ func (b *batchRun) placeResults() error {
 	return nil
 }
 
-func (b *batchRun) writeResults() error {
-	if b.outer.Options().DryRun {
+func (b *batch) writeResults() error {
+	if b.dryRun {
 		return nil
 	}
 	variables := b.routine.Variables()
 	table := [][]string{slices.Concat([]string{"line", "status"}, b.table.Header, variables, []string{"detail"})}
 	for _, r := range b.rows {
-		cells := []string{strconv.Itoa(r.Line), string(r.status)}
-		for _, cell := range r.Cells {
-			cells = append(cells, b.Redact(cell))
+		cells := []string{strconv.Itoa(r.Record.Line), string(r.status)}
+		for _, cell := range r.cells {
+			cells = append(cells, b.redact(cell))
 		}
 		for _, name := range variables {
-			cells = append(cells, r.record.Output[name])
+			cells = append(cells, r.Record.Output[name])
 		}
 		table = append(table, append(cells, r.detail))
 	}
@@ -80,11 +81,11 @@ func (b *batchRun) writeResults() error {
 }
 
 // sumUp turns the outcome of the last row into that of the run.
-func (b *batchRun) sumUp(outcome Outcome) Outcome {
+func (b *batch) sumUp(outcome routine.Outcome) Outcome {
 	t := &Tally{Total: len(b.rows), Results: b.Results}
 	for _, r := range b.rows {
 		switch {
-		case r.status == done && r.record.Mark == finished:
+		case r.status == done && r.Record.State == Finished:
 			t.Done++
 		case r.status == done:
 			t.Earlier++
@@ -97,8 +98,9 @@ func (b *batchRun) sumUp(outcome Outcome) Outcome {
 		}
 	}
 	verb := "done"
-	if b.outer.Options().DryRun {
-		if verb, t.Results = "planned", ""; outcome.Status == journal.Done {
+	if b.dryRun {
+		verb, t.Results = "planned", ""
+		if outcome.Status == journal.Done {
 			outcome.Status = journal.Planned
 		}
 	}
@@ -114,6 +116,6 @@ func (b *batchRun) sumUp(outcome Outcome) Outcome {
 	if t.Results != "" {
 		words += "; the results are in " + t.Results
 	}
-	outcome.Rows, outcome.Output, outcome.Summary = t, nil, strings.TrimSpace(outcome.Summary+"\n"+words)
-	return outcome
+	outcome.Output, outcome.Summary = nil, strings.TrimSpace(outcome.Summary+"\n"+words)
+	return Outcome{outcome, t}
 }

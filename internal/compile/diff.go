@@ -1,4 +1,4 @@
-package routine
+package compile
 
 import (
 	"fmt"
@@ -26,7 +26,8 @@ func diff(path, before, after string) string {
 	for i := len(old); i >= 0; i-- {
 		common[i] = make([]uint16, len(now)+1)
 		for j := len(now) - 1; j >= 0 && i < len(old); j-- {
-			if common[i][j] = max(common[i+1][j], common[i][j+1]); old[i] == now[j] {
+			common[i][j] = max(common[i+1][j], common[i][j+1])
+			if old[i] == now[j] {
 				common[i][j] = common[i+1][j+1] + 1
 			}
 		}
@@ -34,7 +35,8 @@ func diff(path, before, after string) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "--- %s\n+++ %s\n@@ -%d,%d +%d,%d @@\n", path, path, head+1, len(old), head+1, len(now))
 	emit := func(sign, line string) {
-		if out.WriteString(sign + line); !strings.HasSuffix(line, "\n") {
+		out.WriteString(sign + line)
+		if !strings.HasSuffix(line, "\n") {
 			out.WriteString("\n\\ No newline at end of file\n")
 		}
 	}

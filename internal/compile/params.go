@@ -1,4 +1,4 @@
-package routine
+package compile
 
 import (
 	"cmp"
@@ -12,19 +12,20 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/routine"
 	"deskbot/internal/secret"
 )
 
 // binding is a name for a value of the run.
 type binding struct {
 	name, value string
-	only        *deed // if set, the one typing that it stands in: another field got the same value
+	only        *recordedAction // if set, the one typing that it stands in: another field got the same value
 	used        bool
 }
 
 type bindings []*binding
 
-func bindingsOf(values Values) (all bindings) {
+func bindingsOf(values routine.Values) (all bindings) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		all = append(all, &binding{name: name, value: values[name]})
 	}
@@ -32,11 +33,11 @@ func bindingsOf(values Values) (all bindings) {
 }
 
 // explicit checks the parameters that a person names.
-func explicit(params Values) (bindings, error) {
+func explicit(params routine.Values) (bindings, error) {
 	all := bindingsOf(params)
 	for i, b := range all {
 		switch twin := all[:i].withValue(b.value); {
-		case !isName(b.name) || strings.TrimSpace(b.value) == "":
+		case !routine.IsName(b.name) || strings.TrimSpace(b.value) == "":
 			return nil, action.Errorf(action.BadArguments, "a parameter is a name of letters, digits, _ and -, with the value that it had in the run")
 		case twin != nil:
 			return nil, action.Errorf(action.BadArguments, "%s and %s both are %q, so they cannot be told apart; "+
@@ -47,26 +48,26 @@ func explicit(params Values) (bindings, error) {
 }
 
 // fromTask makes a parameter of each value that the task names and that went into a field. It has the field's name.
-func fromTask(task string, deeds []*deed) (all bindings) {
-	for _, d := range deeds {
-		value := d.text("text")
-		if d.tool == "select" && d.on(desktop.RoleComboBox) {
-			value = d.text("value")
-		} else if d.tool != "type" {
+func fromTask(task string, actions []*recordedAction) (all bindings) {
+	for _, a := range actions {
+		value := a.text("text")
+		if a.tool == "select" && a.on(desktop.RoleComboBox) {
+			value = a.text("value")
+		} else if a.tool != "type" {
 			continue
 		}
 		if strings.TrimSpace(value) == "" || secret.Mentioned(value) || tokenAt(task, value) < 0 {
 			continue
 		}
 		label := ""
-		if d.intent.Control != nil {
-			label = d.intent.Control.Name
+		if a.intent.Control != nil {
+			label = a.intent.Control.Name
 		}
 		b := &binding{name: all.unused(nameFor(label, "value")), value: value}
 		if twin := all.withValue(value); twin != nil && task != "" && strings.Count(task, value) < 2 {
 			continue // one value of the task, entered twice
 		} else if twin != nil {
-			b.only = d
+			b.only = a
 		}
 		all = append(all, b)
 	}
@@ -102,7 +103,8 @@ func tokenAt(text, value string) int {
 		if at < 0 {
 			break
 		}
-		if at += from; !joined(text[:at], value) && !joined(value, text[at+len(value):]) {
+		at += from
+		if !joined(text[:at], value) && !joined(value, text[at+len(value):]) {
 			return at
 		}
 		from = at + 1
@@ -154,9 +156,9 @@ func (all bindings) mentions(text string) bool {
 	})
 }
 
-// at returns the bindings as they hold in one deed.
-func (all bindings) at(d *deed) bindings {
-	own := slices.IndexFunc(all, func(b *binding) bool { return b.only == d })
+// at returns the bindings as they hold in one action.
+func (all bindings) at(a *recordedAction) bindings {
+	own := slices.IndexFunc(all, func(b *binding) bool { return b.only == a })
 	if own < 0 {
 		return all
 	}
@@ -165,46 +167,46 @@ func (all bindings) at(d *deed) bindings {
 
 // withVariables keeps the reads that the job is about: those whose value was typed later on, and those after the last
 // write. It returns a binding for each value that was passed on.
-func withVariables(deeds []*deed, params bindings) (kept []*deed, variables bindings) {
-	for i, d := range deeds {
-		if d.writes() && d.intent.Input || d.tool == "wait" || d.tool == "notify" {
-			kept = append(kept, d)
+func withVariables(actions []*recordedAction, params bindings) (kept []*recordedAction, variables bindings) {
+	for i, a := range actions {
+		if a.writes() && a.intent.Input || a.tool == "wait" || a.tool == "notify" {
+			kept = append(kept, a)
 			continue
 		}
-		label := strings.TrimPrefix(d.tool, "read_")
-		if c := d.intent.Control; c != nil {
+		label := strings.TrimPrefix(a.tool, "read_")
+		if c := a.intent.Control; c != nil {
 			label = stablePart(c.Name)
 		}
-		name, later := slices.Concat(params, variables).unused(nameFor(label, "text")), deeds[i+1:]
-		if value := d.passedOn(later, slices.Concat(params, variables)); value != "" {
-			d.into, variables = name, append(variables, &binding{name: name, value: value})
-		} else if d.target != nil && !slices.ContainsFunc(later, (*deed).writes) {
-			d.into, variables = name, append(variables, &binding{name: name})
+		name, later := slices.Concat(params, variables).unused(nameFor(label, "text")), actions[i+1:]
+		if value := a.passedOn(later, slices.Concat(params, variables)); value != "" {
+			a.into, variables = name, append(variables, &binding{name: name, value: value})
+		} else if a.target != nil && !slices.ContainsFunc(later, (*recordedAction).writes) {
+			a.into, variables = name, append(variables, &binding{name: name})
 		}
-		if d.into != "" || d.writes() {
-			kept = append(kept, d)
+		if a.into != "" || a.writes() {
+			kept = append(kept, a)
 		}
 	}
 	return kept, variables
 }
 
-// passedOn finds a value that the deed read and a later one entered, and notes how to take it from the rest.
-func (d *deed) passedOn(later []*deed, known bindings) string {
-	read := strings.TrimSpace(d.result.Text)
+// passedOn finds a value that the action read and a later one entered, and notes how to take it from the rest.
+func (a *recordedAction) passedOn(later []*recordedAction, known bindings) string {
+	read := strings.TrimSpace(a.result.Text)
 	for _, next := range later {
 		entered := cmp.Or(next.text("text"), next.text("content"))
 		at := tokenAt(read, entered)
 		switch {
 		case !next.writes() || read == "" || known.withValue(entered) != nil:
-		case read == entered || d.target != nil && len(read) > 1 && tokenAt(entered, read) >= 0:
+		case read == entered || a.target != nil && len(read) > 1 && tokenAt(entered, read) >= 0:
 			return read
 		case at > 0:
 			line := read[strings.LastIndexByte(read[:at], '\n')+1 : at]
-			label, _ := inPattern(line[strings.LastIndexFunc(line, unicode.IsDigit)+1:], "")
+			label, _ := routine.InPattern(line[strings.LastIndexFunc(line, unicode.IsDigit)+1:], "")
 			for _, shape := range []string{`(-?[\d.,]*\d)`, `(\S+)`, `(.+)`} {
 				extract := label + `\s*` + shape
 				if found := regexp.MustCompile(extract).FindStringSubmatch(read); label != "(?:)" && found != nil && found[1] == entered {
-					d.extract = extract
+					a.extract = extract
 					return entered
 				}
 			}

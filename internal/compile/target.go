@@ -1,4 +1,4 @@
-package routine
+package compile
 
 import (
 	"bytes"
@@ -22,13 +22,13 @@ import (
 )
 
 const (
-	// likeness is the score that a saved picture must reach. It is far above the usual, since nobody checks the match.
-	likeness = 0.93
-	// lookAlike is the score from which a second place makes a picture useless for telling the two apart.
-	lookAlike = 0.85
+	// matchThreshold is the score that a saved picture must reach. It is far above the usual, since nobody checks the match.
+	matchThreshold = 0.93
+	// ambiguousScore is the score from which a second place makes a picture useless for telling the two apart.
+	ambiguousScore = 0.85
 )
 
-// place is where a deed was aimed, as it was observed.
+// place is where an action was aimed, as it was observed.
 type place struct {
 	asked   action.Target
 	control *action.Control
@@ -37,9 +37,9 @@ type place struct {
 	picture *image.RGBA // nil if there is none
 }
 
-// ways restates a target with no ref or pixel in it. A further way is added only where it cannot hit something else:
+// targetFor restates a target with no ref or pixel in it. A fallback is added only where it cannot hit something else:
 // it needs the control's own picture, and gui refuses one that lands on a control of another name.
-func (w *writer) ways(ctx context.Context, p place) (action.Target, error) {
+func (w *writer) targetFor(ctx context.Context, p place) (action.Target, error) {
 	named, hasName := w.byName(p)
 	switch {
 	case !hasName && p.window == nil:
@@ -57,10 +57,10 @@ func (w *writer) ways(ctx context.Context, p place) (action.Target, error) {
 	case cut == nil || hasName && !besideLabel && (isField || !unique):
 		return named, nil
 	}
-	anchor.Template, anchor.Threshold = w.keep(cut), likeness
+	anchor.Template, anchor.Threshold = w.keep(cut), matchThreshold
 	all := []action.Target{anchor}
 	if unique && !isField {
-		all = append(all, action.Target{Template: anchor.Template, Threshold: likeness})
+		all = append(all, action.Target{Template: anchor.Template, Threshold: matchThreshold})
 	}
 	if hasName {
 		all = slices.Insert(all, 0, named)
@@ -144,7 +144,7 @@ func (p place) cut(ctx context.Context) (cut *image.RGBA, unique bool) {
 	room := p.picture.Rect
 	half.X, half.Y = min(half.X, p.point.X-room.Min.X, room.Max.X-p.point.X), min(half.Y, p.point.Y-room.Min.Y, room.Max.Y-p.point.Y)
 	cut = scene.Crop(p.picture, image.Rectangle{Min: p.point.Sub(half), Max: p.point.Add(half)})
-	matches, err := match.Find(ctx, p.picture, cut, match.Options{Threshold: lookAlike, Scales: []float64{1}})
+	matches, err := match.Find(ctx, p.picture, cut, match.Options{Threshold: ambiguousScore, Scales: []float64{1}})
 	if err != nil {
 		return nil, false
 	}

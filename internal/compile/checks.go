@@ -1,4 +1,4 @@
-package routine
+package compile
 
 import (
 	"cmp"
@@ -11,29 +11,29 @@ import (
 	"deskbot/internal/desktop"
 )
 
-// check chooses what the deed at i must be seen to do on every later pass, or nil where its own read-back or any change
+// check chooses what the action at i must be seen to do on every later pass, or nil where its own read-back or any change
 // will do. It must hold for other values, and must not be left showing by the pass before, which would prove nothing.
 func (w *writer) check(i int) *action.Expect {
-	d := w.deeds[i]
+	a := w.actions[i]
 	switch {
-	case d.tool == "scroll" && d.expect == nil:
+	case a.tool == "scroll" && a.expect == nil:
 		return &action.Expect{Nothing: true} // the last pass may have left it scrolled; the next target shows if not
-	case d.expect == nil && d.result.Outcome == action.Unchanged && !d.chooses() && d.tool != "type":
+	case a.expect == nil && a.result.Outcome == action.Unchanged && !a.chooses() && a.tool != "type":
 		return &action.Expect{Nothing: true} // as when the person did it
-	case d.expect != nil && !d.chooses():
-		return w.general(*d.expect)
-	case !d.intent.Input || d.chooses() || slices.Contains([]string{"type", "launch", "window"}, d.tool):
+	case a.expect != nil && !a.chooses():
+		return w.general(*a.expect)
+	case !a.intent.Input || a.chooses() || slices.Contains([]string{"type", "launch", "window"}, a.tool):
 		return nil
 	}
-	var next *deed
-	if i+1 < len(w.deeds) {
-		next = w.deeds[i+1]
+	var next *recordedAction
+	if i+1 < len(w.actions) {
+		next = w.actions[i+1]
 	}
 	if next != nil && next.tool == "wait" {
 		return nil // what showed at once was only the start of it
 	}
-	expect := d.windowCheck(next)
-	if text, lapses := w.textCheck(d); lapses || expect == (action.Expect{}) {
+	expect := a.windowCheck(next)
+	if text, fresh := w.textCheck(a); fresh || expect == (action.Expect{}) {
 		expect.Text = text
 	}
 	if expect == (action.Expect{}) {
@@ -43,19 +43,19 @@ func (w *writer) check(i int) *action.Expect {
 }
 
 // chooses reports a select that is read back, and that changes nothing on a pass that finds it so already.
-func (d *deed) chooses() bool {
-	return d.tool == "select" && d.args["context"] == nil && (d.intent.Control == nil && d.result.Outcome == action.Confirmed ||
-		d.on(desktop.RoleTab, desktop.RoleRadio, desktop.RoleCheckBox, desktop.RoleComboBox, desktop.RoleOption))
+func (a *recordedAction) chooses() bool {
+	return a.tool == "select" && a.args["context"] == nil && (a.intent.Control == nil && a.result.Outcome == action.Confirmed ||
+		a.on(desktop.RoleTab, desktop.RoleRadio, desktop.RoleCheckBox, desktop.RoleComboBox, desktop.RoleOption))
 }
 
-// windowCheck expects the window that the deed opened, or else that the one it closed is gone.
-func (d *deed) windowCheck(next *deed) (expect action.Expect) {
-	for _, check := range d.checks {
+// windowCheck expects the window that the action opened, or else that the one it closed is gone.
+func (a *recordedAction) windowCheck(next *recordedAction) (expect action.Expect) {
+	for _, check := range a.checks {
 		expect.Window, expect.Gone = cmp.Or(expect.Window, check.Window), cmp.Or(expect.Gone, check.Gone)
 	}
 	// One dialog that leads to another may have been seen in the moment between the two.
-	if closed := slices.ContainsFunc(d.result.Changes, func(c string) bool { return strings.HasSuffix(c, `" closed`) }); closed && next != nil {
-		if here, there := d.intent.Window, next.intent.Window; there != nil && there.Kind == desktop.KindDialog &&
+	if closed := slices.ContainsFunc(a.result.Changes, func(c string) bool { return strings.HasSuffix(c, `" closed`) }); closed && next != nil {
+		if here, there := a.intent.Window, next.intent.Window; there != nil && there.Kind == desktop.KindDialog &&
 			there.App == here.App && there.Title == here.Title {
 			expect.Window = there.Title
 		}
@@ -66,12 +66,12 @@ func (d *deed) windowCheck(next *deed) (expect action.Expect) {
 	return expect
 }
 
-// textCheck chooses the most telling text that the deed brought up, and says whether another pass would bring it anew.
-func (w *writer) textCheck(d *deed) (text string, lapses bool) {
+// textCheck chooses the most telling text that the action brought up, and says whether another pass would bring it anew.
+func (w *writer) textCheck(a *recordedAction) (text string, fresh bool) {
 	best := 0
-	for _, check := range d.checks {
+	for _, check := range a.checks {
 		passing := strings.HasSuffix(check.Text, "...") || strings.HasSuffix(check.Text, "…")
-		at := slices.IndexFunc(d.flips(), func(f flip) bool { return f.now == check.Text && f.role != desktop.RoleTextBox })
+		at := slices.IndexFunc(a.transitions(), func(f transition) bool { return f.now == check.Text && f.role != desktop.RoleTextBox })
 		rank := 1 // it appeared, and may be mere data
 		switch {
 		case passing || !strings.ContainsFunc(check.Text, unicode.IsLetter) && !w.bound.mentions(check.Text):
@@ -80,7 +80,7 @@ func (w *writer) textCheck(d *deed) (text string, lapses bool) {
 			rank = 5
 		case w.bound.mentions(check.Text):
 			rank = 4
-		case at >= 0 && w.sharesPlace(d, d.flips()[at]):
+		case at >= 0 && w.sharesPlace(a, a.transitions()[at]):
 			rank = 3
 		case at >= 0:
 			rank = 2
@@ -93,9 +93,9 @@ func (w *writer) textCheck(d *deed) (text string, lapses bool) {
 }
 
 // sharesPlace reports whether another step writes to the same status line, before or after.
-func (w *writer) sharesPlace(d *deed, own flip) bool {
-	return slices.ContainsFunc(w.deeds, func(other *deed) bool {
-		return other != d && slices.ContainsFunc(other.flips(), func(f flip) bool {
+func (w *writer) sharesPlace(a *recordedAction, own transition) bool {
+	return slices.ContainsFunc(w.actions, func(other *recordedAction) bool {
+		return other != a && slices.ContainsFunc(other.transitions(), func(f transition) bool {
 			return f.role == own.role && (f.name == own.now || f.now == own.name && own.name != "")
 		})
 	})

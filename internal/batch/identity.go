@@ -1,4 +1,4 @@
-package routine
+package batch
 
 import (
 	"maps"
@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"deskbot/internal/action"
+	"deskbot/internal/routine"
 )
 
 var (
@@ -25,9 +26,9 @@ func asWritten(value string) string { return value }
 
 // recognise gives each row its record, if it has one, and returns the records that no row has. A row is known by its
 // values in some columns. Equal rows take equal records in turn, so it is their number that counts and not their order.
-func recognise(all []*row, records []record, columns []string) (left []record, err error) {
+func recognise(all []*Row, records []Record, columns []string) (left []Record, err error) {
 	columns = slices.DeleteFunc(slices.Clone(columns), func(column string) bool { // one that is new tells nothing
-		return slices.ContainsFunc(records, func(r record) bool { _, had := r.Cells[column]; return !had })
+		return slices.ContainsFunc(records, func(r Record) bool { _, had := r.Cells[column]; return !had })
 	})
 	if len(columns) == 0 {
 		return nil, action.Errorf(action.BadArguments, "the columns have changed since the last run, so the rows that are done "+
@@ -35,30 +36,30 @@ func recognise(all []*row, records []record, columns []string) (left []record, e
 	}
 	left = records
 	for _, spelling := range []func(string) string{asWritten, resaved} {
-		identity := func(cells Values) string {
+		identity := func(cells routine.Values) string {
 			parts := make([]string, len(columns))
 			for i, column := range columns {
 				parts[i] = spelling(cells[column])
 			}
 			return strings.Join(parts, "\x00")
 		}
-		waiting := map[string][]record{}
+		waiting := map[string][]Record{}
 		for _, r := range left {
 			waiting[identity(r.Cells)] = append(waiting[identity(r.Cells)], r)
 		}
 		for _, row := range all {
-			if id := identity(row.record.Cells); row.earlier == nil && len(waiting[id]) > 0 {
-				row.earlier, waiting[id] = &waiting[id][0], waiting[id][1:]
+			if id := identity(row.Record.Cells); row.Earlier == nil && len(waiting[id]) > 0 {
+				row.Earlier, waiting[id] = &waiting[id][0], waiting[id][1:]
 			}
 		}
 		left = slices.Concat(slices.Collect(maps.Values(waiting))...)
-		slices.SortFunc(left, func(a, b record) int { return a.ID - b.ID })
+		slices.SortFunc(left, func(a, b Record) int { return a.ID - b.ID })
 	}
 	return left, nil
 }
 
 // edits lists the parameters whose values are not what they were.
-func edits(then, now Values) (names []string) {
+func edits(then, now routine.Values) (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(now)) {
 		if old, had := then[name]; had && resaved(old) != resaved(now[name]) {
 			names = append(names, name)
