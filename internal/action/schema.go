@@ -21,29 +21,22 @@ func integers(n int, description string) *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "array", Items: typed("integer", ""), MinItems: &n, MaxItems: &n, Description: description}
 }
 
-// targetSchema is written out because a target holds targets, and few providers take a recursive schema.
+// targetSchema is flat although a target holds targets, since few providers take a recursive schema.
 func targetSchema() *jsonschema.Schema {
-	return &jsonschema.Schema{
-		Type: "object",
-		Properties: properties{
-			"ref":      typed("string", "an element of the scene"),
-			"text":     typed("string", "its whole name or label"),
-			"type":     typed("string", "its role"),
-			"near":     typed("string", "text in its row or beside it"),
-			"nth":      typed("integer", "from 1"),
-			"partial":  typed("boolean", ""),
-			"window":   typed("string", ""),
-			"template": typed("string", "a picture file"),
-			"anchor":   {Description: "another target", AnyOf: []*jsonschema.Schema{{Type: "object"}, {Type: "string"}}},
-			"offset":   integers(2, "from the anchor"),
-			"describe": typed("string", "for a vision model"),
-			"x":        typed("integer", ""),
-			"y":        typed("integer", ""),
-			"nx":       typed("number", ""),
-			"ny":       typed("number", ""),
-		},
-		PropertyOrder: []string{"ref", "text", "type", "near", "nth", "partial", "window"},
+	keys := properties{}
+	for field := range reflect.TypeFor[Target]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch kind, description, _ := strings.Cut(field.Tag.Get("schema"), ","); kind {
+		case "":
+		case "point":
+			keys[name] = integers(2, description)
+		case "target":
+			keys[name] = &jsonschema.Schema{Description: description, AnyOf: []*jsonschema.Schema{{Type: "object"}, {Type: "string"}}}
+		default:
+			keys[name] = typed(kind, description)
+		}
 	}
+	return &jsonschema.Schema{Type: "object", Properties: keys, PropertyOrder: []string{"ref", "text", "type", "near", "nth", "partial", "window"}}
 }
 
 // IsTarget reports whether a schema describes a target.

@@ -6,31 +6,32 @@ import (
 	"regexp"
 )
 
-// Target says what an action is aimed at, in exactly one of its forms.
+// Target says what an action is aimed at, in exactly one of its forms. The tag schema gives a key's type and
+// description for models and MCP hosts. The keys without it are for saved routines, and are not advertised.
 type Target struct {
-	Ref string `json:"ref,omitempty"`
+	Ref string `json:"ref,omitempty" schema:"string,an element of the scene"`
 
-	Text    string  `json:"text,omitempty"`
-	Type    string  `json:"type,omitempty"`
-	Near    *Target `json:"near,omitempty"`
-	Nth     *int    `json:"nth,omitempty"` // from 1, in reading order
-	Partial bool    `json:"partial,omitempty"`
+	Text    string  `json:"text,omitempty" schema:"string,its whole name or label"`
+	Type    string  `json:"type,omitempty" schema:"string,its role"`
+	Near    *Target `json:"near,omitempty" schema:"string,text in its row or beside it"`
+	Nth     *int    `json:"nth,omitempty" schema:"integer,from 1"` // from 1, in reading order
+	Partial bool    `json:"partial,omitempty" schema:"boolean"`
 
-	Template  string  `json:"template,omitempty"`
+	Template  string  `json:"template,omitempty" schema:"string,a picture file"`
 	Threshold float64 `json:"threshold,omitempty"`
 
-	Anchor *Target `json:"anchor,omitempty"`
-	Offset *Point  `json:"offset,omitempty"` // from the anchor's centre, in pixels at 96 DPI
-	Corner string  `json:"corner,omitempty"` // of the window's frame, as an anchor: top_left, top_right, …
+	Anchor *Target `json:"anchor,omitempty" schema:"target,another target"`
+	Offset *Point  `json:"offset,omitempty" schema:"point,from the anchor"` // from the anchor's centre, in pixels at 96 DPI
+	Corner string  `json:"corner,omitempty"`                                // of the window's frame, as an anchor: top_left, top_right, …
 
-	Describe string `json:"describe,omitempty"`
+	Describe string `json:"describe,omitempty" schema:"string,for a vision model"`
 
-	X  *int     `json:"x,omitempty"`
-	Y  *int     `json:"y,omitempty"`
-	NX *float64 `json:"nx,omitempty"`
-	NY *float64 `json:"ny,omitempty"`
+	X  *int     `json:"x,omitempty" schema:"integer"`
+	Y  *int     `json:"y,omitempty" schema:"integer"`
+	NX *float64 `json:"nx,omitempty" schema:"number"`
+	NY *float64 `json:"ny,omitempty" schema:"number"`
 
-	Window string   `json:"window,omitempty"`
+	Window string   `json:"window,omitempty" schema:"string"`
 	Or     []Target `json:"or,omitempty"` // further ways to find the same thing, tried when this one finds nothing
 }
 
