@@ -40,7 +40,7 @@ func (r Request) Program() string {
 
 // String is the action with the gate's warning, if there is one.
 func (r Request) String() string {
-	if r.Verdict.Weighty {
+	if r.Verdict.Irreversible {
 		return fmt.Sprintf("%s (take care: %s)", r.Intent.Summary, r.Verdict.Reason)
 	}
 	return r.Intent.Summary
@@ -116,7 +116,7 @@ func (r Rules) standing(req Request) string {
 		return byFlag
 	case r.Lists(req.Intent.Tool):
 		return byList
-	case trusted && !req.Verdict.Weighty:
+	case trusted && !req.Verdict.Irreversible:
 		return byProgram
 	}
 	return ""

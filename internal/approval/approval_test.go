@@ -36,7 +36,7 @@ func click(change func(*Request)) Request {
 	return req
 }
 
-func irreversible(r *Request) { r.Verdict.Weighty = true }
+func irreversible(r *Request) { r.Verdict.Irreversible = true }
 
 func TestAGrantCoversOnlyWhatWasShown(t *testing.T) {
 	call := action.Call{Name: "click"}

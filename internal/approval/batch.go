@@ -35,7 +35,7 @@ func (g *Grant) covers(req Request) bool {
 		return false
 	case !g.asGiven:
 		return req.Subject() == g.shown.Subject()
-	case req.Verdict.Weighty:
+	case req.Verdict.Irreversible:
 		return false
 	}
 	window := g.shown.Intent.Window
@@ -62,7 +62,7 @@ func (r Rules) ApproveBatch(ctx context.Context, wanted []*Grant) ([]*Grant, err
 		return granted, nil
 	}
 	whole.Intent.Summary = "these actions, in order:\n" + strings.Join(lines, "\n")
-	whole.Verdict.Weighty = false // each line has its own warning
+	whole.Verdict.Irreversible = false // each line has its own warning
 	if err := r.ask(ctx, whole); err != nil {
 		return nil, err
 	}

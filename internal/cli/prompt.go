@@ -16,7 +16,7 @@ func (t *terminal) Approve(ctx context.Context, req approval.Request) (approval.
 	t.asking.Lock()
 	defer t.asking.Unlock()
 	t.line(yellow, "Allow: %s", req.Intent.Summary)
-	if req.Verdict.Weighty {
+	if req.Verdict.Irreversible {
 		t.line(yellow, "  Take care: %s", req.Verdict.Reason)
 	}
 	line, err := t.readLine(ctx, fmt.Sprintf("  y = yes, n = no, a = yes for %s in this run, or say why not: ", req.Program()))

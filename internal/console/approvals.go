@@ -67,7 +67,7 @@ func (v *visit) approvalQuestion(q *question, back string) markup.HTML {
 	}
 	return markup.Join(
 		v.questionHead(q, back, v.say("Needs your approval", "需要你批准"), replay.Describe(v.lang, req.Intent)),
-		markup.If(req.Verdict.Weighty, text("p.notice.warn", v.say("Take care: %s", "请注意：%s", req.Verdict.Reason))),
+		markup.If(req.Verdict.Irreversible, text("p.notice.warn", v.say("Take care: %s", "请注意：%s", req.Verdict.Reason))),
 		el("div.pair", picture, el("div", v.particulars(req.Intent), v.answers(path, back, req))))
 }
 

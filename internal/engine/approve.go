@@ -105,7 +105,7 @@ func (j *Job) preview(ctx context.Context, calls []action.Call) []*approval.Gran
 		case err != nil && a.tool.Effect != action.Read: // an earlier action may bring up its target
 			grants[i] = approval.AsGiven(a.entry.Call, nil)
 		case err != nil || a.entry.Verdict.Tier != gate.Ask:
-		case written && a.goesToFocus() && !a.entry.Verdict.Weighty: // an earlier action may move the focus
+		case written && a.goesToFocus() && !a.entry.Verdict.Irreversible: // an earlier action may move the focus
 			grants[i] = approval.AsGiven(a.entry.Call, a.step.Intent.Window)
 		default:
 			grants[i] = approval.Observed(approval.Request{Intent: a.step.Intent, Verdict: a.entry.Verdict})

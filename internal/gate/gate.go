@@ -27,8 +27,8 @@ const (
 type Verdict struct {
 	Tier   Tier   `json:"tier"`
 	Reason string `json:"reason,omitempty"`
-	// Weighty marks a control named like delete, pay or send: it asks even after a yes for its whole program.
-	Weighty bool `json:"weighty,omitempty"`
+	// Irreversible marks a control named like delete, pay or send: it asks even after a yes for its whole program.
+	Irreversible bool `json:"weighty,omitempty"`
 }
 
 // Policy is the configuration's rules, ready to judge. A nil allow-list is not set.
@@ -120,5 +120,5 @@ func (p *Policy) Judge(intent action.Intent, c Circumstances) Verdict {
 		return Verdict{Tier: Pass}
 	}
 	reason := weight(intent, c.Typed)
-	return Verdict{Tier: Ask, Reason: reason, Weighty: reason != ""}
+	return Verdict{Tier: Ask, Reason: reason, Irreversible: reason != ""}
 }

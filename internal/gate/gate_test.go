@@ -178,7 +178,7 @@ func TestURLs(t *testing.T) {
 	expect(t, linux(config.Safety{}).do(action.Intent{URL: "http://erp.test"}), Deny, "with no list")
 }
 
-func TestWeightyControls(t *testing.T) {
+func TestIrreversibleControls(t *testing.T) {
 	m := linux(config.Safety{})
 	click := func(w *action.Window, name string) action.Intent {
 		return action.Intent{Window: w, Point: &action.Point{}, Control: &action.Control{Role: desktop.RoleButton, Name: name}}
@@ -187,7 +187,7 @@ func TestWeightyControls(t *testing.T) {
 		"De&lete…": true, "Pay now": true, "ＳＥＮＤ": true, "删 除(D)": true, "立即支付": true, "發送": true, "Place order": true,
 		"Save": false, "Sender": false, "Postcode": false, "保存": false,
 	} {
-		if m.do(click(editor, name)).Weighty != want {
+		if m.do(click(editor, name)).Irreversible != want {
 			t.Errorf("%s: weighty is %v", name, !want)
 		}
 	}
@@ -196,7 +196,7 @@ func TestWeightyControls(t *testing.T) {
 	for _, intent := range []action.Intent{
 		enter, click(&action.Window{Kind: desktop.KindDialog, Title: "确认删除"}, "是"), {Window: editor, Choice: []string{"Edit", "Delete row"}},
 	} {
-		if !m.do(intent).Weighty {
+		if !m.do(intent).Irreversible {
 			t.Errorf("%+v is not weighty", intent)
 		}
 	}

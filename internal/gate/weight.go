@@ -12,9 +12,9 @@ import (
 
 // The names of what cannot be taken back. English ones count as whole words, Chinese ones anywhere.
 const (
-	weightyEnglish = "delete del remove erase wipe destroy discard purge trash uninstall drop overwrite " +
+	irreversibleEnglish = "delete del remove erase wipe destroy discard purge trash uninstall drop overwrite " +
 		"pay payment purchase buy checkout transfer withdraw refund send submit publish post approve void"
-	weightyChinese = "删除 刪除 移除 清除 清空 销毁 銷毀 作废 作廢 格式化 卸载 卸載 覆盖 覆蓋 回收站 注销 註銷 " +
+	irreversibleChinese = "删除 刪除 移除 清除 清空 销毁 銷毀 作废 作廢 格式化 卸载 卸載 覆盖 覆蓋 回收站 注销 註銷 " +
 		"支付 付款 付费 付費 缴费 繳費 购买 購買 下单 下單 结账 結帳 结算 結算 转账 轉帳 轉賬 汇款 匯款 提现 提現 退款 " +
 		"发送 發送 傳送 发布 發布 發佈 群发 提交 过账 過帳 审核 審核 批准 红冲 冲销"
 )
@@ -36,7 +36,7 @@ func weight(intent action.Intent, typed Typed) string {
 	if intent.Drop != nil && intent.Drop.Control != nil {
 		names = append(names, intent.Drop.Control.Name)
 	}
-	if at := slices.IndexFunc(names, isWeighty); at >= 0 {
+	if at := slices.IndexFunc(names, isIrreversible); at >= 0 {
 		return fmt.Sprintf("%q may do what cannot be taken back", names[at])
 	}
 	switch {
@@ -48,11 +48,11 @@ func weight(intent action.Intent, typed Typed) string {
 	return ""
 }
 
-func isWeighty(name string) bool {
+func isIrreversible(name string) bool {
 	name = strings.NewReplacer("&", "", "_", "").Replace(fold(name)) // mnemonics
 	words := strings.FieldsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
 	unspaced := strings.Join(strings.FieldsFunc(name, unicode.IsSpace), "") // buttons are often written 删 除
-	return slices.ContainsFunc(strings.Fields(weightyEnglish), func(word string) bool { return slices.Contains(words, word) }) ||
-		slices.ContainsFunc(strings.Fields(weightyChinese), func(word string) bool { return strings.Contains(unspaced, word) }) ||
+	return slices.ContainsFunc(strings.Fields(irreversibleEnglish), func(word string) bool { return slices.Contains(words, word) }) ||
+		slices.ContainsFunc(strings.Fields(irreversibleChinese), func(word string) bool { return strings.Contains(unspaced, word) }) ||
 		strings.Contains(unspaced, "placeorder") || strings.Contains(unspaced, "checkout")
 }
