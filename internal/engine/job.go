@@ -86,6 +86,7 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	log.MaxMB = cfg.Logs.MaxMB
 	opts.Yes = opts.Yes || !cfg.Safety.Confirm
 	r := &run{engine: e, journal: log, began: time.Now(), fruitless: map[string]action.Intent{}}
 	r.stopped, r.stop = context.WithCancelCause(context.Background())

@@ -104,3 +104,25 @@ func TestARunLargerThanTheLimitKeepsItsEventsAndLastPictures(t *testing.T) {
 		}
 	}
 }
+
+func TestALiveRunKeepsOnlyThePicturesThatFit(t *testing.T) {
+	w := pastRun(t, filepath.Join(t.TempDir(), "logs"), 0, 0)
+	w.MaxMB = 1
+	early, late := filepath.Join(w.Dir, "00002-action.png"), filepath.Join(w.Dir, "00003-result.png")
+	for _, path := range []string{early, late} {
+		if err := os.WriteFile(path, make([]byte, 600<<10), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range trimEvery {
+		if _, err := w.Write(Event{Notice: "row done"}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	if kept, _ := filepath.Glob(filepath.Join(w.Dir, "0*.png")); !slices.Equal(kept, []string{late}) {
+		t.Errorf("kept %q", kept)
+	}
+}

@@ -26,12 +26,15 @@ const (
 
 	// picturesInFlight bounds the memory of pictures that wait to be encoded, off the action's path.
 	picturesInFlight = 4
+	// trimEvery is the number of events after which the pictures are held to MaxMB.
+	trimEvery = 1000
 )
 
 // Writer appends to one run's journal. It is safe for concurrent use.
 type Writer struct {
-	ID  string
-	Dir string
+	ID    string
+	Dir   string
+	MaxMB int // of pictures, beyond which the earliest are removed; 0 is no limit
 
 	redact   func(string) string
 	live     *flock.Flock
@@ -86,6 +89,9 @@ func (w *Writer) Write(event Event) (Event, error) {
 	if picture != nil {
 		path, img := filepath.Join(w.Dir, picture.File), picture.image
 		w.pictures.Go(diag.Guarded(func() error { return savePNG(path, img) }))
+	}
+	if w.MaxMB > 0 && w.seq%trimEvery == 0 {
+		w.pictures.Go(func() error { _ = trimPictures(w.Dir, int64(w.MaxMB)<<20); return nil }) // one that is open stays until the next time
 	}
 	event.log(w.ID)
 	var stored Event
