@@ -14,6 +14,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/config"
+	"deskbot/internal/diag"
 )
 
 const (
@@ -74,7 +75,9 @@ func (s *server) update() <-chan struct{} {
 	done, old := make(chan struct{}), s.link
 	s.updating, s.stale = done, false
 	s.pool.work.Go(func() {
-		link, tools, err := s.load(old)
+		var link *link
+		var tools []remoteTool
+		err := diag.Guard(func() (err error) { link, tools, err = s.load(old); return err })
 		s.mu.Lock()
 		s.link, s.failure, s.updated, s.updating = link, err, time.Now(), nil
 		if err == nil {
