@@ -91,7 +91,7 @@ func TestAReleasedJournalCompilesToTheReleasedRoutine(t *testing.T) {
 	a := releasedApp(t)
 	released, err := a.Routines().Named("add")
 	must(t, err)
-	again, err := a.SaveRoutineAs(t.Context(), releasedTask, compile.Options{Name: "again"})
+	again, err := a.SaveRoutine(t.Context(), releasedTask, compile.Options{Name: "again"})
 	must(t, err)
 	want := []string{
 		`type {target: {text: Name, type: textbox}, text: "{{name}}"}`,

@@ -60,17 +60,8 @@ func (a *App) compiler() *compile.Compiler {
 	return &compile.Compiler{Library: a.Routines(), Reader: a.Reader}
 }
 
-// SaveRoutine turns a run into a new routine with these values as its parameters, and returns the file's path.
-func (a *App) SaveRoutine(runID, name string, params map[string]string) (string, error) {
-	r, err := a.SaveRoutineAs(context.Background(), runID, compile.Options{Name: name, Params: params})
-	if err != nil {
-		return "", err
-	}
-	return r.Path, nil
-}
-
-// SaveRoutineAs turns a run into a routine.
-func (a *App) SaveRoutineAs(ctx context.Context, runID string, as compile.Options) (*routine.Routine, error) {
+// SaveRoutine turns a run into a routine.
+func (a *App) SaveRoutine(ctx context.Context, runID string, as compile.Options) (*routine.Routine, error) {
 	run, err := journal.Read(a.Config.LogsDir(), runID)
 	if err != nil {
 		return nil, action.Errorf(action.BadArguments, "%v", err)

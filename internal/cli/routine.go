@@ -89,7 +89,7 @@ func (s *session) saveRoutine(ctx context.Context, a *app.App, run string, as co
 	if s.dryRun {
 		return usage(fmt.Errorf("a routine cannot be saved in a dry run"))
 	}
-	r, err := a.SaveRoutineAs(ctx, run, as)
+	r, err := a.SaveRoutine(ctx, run, as)
 	if err != nil {
 		return misuse(err)
 	}

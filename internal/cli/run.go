@@ -92,11 +92,11 @@ func (s *session) saveRun(a *app.App, end journal.End, name string) error {
 		s.term.warn("no routine was saved, since the task was not done")
 		return nil
 	}
-	path, err := a.SaveRoutine(end.Run, name, nil)
+	r, err := a.SaveRoutine(context.Background(), end.Run, compile.Options{Name: name})
 	if err != nil {
 		s.term.fail("the task was done, but no routine was saved: %v", err)
 		return exitFailed
 	}
-	s.term.say("saved as the routine %s: %s", name, path)
+	s.term.say("saved as the routine %s: %s", name, r.Path)
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"go.yaml.in/yaml/v3"
 
 	"deskbot/internal/action"
@@ -113,7 +114,7 @@ func (h *Healer) stepsFor(ctx context.Context, f routine.Failure, actions []*rec
 }
 
 // Patch implements routine.Healer. The file keeps its comments.
-func (h *Healer) Patch(r *routine.Routine) (file []byte, difference string, err error) {
+func (h *Healer) Patch(r *routine.Routine) (file []byte, diff string, err error) {
 	var doc yaml.Node
 	if err := yaml.Unmarshal(r.Source, &doc); err != nil {
 		return nil, "", err
@@ -131,5 +132,5 @@ func (h *Healer) Patch(r *routine.Routine) (file []byte, difference string, err 
 	if _, err := routine.Parse(file, r.Path); err != nil {
 		return nil, "", err
 	}
-	return file, diff(r.Path, string(r.Source), string(file)), nil
+	return file, udiff.Unified(r.Path, r.Path, string(r.Source), string(file)), nil
 }

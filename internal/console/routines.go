@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"deskbot/internal/app"
+	"deskbot/internal/compile"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
 	"deskbot/internal/markup"
@@ -107,7 +108,7 @@ func (v *visit) routineOffer(story *replay.Story) markup.HTML {
 func (v *visit) saveRoutine() {
 	params, err := v.postedParams()
 	if err == nil {
-		_, err = v.app.SaveRoutine(v.r.PathValue("run"), v.posted("routine"), params)
+		_, err = v.app.SaveRoutine(v.ctx, v.r.PathValue("run"), compile.Options{Name: v.posted("routine"), Params: params})
 	}
 	if v.fault = err; err != nil {
 		v.run()
