@@ -18,10 +18,11 @@ var layers = strings.Fields(`
 	demo health app
 	agent guide batch compile routine
 	engine
-	gui system mcpclient
+	record gui system mcpclient
+	locate verify
 	approval commit vocab replay journal scene gate model
 	poll action
-	secret config desktop ocr match outline rows shell proc disk budget theme markup lang diag`)
+	secret config desktop ocr match outline rows shell proc disk budget theme markup lang diag deadline`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")

@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"deskbot/internal/desktop"
@@ -15,10 +16,11 @@ type Scope struct {
 	Pictures  string // a routine's folder: relative templates start here, and may be read without the gate
 
 	Attention *Attention
+	Desktop   any       // the job's *gui.State, whose types this package cannot name
 	Backdrop  *Backdrop // nil outside a task
 	Locks     []*Lock   // input must lie within every one
-	// Patience is how long a target that is not there yet is waited for; gui.settle if it is 0.
-	Patience time.Duration
+	// TargetTimeout is how long a target that is not there yet is waited for; gui.settle if it is 0.
+	TargetTimeout time.Duration
 
 	// Reveal fills in each {{secret:NAME}}, for use in the named program. Call it at the last moment.
 	Reveal func(text, app string) (string, error)
@@ -28,6 +30,9 @@ type Scope struct {
 	// Ask puts a question to the person, and reports NEEDS_APPROVAL if there is nobody.
 	Ask func(ctx context.Context, question string) (string, error)
 }
+
+// NoWait is the TargetTimeout that allows one look.
+const NoWait = time.Nanosecond
 
 // Attention is where a job is working. Keys go there, and not to whatever has taken the focus since.
 type Attention struct {
@@ -42,8 +47,12 @@ type Lock struct {
 	Held map[string]desktop.WindowID
 }
 
-// NewLock locks onto the windows with these names.
-func NewLock(names ...string) *Lock { return &Lock{Names: names, Held: map[string]desktop.WindowID{}} }
+// Narrow adds a lock onto the windows with these names, if there are any.
+func (s *Scope) Narrow(names []string) {
+	if len(names) > 0 {
+		s.Locks = append(slices.Clone(s.Locks), &Lock{Names: names, Held: map[string]desktop.WindowID{}})
+	}
+}
 
 // Abs makes a path absolute, starting from the workspace.
 func (s *Scope) Abs(path string) string {

@@ -34,7 +34,7 @@ type App struct {
 	Config *config.Config
 	Vault  *secret.Vault
 	Reader *ocr.Reader
-	Hands  *gui.Hands
+	GUI    *gui.Controller
 	Engine *engine.Engine
 
 	opts    Options
@@ -57,15 +57,15 @@ func New(cfg *config.Config, opts Options) (*App, error) {
 	a.Reader = ocr.New(ocr.Options{
 		ModelDir: cfg.OCR.ModelDir, DownloadDir: cfg.ModelsDir(), Offer: opts.OfferDownload, Progress: opts.Progress,
 	})
-	a.Hands = gui.New(gui.Options{
+	a.GUI = gui.New(gui.Options{
 		Config: cfg, Reader: a.Reader, Grounder: a.grounder(), Vault: a.Vault, Hides: policy.Hides, Shared: SharedDir(),
 		Open: func() (desktop.Desktop, error) { return native.Open(native.Options{DPIAware: cfg.GUI.DPIAware}) },
 	})
-	a.closers = append(a.closers, a.Hands.Close)
+	a.closers = append(a.closers, a.GUI.Close)
 	a.Engine = engine.New(engine.Parts{
-		Config: cfg, Policy: policy, Vault: a.Vault, Hands: a.Hands, Shared: SharedDir(), Version: Version,
+		Config: cfg, Policy: policy, Vault: a.Vault, GUI: a.GUI, Shared: SharedDir(), Version: Version,
 	})
-	a.Engine.AddSource("", a.Hands.Tools)
+	a.Engine.AddSource("", a.GUI.Tools)
 	a.Engine.Add(system.Tools(system.Options{
 		Environ: a.Vault.Environ, Redact: a.Vault.Redact, PathOnly: cfg.Safety.ShellAllow != nil,
 	})...)

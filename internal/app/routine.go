@@ -78,17 +78,12 @@ func (a *App) heal(ctx context.Context, job *engine.Job, task string) journal.En
 func (a *App) Record(ctx context.Context, job *engine.Job, ready func()) journal.End {
 	ctx, cancel := job.Context(ctx)
 	defer cancel()
-	deeds, err := a.Hands.Witness(ctx, job.Options().Windows, ready)
-	for _, deed := range deeds {
-		if err == nil {
-			err = job.Witnessed(deed)
-		}
-	}
+	count, err := job.RecordPerson(ctx, ready)
 	switch {
 	case err != nil:
 		return journal.End{Status: journal.Failed, Summary: err.Error()}
-	case len(deeds) == 0:
+	case count == 0:
 		return journal.End{Status: journal.Failed, Summary: "nothing was recorded"}
 	}
-	return journal.End{Status: journal.Done, Summary: fmt.Sprintf("recorded %d actions of the person's", len(deeds))}
+	return journal.End{Status: journal.Done, Summary: fmt.Sprintf("recorded %d actions of the person's", count)}
 }

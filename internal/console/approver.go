@@ -11,7 +11,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/approval"
 	"deskbot/internal/engine"
-	"deskbot/internal/gui"
+	"deskbot/internal/locate"
 )
 
 // question is a write that waits for a yes, or else the agent's own question.
@@ -103,8 +103,8 @@ func (a approver) put(ctx context.Context, q *question) (approval.Answer, error)
 // comeForward raises the console's window, which the job's own window usually covers. It is a courtesy and may fail.
 func (c *Console) comeForward(ctx context.Context) {
 	for _, w := range openWindows(ctx, c.live.App()) {
-		if strings.Contains(w.Title, gui.ConsoleTitle) {
-			if desk, err := c.live.App().Hands.Desktop(); err == nil {
+		if strings.Contains(w.Title, locate.ConsoleTitle) {
+			if desk, err := c.live.App().GUI.Desktop(); err == nil {
 				_ = desk.Raise(ctx, w)
 			}
 			return

@@ -16,7 +16,7 @@ import (
 
 	"deskbot/internal/app"
 	"deskbot/internal/config"
-	"deskbot/internal/gui"
+	"deskbot/internal/locate"
 	"deskbot/internal/testbed"
 )
 
@@ -146,7 +146,7 @@ func TestEveryPageIsKnownAsTheConsoleAndLoadsNothingFromOutside(t *testing.T) {
 	for _, path := range append(pages, "/nowhere", "/runs/none") {
 		for language, word := range map[string]string{"en-GB,zh": "Settings", "zh-CN,en": "设置"} {
 			page := r.get(path, "Accept-Language", language)
-			if !strings.Contains(page.body, "<title>"+gui.ConsoleTitle) || !strings.Contains(page.body, word) {
+			if !strings.Contains(page.body, "<title>"+locate.ConsoleTitle) || !strings.Contains(page.body, word) {
 				t.Errorf("%s in %s lacks the title or %q", path, language, word)
 			}
 			if found := outside.FindString(page.body); found != "" || strings.Contains(page.body, "%!") {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"deskbot/internal/app"
-	"deskbot/internal/gui"
 	"deskbot/internal/lang"
+	"deskbot/internal/locate"
 	"deskbot/internal/markup"
 	"deskbot/internal/theme"
 )
@@ -78,7 +78,7 @@ func (v *visit) document(status int, title string, head markup.HTML, body ...mar
 			el("meta", attr("name", "viewport"), attr("content", "width=device-width")),
 			// A translated page would lose the words by which deskbot knows its own window.
 			el("meta", attr("name", "google"), attr("content", "notranslate")),
-			text("title", gui.ConsoleTitle+" – "+title),
+			text("title", locate.ConsoleTitle+" – "+title),
 			el("link", attr("rel", "stylesheet"), attr("href", "/console.css")),
 			el("link", attr("rel", "icon"), attr("href", "/icon.svg")), head),
 		el("body", body...))))

@@ -13,8 +13,8 @@ import (
 	"deskbot/internal/desktop"
 	"deskbot/internal/diag"
 	"deskbot/internal/engine"
-	"deskbot/internal/gui"
 	"deskbot/internal/journal"
+	"deskbot/internal/locate"
 	"deskbot/internal/markup"
 )
 
@@ -67,7 +67,7 @@ func (v *visit) dryRunBox() markup.HTML {
 func openWindows(ctx context.Context, a *app.App) []desktop.Window {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	desk, err := a.Hands.Desktop()
+	desk, err := a.GUI.Desktop()
 	if err != nil {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (v *visit) windowOptions(picked string) []option {
 	options := []option{{"", v.say("Any window", "任意窗口")}}
 	for _, w := range openWindows(v.r.Context(), v.app) {
 		choice := option{w.Title, w.Title + " — " + w.App}
-		if w.Kind == desktop.KindWindow && w.Title != "" && !w.Own && !strings.Contains(w.Title, gui.ConsoleTitle) &&
+		if w.Kind == desktop.KindWindow && w.Title != "" && !w.Own && !strings.Contains(w.Title, locate.ConsoleTitle) &&
 			!slices.Contains(options, choice) {
 			options = append(options, choice)
 		}

@@ -44,7 +44,7 @@ type Demo struct {
 
 // Open shows the form, and returns once deskbot can read it.
 func Open(ctx context.Context, a *app.App, l lang.Lang) (*Demo, error) {
-	if _, err := a.Hands.Desktop(); err != nil {
+	if _, err := a.GUI.Desktop(); err != nil {
 		return nil, err
 	}
 	form, err := openForm(l)

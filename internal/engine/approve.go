@@ -60,7 +60,7 @@ func (r *run) questioning() func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.questions--
-		r.calmUntil = time.Now().Add(calm)
+		r.graceUntil = time.Now().Add(inputGrace)
 	}
 }
 

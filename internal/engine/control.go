@@ -17,7 +17,7 @@ import (
 
 const (
 	signalPoll = 20 * time.Millisecond
-	calm       = 1500 * time.Millisecond // after starting, answering or resuming, a moving mouse does not pause
+	inputGrace = 1500 * time.Millisecond // after starting, answering or resuming, a moving mouse does not pause
 	jitter     = 12                      // pixels that a mouse may drift on its desk
 	resumeKey  = "ctrl+alt+g"
 )
@@ -58,7 +58,7 @@ func (r *run) wake() bool {
 		return false
 	}
 	close(r.resumed)
-	r.resumed, r.calmUntil = nil, time.Now().Add(calm)
+	r.resumed, r.graceUntil = nil, time.Now().Add(inputGrace)
 	return true
 }
 
@@ -105,7 +105,7 @@ type presence struct {
 	leave func()
 }
 
-func (r *run) attend() {
+func (r *run) register() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.presence != nil || r.stopped.Err() != nil {
@@ -149,8 +149,8 @@ func changes(path string) func() bool {
 	}
 }
 
-// heed acts on the person's own input for as long as the job holds the lease.
-func (r *run) heed(ctx context.Context, desk desktop.Desktop, events <-chan desktop.Event) {
+// watchUserInput acts on the person's own input for as long as the job holds the lease.
+func (r *run) watchUserInput(ctx context.Context, desk desktop.Desktop, events <-chan desktop.Event) {
 	cfg := r.engine.parts.Config
 	stopKey, _ := desktop.ParseChord(cfg.Safety.StopKey)
 	pauses := cfg.Safety.PauseOnInput && cfg.GUI.Input != "background"
@@ -162,7 +162,7 @@ func (r *run) heed(ctx context.Context, desk desktop.Desktop, events <-chan desk
 			r.Stop("the stop key was pressed")
 		case pressed && event.Chord.String() == resumeKey:
 			r.Resume()
-		case pauses && hand.deliberate(event) && !r.tolerates(event) && !r.engine.parts.Hands.InOwnWindow(ctx, event):
+		case pauses && hand.deliberate(event) && !r.tolerates(event) && !r.engine.parts.GUI.InOwnWindow(ctx, event):
 			if r.Pause("you used the mouse or keyboard") {
 				go desk.Notify(ctx, "deskbot is paused. Press "+resumeKey+" to go on.\ndeskbot 已暂停，按 "+resumeKey+" 继续。", //nolint:errcheck // the notice says it too
 					4*time.Second)
@@ -174,7 +174,7 @@ func (r *run) heed(ctx context.Context, desk desktop.Desktop, events <-chan desk
 func (r *run) tolerates(event desktop.Event) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.resumed != nil || r.questions > 0 || event.Kind == desktop.Moved && time.Now().Before(r.calmUntil)
+	return r.resumed != nil || r.questions > 0 || event.Kind == desktop.Moved && time.Now().Before(r.graceUntil)
 }
 
 // hand tells the person's deliberate input from a nudged mouse, or the first key of a chord.

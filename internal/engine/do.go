@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"hash/maphash"
-	"image"
 	"slices"
 	"strconv"
 	"time"
@@ -13,8 +12,10 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/approval"
 	"deskbot/internal/commit"
+	"deskbot/internal/deadline"
 	"deskbot/internal/gate"
 	"deskbot/internal/journal"
+	"deskbot/internal/locate"
 	"deskbot/internal/secret"
 )
 
@@ -30,6 +31,7 @@ type attempt struct {
 
 	password string    // a digest of the one that is typed
 	sentAt   time.Time // when a write began
+	deadline *deadline.Timer
 }
 
 // Do runs one action. Whatever happens is in the result.
@@ -41,7 +43,9 @@ func (j *Job) Do(ctx context.Context, call action.Call) action.Result {
 
 	began := time.Now()
 	a := &attempt{Job: j, entry: journal.Action{Call: call}, result: action.Result{Action: call.Name, OK: true}}
-	if err := withCause(ctx, a.travel(ctx)); err != nil {
+	ctx, a.deadline = deadline.New(ctx)
+	defer a.deadline.Stop()
+	if err := withCause(ctx, a.execute(ctx)); err != nil {
 		a.result.Fail(err)
 	}
 	a.remember()
@@ -55,14 +59,15 @@ func (j *Job) Batch(ctx context.Context, calls []action.Call) []action.Result {
 	var results []action.Result
 	for _, call := range calls {
 		result := j.Do(ctx, call)
-		if results = append(results, result); !result.OK {
+		results = append(results, result)
+		if !result.OK {
 			break
 		}
 	}
 	return results
 }
 
-func (a *attempt) travel(ctx context.Context) error {
+func (a *attempt) execute(ctx context.Context) error {
 	if err := a.awaitResume(ctx); err != nil {
 		return err
 	}
@@ -73,8 +78,14 @@ func (a *attempt) travel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := a.admit(ctx); err != nil {
+	if err := a.authorize(ctx); err != nil {
 		return err
+	}
+	// Look again: answering the prompt moved the focus, and the window may have changed meanwhile.
+	if a.step.Ready != nil {
+		if err := a.step.Ready(ctx); err != nil {
+			return err
+		}
 	}
 	return a.perform(ctx)
 }
@@ -94,11 +105,15 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if a.tool.Desktop {
+		a.startDeadline()
+	}
 	if a.step, err = a.tool.Prepare(ctx, a.req); a.step == nil {
 		return err
 	}
 	intent := &a.step.Intent
-	if intent.Tool = call.Name; intent.Effect == "" {
+	intent.Tool = call.Name
+	if intent.Effect == "" {
 		intent.Effect = a.tool.Effect
 	}
 	a.entry.Intent, a.entry.Verdict = intent, a.verdict(*intent)
@@ -107,6 +122,21 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 		return denial(a.entry.Verdict)
 	}
 	return err
+}
+
+// A desktop action's deadline allows for its target's wait, its timeout, and these.
+const (
+	settlesPerStep = 60                    // times gui.settle, or its default if that is longer
+	timePerByte    = 50 * time.Millisecond // of its arguments, which may have to be typed
+)
+
+// startDeadline bounds a desktop action from locating to verifying, however many waits and calls it takes. Other tools
+// have timeouts of their own.
+func (a *attempt) startDeadline() {
+	settle := max(locate.DefaultSettle, time.Duration(a.engine.parts.Config.GUI.Settle))
+	limit := a.scope.TargetTimeout + a.req.Timeout.Or(expectLimit) + settlesPerStep*settle + time.Duration(len(a.req.Args))*timePerByte
+	a.deadline.Start(limit, action.Errorf(action.Timeout, "%s passed its deadline of %v; observe to see how far it got, "+
+		"and raise gui.settle if the program is just slow", a.tool.Name, limit.Round(time.Second)))
 }
 
 // passwordSeed makes digests that tell one password from another, and mean nothing outside this process.
@@ -121,7 +151,8 @@ func (a *attempt) forgetPassword() {
 	}
 	a.password = strconv.FormatUint(maphash.String(passwordSeed, intent.Text), 36)
 	var args map[string]json.RawMessage
-	if intent.Text = "{{secret:password}}"; json.Unmarshal(a.entry.Call.Args, &args) == nil {
+	intent.Text = "{{secret:password}}"
+	if json.Unmarshal(a.entry.Call.Args, &args) == nil {
 		args["text"] = action.Encode(intent.Text)
 		a.entry.Call.Args = action.Encode(args)
 	}
@@ -131,8 +162,9 @@ func (a *attempt) writes() bool {
 	return a.step.Intent.Effect != action.Read && !a.step.Intent.Composite
 }
 
-// admit gets what a write needs besides the gate's leave: the lease, an approval, and a target that is still there.
-func (a *attempt) admit(ctx context.Context) error {
+// authorize takes the lease on the desktop, and asks the person if the gate says so.
+func (a *attempt) authorize(ctx context.Context) error {
+	defer deadline.Suspend(ctx)() // people and other jobs may take any time
 	intent := a.step.Intent
 	if err := a.refuseRepeat(); err != nil {
 		return err
@@ -151,15 +183,11 @@ func (a *attempt) admit(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := a.awaitResume(ctx); err != nil || a.step.Ready == nil {
-		return err
-	}
-	// Look again: answering the prompt moved the focus, and the window may have changed meanwhile.
-	return a.step.Ready(ctx)
+	return a.awaitResume(ctx)
 }
 
 func (a *attempt) perform(ctx context.Context) error {
-	expected, err := a.arm(ctx)
+	expected, err := a.takeBaseline(ctx)
 	if err != nil {
 		return err
 	}
@@ -229,7 +257,7 @@ func (a *attempt) plan(ctx context.Context, judged error) error {
 		return judged
 	}
 	a.planned, a.result.Outcome, a.result.Located = true, action.Planned, new(judged == nil)
-	a.scope.Patience = time.Nanosecond // what the plan would bring about is not worth waiting for
+	a.scope.TargetTimeout = action.NoWait // what the plan would bring about is not worth waiting for
 	if judged == nil {
 		a.result.Point, a.result.Detail = a.step.Intent.Point, a.step.Intent.Summary
 	}
@@ -255,8 +283,8 @@ func (a *attempt) writeAhead() (err error) {
 
 // close puts the result in the journal.
 func (a *attempt) close(took time.Duration) {
-	var after image.Image
-	if after = a.result.Evidence.After; after == nil && len(a.result.Pictures) > 0 {
+	after := a.result.Evidence.After
+	if after == nil && len(a.result.Pictures) > 0 {
 		after = a.result.Pictures[0]
 	}
 	if a.writeAhead() != nil {

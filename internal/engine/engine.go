@@ -20,7 +20,7 @@ type Parts struct {
 	Config  *config.Config
 	Policy  *gate.Policy
 	Vault   *secret.Vault
-	Hands   *gui.Hands
+	GUI     *gui.Controller
 	Shared  string // the folder of the files that all of this user's processes keep for this desktop
 	Version string
 }
@@ -92,21 +92,14 @@ func (e *Engine) Tool(ctx context.Context, name string) (action.Tool, error) {
 
 // Look observes the desktop outside any job, and so leaves no journal. Windows, if given, lock it as in Options.
 func (e *Engine) Look(ctx context.Context, windows []string, look gui.Look) (gui.View, error) {
-	return e.look(ctx, &action.Scope{Attention: &action.Attention{}, Locks: withLock(nil, windows)}, look)
+	return e.look(ctx, gui.NewState().Scope(windows...), look)
 }
 
 func (e *Engine) look(ctx context.Context, scope *action.Scope, look gui.Look) (gui.View, error) {
-	view, err := e.parts.Hands.Look(ctx, scope, look)
+	view, err := e.parts.GUI.Look(ctx, scope, look)
 	view.Text = e.parts.Vault.Redact(view.Text)
 	view.Data = action.MapStrings(view.Data, e.parts.Vault.Redact)
 	return view, err
-}
-
-func withLock(locks []*action.Lock, windows []string) []*action.Lock {
-	if len(windows) == 0 {
-		return locks
-	}
-	return append(slices.Clone(locks), action.NewLock(windows...))
 }
 
 // Active lists the jobs of this process that are at work: neither resting nor ended.

@@ -26,13 +26,17 @@ type expectation struct {
 	checks []func(context.Context) error // each returns nil once its part holds, or else why not
 }
 
-// arm takes the baseline of the call's expectation, or returns nil if it has none.
-func (a *attempt) arm(ctx context.Context) (*expectation, error) {
+// takeBaseline takes the baseline of the call's expectation, or returns nil if it has none.
+func (a *attempt) takeBaseline(ctx context.Context) (*expectation, error) {
 	if a.req.Expect == nil || a.req.Expect.Nothing {
 		return nil, nil
 	}
 	since := gui.SinceLastWrite
-	if a.step.Intent.Effect != action.Read {
+	switch {
+	case a.step.Intent.Effect == action.Read:
+	case a.tool.Desktop && a.step.Ready != nil:
+		since = gui.SinceReady
+	default:
 		since = gui.SinceNow
 	}
 	return a.expect(ctx, a.req.Common, since)
@@ -41,7 +45,7 @@ func (a *attempt) arm(ctx context.Context) (*expectation, error) {
 func (j *Job) expect(ctx context.Context, asked action.Common, since gui.Since) (*expectation, error) {
 	e := &expectation{limit: asked.Timeout.Or(expectLimit)}
 	if asked.Expect.OnScreen() {
-		watch, err := j.engine.parts.Hands.Watch(ctx, &j.scope, asked, since)
+		watch, err := j.engine.parts.GUI.Watch(ctx, &j.scope, asked, since)
 		if err != nil {
 			return nil, err
 		}
@@ -51,10 +55,10 @@ func (j *Job) expect(ctx context.Context, asked action.Common, since gui.Since) 
 		file := &fileWatch{path: j.scope.Abs(path)}
 		j.mu.Lock()
 		switch since {
-		case gui.SinceNow:
+		case gui.SinceReady, gui.SinceNow:
 			file.old, _ = os.Stat(file.path)
 		case gui.SinceLastWrite:
-			file.after = j.wroteAt
+			file.after = j.state.wroteAt
 		case gui.Standing:
 			file.after = j.began
 		}

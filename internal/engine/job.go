@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type Options struct {
 	Scripted bool
 	// Queue makes the job wait for another job of this process to let go of the desktop, instead of being BUSY.
 	Queue bool
+	// State is that of the ended job which this one replaces, or nil.
+	State *State
 
 	Pictures string        // see action.Scope
 	Patience time.Duration // see action.Scope
@@ -67,16 +70,15 @@ type run struct {
 	ending  sync.Once
 	telling sync.Mutex // keeps the listener's calls in order
 
-	mu        sync.Mutex
-	presence  *presence
-	lease     *lease
-	resumed   chan struct{}            // non-nil while paused
-	questions int                      // open ones
-	calmUntil time.Time                // the person's hand is still leaving the mouse
-	trusted   sync.Map                 // see approval.Rules.Programs
-	fruitless map[string]action.Intent // writes that were sent and showed nothing, by sameWrite
-	announced bool
-	wroteAt   time.Time // when the last write began
+	mu         sync.Mutex
+	presence   *presence
+	lease      *lease
+	resumed    chan struct{} // non-nil while paused
+	questions  int           // open ones
+	graceUntil time.Time     // the person's hand is still leaving the mouse
+	trusted    sync.Map      // see approval.Rules.Programs
+	state      *State
+	announced  bool
 }
 
 // Start begins a job and its journal. End it when it is over.
@@ -88,13 +90,11 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 	}
 	log.MaxMB = cfg.Logs.MaxMB
 	opts.Yes = opts.Yes || !cfg.Safety.Confirm
-	r := &run{engine: e, journal: log, began: time.Now(), fruitless: map[string]action.Intent{}}
+	r := &run{engine: e, journal: log, began: time.Now(), state: cmp.Or(opts.State, NewState())}
 	r.stopped, r.stop = context.WithCancelCause(context.Background())
-	r.root = r.newJob(opts, action.Scope{
-		Workspace: cfg.Safety.Workspace,
-		Scratch:   filepath.Join(realPath(log.Dir), "scratch"),
-		Attention: &action.Attention{},
-	})
+	scope := r.state.desktop.Scope()
+	scope.Workspace, scope.Scratch = cfg.Safety.Workspace, filepath.Join(realPath(log.Dir), "scratch")
+	r.root = r.newJob(opts, *scope)
 	err = r.root.Record(journal.Event{Start: &journal.Start{
 		Run: log.ID, Kind: opts.Kind, Task: opts.Task, Windows: opts.Windows, DryRun: opts.DryRun,
 		Workspace: cfg.Safety.Workspace, Version: e.parts.Version,
@@ -110,8 +110,8 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 
 func (r *run) newJob(opts Options, scope action.Scope) *Job {
 	j := &Job{run: r, opts: opts, scope: scope}
-	j.scope.Locks = withLock(scope.Locks, opts.Windows)
-	j.scope.Pictures, j.scope.Patience = opts.Pictures, opts.Patience
+	j.scope.Narrow(opts.Windows)
+	j.scope.Pictures, j.scope.TargetTimeout = opts.Pictures, opts.Patience
 	j.scope.Reveal, j.scope.Permit, j.scope.Ask = j.reveal, j.permit, j.Ask
 	return j
 }
@@ -141,7 +141,7 @@ func JobOf(ctx context.Context) *Job {
 
 // Context returns a context that also ends when the job is stopped, for waits between actions such as a model's call.
 func (j *Job) Context(parent context.Context) (context.Context, context.CancelFunc) {
-	j.attend()
+	j.register()
 	ctx, cancel := context.WithCancelCause(context.WithValue(parent, jobKey{}, j))
 	if j.stopped.Err() != nil {
 		cancel(context.Cause(j.stopped))
@@ -226,6 +226,9 @@ func (j *Job) reveal(text, app string) (string, error) {
 
 // withCause replaces the bare error of a context that has ended by the reason why it did.
 func withCause(ctx context.Context, err error) error {
+	if action.CodeOf(context.Cause(ctx)) == action.Timeout && action.CodeOf(err) == action.Stopped {
+		return context.Cause(ctx) // a step's deadline, which nobody should take for the stop key
+	}
 	if ctx.Err() == nil || !errors.Is(err, context.Canceled) {
 		return err
 	}

@@ -32,14 +32,14 @@ type lease struct {
 
 // Acquire takes the lease on the desktop, which the first input otherwise does. It is kept until Rest or End.
 func (j *Job) Acquire(ctx context.Context) error {
-	j.attend()
+	j.register()
 	j.mu.Lock()
 	held := j.lease != nil
 	j.mu.Unlock()
 	if held {
 		return nil
 	}
-	desk, err := j.engine.parts.Hands.Desktop()
+	desk, err := j.engine.parts.GUI.Desktop()
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (j *Job) Acquire(ctx context.Context) error {
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.lease, j.calmUntil = l, time.Now().Add(calm)
+	j.lease, j.graceUntil = l, time.Now().Add(inputGrace)
 	return nil
 }
 
@@ -103,7 +103,7 @@ func (r *run) lockDesktop(ctx context.Context, desk desktop.Desktop) (*lease, er
 	if events, err := desk.Watch(held); err != nil {
 		r.Notice("the stop key and pausing by mouse do not work here (%v); Ctrl+C and `deskbot stop` do", err)
 	} else {
-		go r.heed(held, desk, events)
+		go r.watchUserInput(held, desk, events)
 	}
 	return &lease{lock: lock, cancel: cancel}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/commit"
 	"deskbot/internal/gui"
+	"deskbot/internal/verify"
 )
 
 // task is what a job knows that bears on whether a task in words is done. A nil task notes nothing.
@@ -97,10 +98,17 @@ func (j *Job) isNews(ctx context.Context, expect action.Expect) (bool, error) {
 	defer j.acting.Unlock()
 	ctx, cancel := j.Context(ctx)
 	defer cancel()
-	own := gui.Own{Typed: j.task.typed, Values: j.forms.Values(), Loose: j.task.loose}
+	own := verify.Own{Typed: j.task.typed, Values: j.forms.Values(), Loose: j.task.loose}
 	j.mu.Lock()
-	wrote := j.wroteAt.After(j.task.began)
+	var backdrop *action.Backdrop
+	if j.state.wroteAt.After(j.task.began) {
+		backdrop = j.scope.Backdrop
+	}
 	j.mu.Unlock()
-	news, err := j.engine.parts.Hands.IsNews(ctx, &j.scope, expect, own, wrote)
+	watch, err := j.engine.parts.GUI.Watch(ctx, &j.scope, action.Common{Expect: &expect}, gui.Standing)
+	if err != nil {
+		return false, withCause(ctx, err)
+	}
+	news, err := watch.ProvesTask(ctx, backdrop, own)
 	return news, withCause(ctx, err)
 }

@@ -52,7 +52,7 @@ func (a *attempt) refuseRepeat() error {
 	intent := a.step.Intent
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if _, fruitless := a.fruitless[sameWrite(intent)]; fruitless {
+	if _, noEffect := a.state.noEffect[sameWrite(intent)]; noEffect {
 		return action.Errorf(action.NoChange, "this was already sent and showed no effect, so it was not sent again: a "+
 			"slow program may still act on it. Look, wait, or try another way; repeat:true sends it once more")
 	}
@@ -103,7 +103,7 @@ func (a *attempt) remember() {
 	a.noteSent(intent, &a.result)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.wroteAt = a.sentAt
+	a.state.wroteAt = a.sentAt
 }
 
 // noteSent adds a write to what is known of repeats. Result is nil if it was cut short.
@@ -114,21 +114,21 @@ func (j *Job) noteSent(intent action.Intent, result *action.Result) {
 		j.forms.Note(intent, result)
 	}
 	j.task.noteSent(intent)
-	delete(j.fruitless, sameWrite(intent))
+	delete(j.state.noEffect, sameWrite(intent))
 	if result == nil || !result.OK && result.Outcome == action.Unchanged {
-		j.fruitless[sameWrite(intent)] = intent
+		j.state.noEffect[sameWrite(intent)] = intent
 	} else if result.OK {
-		maps.DeleteFunc(j.fruitless, func(_ string, old action.Intent) bool { return renews(intent, old) })
+		maps.DeleteFunc(j.state.noEffect, func(_ string, old action.Intent) bool { return renews(intent, old) })
 	}
 }
 
 // renews reports whether a write gives one that showed nothing a new chance: any does to paging and scrolling, and a
 // value in a field does to the rest.
-func renews(write, fruitless action.Intent) bool {
-	if write.Form == nil || fruitless.Window == nil || write.Window.App != fruitless.Window.App {
+func renews(write, noEffect action.Intent) bool {
+	if write.Form == nil || noEffect.Window == nil || write.Window.App != noEffect.Window.App {
 		return false
 	}
 	field, _ := write.Form.Field(write.Form.Aim)
 	ticks := field.Role == desktop.RoleCheckBox || field.Role == desktop.RoleRadio
-	return commit.Navigates(fruitless) || write.Tool == "type" || ticks || write.Tool == "select" && write.Form.Aim != ""
+	return commit.Navigates(noEffect) || write.Tool == "type" || ticks || write.Tool == "select" && write.Form.Aim != ""
 }

@@ -22,11 +22,11 @@ type Choice struct {
 
 type choicesArgs struct {
 	Target *action.Target `json:"target,omitempty" jsonschema:"a drop-down"`
-	Menu   choice         `json:"menu,omitempty" jsonschema:"or a menu, such as File > Export"`
+	Menu   Path           `json:"menu,omitempty" jsonschema:"or a menu, such as File > Export"`
 }
 
-func (h *Hands) choicesTool() action.Tool {
-	return define(h, "list_choices", action.Write, "Open a drop-down or menu, list its entries, and close it.",
+func (c *Controller) choicesTool() action.Tool {
+	return define(c, "list_choices", action.Write, "Open a drop-down or menu, list its entries, and close it.",
 		func(ctx context.Context, o *operation, args choicesArgs) (*action.Step, error) {
 			s := &selection{operation: o, first: leftClick, browsing: true}
 			if err := s.planListing(ctx, args); err != nil {
@@ -48,14 +48,14 @@ func (s *selection) planListing(ctx context.Context, args choicesArgs) (err erro
 		path := args.Menu.path()
 		target, s.path = &action.Target{Text: path[0], Type: string(desktop.RoleMenuItem)}, path[1:]
 	}
-	if s.at, err = s.find(ctx, *target, toSelect); err != nil {
+	if s.at, err = s.Find(ctx, *target, toSelect); err != nil {
 		return err
 	}
-	if s.at.element.Is(desktop.RoleComboBox) {
+	if s.at.Element.Is(desktop.RoleComboBox) {
 		s.aimAtArrow()
 		return nil
 	}
-	return opensMenu(s.at.element)
+	return opensMenu(s.at.Element)
 }
 
 // opensMenu refuses an entry that a click would carry out.
@@ -71,7 +71,7 @@ func (s *selection) list(ctx context.Context, result *action.Result) error {
 	known, err := s.open(ctx, result)
 	var choices []Choice
 	if err == nil {
-		choices, err = s.readMenu(ctx, append(known, s.last.window))
+		choices, err = s.readMenu(ctx, append(known, s.last.Window))
 	}
 	if err := errors.Join(err, s.closeMenus(ctx)); err != nil {
 		return err
@@ -86,13 +86,13 @@ func (s *selection) list(ctx context.Context, result *action.Result) error {
 
 // readMenu waits for a menu that is not among the known ones, and returns its entries.
 func (s *selection) readMenu(ctx context.Context, known scene.Windows) (choices []Choice, err error) {
-	err = poll.Until(ctx, s.settleLimit(), func() error {
-		if err := cmp.Or(s.awaitPaint(ctx), s.look(ctx), s.hung()); err != nil {
+	err = poll.Until(ctx, s.SettleLimit(), func() error {
+		if err := cmp.Or(s.AwaitPaint(ctx), s.Reread(ctx), s.Hung()); err != nil {
 			return err
 		}
-		at := slices.IndexFunc(s.now.Panes, func(p *scene.Pane) bool { return scene.IsMenu(p.Window) && !known.Has(p.Window.ID) })
+		at := slices.IndexFunc(s.Now.Panes, func(p *scene.Pane) bool { return scene.IsMenu(p.Window) && !known.Has(p.Window.ID) })
 		if at >= 0 {
-			choices = choicesIn(s.now.Panes[at])
+			choices = choicesIn(s.Now.Panes[at])
 		}
 		if len(choices) == 0 {
 			return poll.NotYet(action.TargetNotFound, "no menu or list with entries opened")

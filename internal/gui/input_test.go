@@ -4,10 +4,41 @@ import (
 	"fmt"
 	"image"
 	"testing"
+	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/engine"
 )
+
+func TestInputThatAPopUpKeptBackIsNotSent(t *testing.T) {
+	for name, call := range map[string]string{
+		"click":        clickSave,
+		"double-click": `{"action":"click","target":{"text":"Save"},"count":2}`,
+		"ctrl+click":   `{"action":"click","target":{"text":"Save"},"modifiers":"ctrl"}`,
+		"type":         `{"action":"type","target":{"text":"Name"},"text":"Ada"}`,
+		"drag":         `{"action":"drag","target":{"text":"Save"},"to":{"text":"Ready"}}`,
+		"scroll":       `{"action":"scroll"}`,
+		"key":          `{"action":"key","keys":"enter"}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			onForm(t, func(t *testing.T, f *form) {
+				for _, method := range []string{"Button", "Wheel", "Key"} {
+					f.Desk.Before(method, func() error {
+						if name != "ctrl+click" || method != "Key" {
+							f.Desk.Open("Update")
+						}
+						return nil
+					})
+				}
+				if result := f.Do(call); result.OK || result.Sent {
+					t.Errorf("got %s", action.Encode(result))
+				}
+				f.WantReceived()
+			})
+		})
+	}
+}
 
 func TestInputThatWasCutShortIsSent(t *testing.T) {
 	for name, c := range map[string]struct{ method, call string }{
@@ -69,5 +100,35 @@ func TestADifferentWriteIsNoRepeat(t *testing.T) {
 		})
 		f.WantError(`{"action":"window","op":"move","x":-900}`, action.NoChange, "nothing changed")
 		f.Want(`{"action":"window","op":"move","x":500}`, action.Confirmed)
+	})
+}
+
+func TestOneDeadlineEndsAStep(t *testing.T) {
+	onForm(t, func(t *testing.T, f *form) {
+		f.window.DropDown("City", "Oslo")
+		turns := 0
+		f.Desk.Before("Wheel", func() error { // a list that loads more whenever it is scrolled
+			turns++
+			f.Desk.Front().Label(fmt.Sprint("Town ", turns))
+			if turns > 5000 {
+				return desktop.ErrGone
+			}
+			return nil
+		})
+		f.window.SetLag(time.Second)
+		began := time.Now()
+		result := f.WantError(`{"action":"select","target":{"text":"City"},"value":"Rome"}`, action.Timeout, "deadline")
+		if took := time.Since(began); took > 3*time.Minute || !result.Sent {
+			t.Errorf("after %v: %s", took, action.Encode(result))
+		}
+	})
+}
+
+func TestThePersonsTimeDoesNotCountTowardsTheDeadline(t *testing.T) {
+	onForm(t, func(t *testing.T, f *form) {
+		job := f.Job(engine.Options{Approver: meanwhile(func() { time.Sleep(10 * time.Minute) })})
+		if result := job.Do(t.Context(), f.Call(clickSave)); !result.OK {
+			t.Errorf("got %s", action.Encode(result))
+		}
 	})
 }

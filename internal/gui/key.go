@@ -7,8 +7,10 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
+	"deskbot/internal/verify"
 )
 
 // focusLag is how long a window that was just raised may take to say which of its controls has the focus.
@@ -26,158 +28,81 @@ func (k *keyNames) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(k))
 }
 
-type keyArgs struct {
+// KeyArgs are the arguments of key.
+type KeyArgs struct {
 	Keys keyNames `json:"keys" jsonschema:"one chord, such as [\"ctrl\",\"s\"] or [\"enter\"]"`
 }
 
-func (h *Hands) keyTool() action.Tool {
-	tool := action.Define("key", action.Write, "Press one chord in the window that is being worked in. For text use type.",
-		func(ctx context.Context, req action.Request, args keyArgs) (*action.Step, error) {
-			chord, err := desktop.ParseChord(args.Keys...)
+func (a KeyArgs) intent() (action.Intent, error) {
+	chord, err := desktop.ParseChord(a.Keys...)
+	if err != nil {
+		return action.Intent{}, action.Errorf(action.BadArguments, "%v", err)
+	}
+	return action.Intent{Keys: chord, Input: true, Summary: "press " + chord.String()}, nil
+}
+
+func (c *Controller) keyTool() action.Tool {
+	return defineChecked(c, "key", action.Write, "Press one chord in the window that is being worked in. For text use type.",
+		KeyArgs.intent, func(ctx context.Context, o *operation, _ KeyArgs) (*action.Step, error) {
+			at, err := o.FindFocus(ctx, toKey)
 			if err != nil {
-				return nil, action.Errorf(action.BadArguments, "%v", err)
+				return nil, err
 			}
-			step := &action.Step{Intent: action.Intent{Keys: chord, Input: true, Summary: "press " + chord.String()}}
-			o, err := h.begin(ctx, req, true)
-			if err != nil {
-				return step, err
-			}
-			at, err := o.findFocus(ctx, toKey)
-			if err != nil {
-				return step, err
-			}
+			step, chord := &action.Step{Intent: o.known}, o.known.Keys
 			o.aimAt(&step.Intent, step.Intent.Summary+" on", at)
 			step.Ready = func(ctx context.Context) (err error) {
 				at, err = o.readyFocus(ctx, at)
 				return err
 			}
 			step.Perform = func(ctx context.Context, result *action.Result) error {
-				o.report(result, at)
-				result.Sent = true
-				return o.strike(ctx, at.window, chord)
+				o.reportTarget(result, at)
+				return o.pressKeys(ctx, at.Window, chord)
 			}
 			step.Verify = func(ctx context.Context, result *action.Result, wait bool) error {
-				err := o.settle(ctx, result, scene.Cause{}, wait)
+				err := o.settle(ctx, result, verify.Settler{}, wait)
 				o.noteOpener(func(ctx context.Context, o *operation) error {
-					if err := o.raise(ctx, at.window); err != nil {
+					if err := o.raise(ctx, at.Window); err != nil {
 						return err
 					}
-					return o.strike(ctx, at.window, chord)
+					return o.pressKeys(ctx, at.Window, chord)
 				})
 				return err
 			}
 			return step, nil
 		})
-	tool.Desktop = true
-	return tool
 }
 
-var toKey = aim{checks: []check{answering, reachable}}
-
-// strike presses chords one after another, each only if w still has the keyboard.
-func (o *operation) strike(ctx context.Context, w desktop.Window, chords ...desktop.Chord) error {
-	input, err := o.input(w)
-	for _, chord := range chords {
-		if err == nil {
-			err = o.hasKeyboard(ctx, w)
-		}
-		if err == nil {
-			err = holding(ctx, input, chord, func() error { return nil })
-		}
-	}
-	return err
-}
-
-func (o *operation) hasKeyboard(ctx context.Context, w desktop.Window) error {
-	if o.background() {
-		return nil
-	}
-	all, err := o.windows(ctx)
-	if err != nil {
-		return err
-	}
-	active, found := all.First(func(w desktop.Window) bool { return w.Active })
-	_, menuOpen := all.Family(w).First(scene.IsMenu)
-	if active.ID == w.ID && all.Has(w.ID) || menuOpen && (!found || all.Family(w).Has(active.ID)) {
-		return nil
-	}
-	return action.Errorf(action.FocusLost, "%s has lost the keyboard, so the keys were not sent; observe again", scene.Title(w))
-}
-
-// findFocus returns where keys would go: the focus of the job's window or of the dialog over it, even if something else
-// has taken the keyboard meanwhile.
-func (o *operation) findFocus(ctx context.Context, wanted aim) (at *spot, err error) {
-	err = poll.Until(ctx, o.patience(), func() error {
-		if err := o.enter(ctx, o.Window); err != nil {
-			return err
-		}
-		adrift := o.Window == "" && len(o.Scope.Locks) == 0 && o.Scope.Attention.Window == 0
-		if active, _ := o.now.Windows.First(func(w desktop.Window) bool { return w.Active }); adrift && active.Own {
-			return denyHidden(active)
-		}
-		if at = o.focusSpot(); at == nil {
-			return poll.NotYet(action.FocusLost, "no window is open to take keys")
-		}
-		return o.check(at, wanted.checks)
-	})
-	return at, err
-}
-
-func (o *operation) focusSpot() *spot {
-	family := o.family(o.now.Windows).Where(func(w desktop.Window) bool {
-		_, blocked := o.now.Windows.Blocker(w)
-		return scene.Workable(w) && !blocked
-	})
-	if len(family) == 0 {
-		return nil
-	}
-	w, active := family.First(func(w desktop.Window) bool { return w.Active })
-	if !active {
-		w = family[0]
-	}
-	at := &spot{window: w}
-	if pane := o.now.Pane(w.ID); pane != nil {
-		at.element = pane.Focus()
-	}
-	if top := o.now.Panes[0]; scene.IsMenu(top.Window) {
-		for _, e := range top.Elements {
-			if e.Role == desktop.RoleMenuItem && e.State.Has(desktop.Selected|desktop.Focused) {
-				at.element = e
-			}
-		}
-	}
-	return at
-}
+var toKey = locate.Criteria{Checks: []locate.Check{locate.Answering, reachable}}
 
 // readyFocus gives the keyboard back to the place that was approved, and takes the baseline.
-func (o *operation) readyFocus(ctx context.Context, approved *spot) (*spot, error) {
-	if err := o.raise(ctx, approved.window); err != nil {
+func (o *operation) readyFocus(ctx context.Context, approved *locate.Spot) (*locate.Spot, error) {
+	if err := o.raise(ctx, approved.Window); err != nil {
 		return nil, err
 	}
-	var at *spot
+	var at *locate.Spot
 	began := time.Now()
-	err := poll.Until(ctx, o.settleLimit(), func() error {
-		if err := o.refreshSteady(ctx); err != nil {
+	err := poll.Until(ctx, o.SettleLimit(), func() error {
+		if err := o.RefreshSteady(ctx); err != nil {
 			return err
 		}
-		at = o.focusSpot()
-		pane := o.now.Pane(approved.window.ID)
+		at = o.FocusSpot()
+		pane := o.Now.Pane(approved.Window.ID)
 		switch {
-		case at == nil || pane == nil || at.window.ID != approved.window.ID:
+		case at == nil || pane == nil || at.Window.ID != approved.Window.ID:
 			return action.Errorf(action.FocusLost, "%s is no longer the one that takes keys, so none was sent; observe again",
-				scene.Title(approved.window))
-		case approved.element != nil && at.element != pane.Again(approved.element) && !approved.element.Same(at.element):
-			o.readAt = time.Time{}
-			return poll.NotYet(action.FocusLost, "%s no longer has the focus, so no key was sent; observe again", o.describeSpot(approved))
-		case at.element == nil && pane.HasTree && !approved.window.Active && !o.background() && time.Since(began) < focusLag:
-			o.readAt = time.Time{}
-			return poll.NotYet(action.FocusLost, "%s has no focus", scene.Title(at.window))
+				scene.Title(approved.Window))
+		case approved.Element != nil && at.Element != pane.Again(approved.Element) && !approved.Element.Same(at.Element):
+			o.Invalidate()
+			return poll.NotYet(action.FocusLost, "%s no longer has the focus, so no key was sent; observe again", o.DescribeSpot(approved))
+		case at.Element == nil && pane.HasTree && !approved.Window.Active && !o.Background() && time.Since(began) < focusLag:
+			o.Invalidate()
+			return poll.NotYet(action.FocusLost, "%s has no focus", scene.Title(at.Window))
 		}
-		return o.check(at, toKey.checks)
+		return o.Check(at, toKey.Checks)
 	})
 	if err != nil {
 		return nil, err
 	}
-	o.baseline(ctx)
+	o.takeBaseline(ctx)
 	return at, nil
 }

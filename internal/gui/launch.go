@@ -10,8 +10,10 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
+	"deskbot/internal/verify"
 )
 
 const (
@@ -25,11 +27,11 @@ type launchArgs struct {
 	Args []string `json:"args,omitempty"`
 }
 
-func (h *Hands) launchTool() action.Tool {
-	return define(h, "launch", action.Write, "Start a program, and wait up to 20 s for its window. Later actions work in it.",
+func (c *Controller) launchTool() action.Tool {
+	return define(c, "launch", action.Write, "Start a program, and wait up to 20 s for its window. Later actions work in it.",
 		func(ctx context.Context, o *operation, args launchArgs) (*action.Step, error) {
 			step := &action.Step{Intent: action.Intent{Input: true, Launch: append([]string{args.App}, args.Args...), Dir: o.Scope.Workspace}}
-			app, err := o.desk.FindApp(ctx, args.App)
+			app, err := o.Desk.FindApp(ctx, args.App)
 			if err != nil {
 				return step, err
 			}
@@ -37,15 +39,16 @@ func (h *Hands) launchTool() action.Tool {
 			intent.Launch, intent.Dir = slices.Concat([]string{app.Path}, app.Args, args.Args), cmp.Or(app.Dir, intent.Dir)
 			intent.Summary = "launch " + strings.Join(intent.Launch, " ")
 			step.Perform = func(ctx context.Context, result *action.Result) error {
-				known, err := o.windows(ctx)
+				known, err := o.Windows(ctx)
 				if err != nil {
 					return err
 				}
-				pid, err := o.desk.Launch(ctx, app, args.Args, intent.Dir, h.opts.Vault.Environ())
+				pid, err := o.Desk.Launch(ctx, app, args.Args, intent.Dir, c.opts.Vault.Environ())
 				if err != nil {
 					return err
 				}
-				result.Sent, o.before = true, &scene.Scene{Windows: known}
+				o.before = &scene.Scene{Windows: known}
+				_ = o.sent.note(nil)
 				return o.awaitProgram(ctx, result, pid, filepath.Base(app.Path))
 			}
 			return step, nil
@@ -57,21 +60,23 @@ func (h *Hands) launchTool() action.Tool {
 func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid int, name string) error {
 	var all scene.Windows
 	var opened desktop.Window
-	var strangerAt time.Time
+	var otherAt time.Time
 	result.Outcome = action.Unverified
 	err := poll.Until(ctx, o.Timeout.Or(launchLimit), func() (err error) {
-		if all, err = o.windows(ctx); err != nil {
+		if all, err = o.Windows(ctx); err != nil {
 			return err
 		}
 		fresh := all.Where(func(w desktop.Window) bool { return scene.Workable(w) && !o.before.Windows.Has(w.ID) })
 		var found bool
-		if opened, found = fresh.First(func(w desktop.Window) bool { return w.PID == pid || scene.IsProgram(w, name) }); found {
+		opened, found = fresh.First(func(w desktop.Window) bool { return w.PID == pid || scene.IsProgram(w, name) })
+		if found {
 			result.Outcome = action.Changed
 			return nil
 		}
-		if opened, found = fresh.First(func(w desktop.Window) bool { return w.Active }); !found {
-			strangerAt = time.Now()
-		} else if !strangerAt.IsZero() && time.Since(strangerAt) > tickTime {
+		opened, found = fresh.First(func(w desktop.Window) bool { return w.Active })
+		if !found {
+			otherAt = time.Now()
+		} else if !otherAt.IsZero() && time.Since(otherAt) > verify.TickTime {
 			return nil
 		}
 		return poll.NotYet(action.NoChange, "no window opened")
@@ -82,12 +87,12 @@ func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid
 	} else if err != nil {
 		return err
 	}
-	o.attend(all, opened)
-	o.home, o.now, o.sense = opened, o.before, scene.TreeOnly
-	if err := cmp.Or(o.awaitPaint(ctx), o.look(ctx)); err != nil {
+	o.WorkIn(all, opened)
+	o.Home, o.Now, o.Sense = opened, o.before, scene.TreeOnly
+	if err := cmp.Or(o.AwaitPaint(ctx), o.Reread(ctx)); err != nil {
 		return err
 	}
-	o.record(result, []scene.Change{{Text: scene.Title(opened) + " opened", Check: &action.Expect{Window: cmp.Or(opened.Title, opened.App)}}})
+	o.reportEffect(result, []scene.Change{{Text: scene.Title(opened) + " opened", Check: &action.Expect{Window: cmp.Or(opened.Title, opened.App)}}})
 	return nil
 }
 
@@ -95,17 +100,17 @@ type notifyArgs struct {
 	Text string `json:"text"`
 }
 
-func (h *Hands) notifyTool() action.Tool {
-	return define(h, "notify", action.Read,
+func (c *Controller) notifyTool() action.Tool {
+	return define(c, "notify", action.Read,
 		"Show the person an alert of up to 500 characters, on top and without taking the focus, for 10 s or timeout.",
 		func(_ context.Context, o *operation, args notifyArgs) (*action.Step, error) {
 			if n := len([]rune(strings.TrimSpace(args.Text))); n == 0 || n > maxNotice {
 				return nil, action.Errorf(action.BadArguments, "an alert has 1 to %d characters, not %d", maxNotice, n)
 			}
 			return reading("notify "+scene.Quote(args.Text), func(ctx context.Context, _ *action.Result) error {
-				ctx, cancel := context.WithTimeout(ctx, 2*callLimit)
+				ctx, cancel := context.WithTimeout(ctx, 2*locate.CallLimit)
 				defer cancel()
-				return o.desk.Notify(ctx, h.opts.Vault.Redact(args.Text), o.Timeout.Or(notifyTime))
+				return o.Desk.Notify(ctx, c.opts.Vault.Redact(args.Text), o.Timeout.Or(notifyTime))
 			}), nil
 		})
 }

@@ -7,8 +7,11 @@ import (
 	"slices"
 
 	"deskbot/internal/action"
+	"deskbot/internal/deadline"
 	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
 	"deskbot/internal/scene"
+	"deskbot/internal/verify"
 )
 
 // Look says what to observe.
@@ -31,75 +34,57 @@ type View struct {
 }
 
 // Look observes the desktop. The job goes on to work in the window that it saw.
-func (h *Hands) Look(ctx context.Context, scope *action.Scope, look Look) (View, error) {
-	o, err := h.begin(ctx, action.Request{Scope: scope, Common: action.Common{Window: look.Window}}, false)
+func (c *Controller) Look(ctx context.Context, scope *action.Scope, look Look) (View, error) {
+	o, err := c.begin(ctx, action.Request{Scope: scope, Common: action.Common{Window: look.Window}}, false)
 	if err != nil {
 		return View{}, err
 	}
 	if look.OCR {
-		o.sense = scene.AllSenses
+		o.Sense = scene.AllSenses
 	}
 	doc, err := o.describe(ctx, scene.Layout{Budget: look.Budget})
 	if err != nil {
 		return View{}, err
 	}
-	view := View{Text: doc.Text, Data: action.Encode(doc), Outline: o.now.Outline(look.Budget), Scene: o.now}
+	view := View{Text: doc.Text, Data: action.Encode(doc), Outline: o.Now.Outline(look.Budget), Scene: o.Now}
 	if look.Picture {
 		view.Picture, err = o.scenePicture(ctx)
 	}
 	if err == nil && look.Picture && look.Marks {
-		view.Marked = o.now.Marked(view.Picture)
+		view.Marked = o.Now.Marked(view.Picture)
 	}
 	return view, err
 }
 
 func (o *operation) describe(ctx context.Context, layout scene.Layout) (doc scene.Document, err error) {
-	if err := o.enter(ctx, o.Window); err != nil {
+	if err := o.Enter(ctx, o.Window); err != nil {
 		return doc, action.AsError(err)
 	}
-	if o.now.Monitors, err = o.desk.Monitors(ctx); err != nil {
+	if o.Now.Monitors, err = o.Desk.Monitors(ctx); err != nil {
 		return doc, err
 	}
-	if err := o.eyes.Name(ctx, o.now); err != nil {
+	if err := o.Observer.Name(ctx, o.Now); err != nil {
 		return doc, err
 	}
-	o.addToBackdrop()
+	verify.AddToBackdrop(o.Scope.Backdrop, o.Now)
 	*o.Scope.Attention = action.Attention{}
-	o.attend(o.now.Windows, o.home)
-	return o.now.Document(layout), nil
+	o.WorkIn(o.Now.Windows, o.Home)
+	return o.Now.Document(layout), nil
 }
 
 // scenePicture shows the locked or named window, or else the whole monitor that the scene's window is on.
 func (o *operation) scenePicture(ctx context.Context) (*image.RGBA, error) {
 	if len(o.Scope.Locks) > 0 || o.Window != "" {
-		return o.familyPicture(ctx)
+		return o.FamilyPicture(ctx)
 	}
-	monitor, err := o.chosenMonitor(o.now.Monitors)
-	if at := slices.IndexFunc(o.now.Monitors, func(m desktop.Monitor) bool { return scene.Centre(o.home.Frame).In(m.Bounds) }); at >= 0 && o.home.ID != 0 {
-		monitor, err = o.now.Monitors[at], nil
+	monitor, err := o.ChosenMonitor(o.Now.Monitors)
+	if at := slices.IndexFunc(o.Now.Monitors, func(m desktop.Monitor) bool { return scene.Centre(o.Home.Frame).In(m.Bounds) }); at >= 0 && o.Home.ID != 0 {
+		monitor, err = o.Now.Monitors[at], nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	return o.eyes.Photograph(ctx, o.now, monitor.Bounds)
-}
-
-// familyPicture shows the observed windows with their frames, even where others cover them.
-func (o *operation) familyPicture(ctx context.Context) (*image.RGBA, error) {
-	var area image.Rectangle
-	for _, pane := range o.now.Panes {
-		if !pane.Window.Minimized {
-			area = area.Union(pane.Window.Frame)
-		}
-	}
-	if area.Empty() {
-		return nil, action.Errorf(action.TargetNotFound, "no window shows that a picture could be taken of; focus one first")
-	}
-	picture, err := o.eyes.Photograph(ctx, o.now, area)
-	if err == nil && slices.ContainsFunc(o.now.Windows.Over(o.home, o.home.Client), func(w desktop.Window) bool { return o.now.Pane(w.ID) == nil }) {
-		o.eyes.Overlay(picture, o.now)
-	}
-	return picture, err
+	return o.Observer.Photograph(ctx, o.Now, monitor.Bounds)
 }
 
 // reading is the step of a tool that only reads.
@@ -113,12 +98,12 @@ type observeArgs struct {
 	Page int    `json:"page,omitempty" jsonschema:"of a scene that did not fit, from 1"`
 }
 
-func (h *Hands) observeTool() action.Tool {
-	return define(h, "observe", action.Read,
+func (c *Controller) observeTool() action.Tool {
+	return define(c, "observe", action.Read,
 		"Describe a window's elements with their refs, and list the other windows. A long scene comes in pages.",
 		func(_ context.Context, o *operation, args observeArgs) (*action.Step, error) {
 			if args.OCR {
-				o.sense = scene.AllSenses
+				o.Sense = scene.AllSenses
 			}
 			return reading("observe", func(ctx context.Context, result *action.Result) error {
 				doc, err := o.describe(ctx, scene.Layout{Find: args.Find, Page: args.Page})
@@ -132,14 +117,46 @@ type treeArgs struct {
 	Page int `json:"page,omitempty"`
 }
 
-func (h *Hands) treeTool() action.Tool {
-	return define(h, "ui_tree", action.Read, "List a window's control tree alone, with each element's box in pixels.",
+func (c *Controller) treeTool() action.Tool {
+	return define(c, "ui_tree", action.Read, "List a window's control tree alone, with each element's box in pixels.",
 		func(_ context.Context, o *operation, args treeArgs) (*action.Step, error) {
-			o.sense = scene.TreeOnly
+			o.Sense = scene.TreeOnly
 			return reading("read the control tree", func(ctx context.Context, result *action.Result) error {
 				doc, err := o.describe(ctx, scene.Layout{Page: args.Page, Boxes: true})
 				result.Text, result.Truncated = doc.Text, doc.Partial
 				return err
 			}), nil
 		})
+}
+
+type lookArgs struct {
+	Query string `json:"query" jsonschema:"a question about the picture"`
+}
+
+func (c *Controller) lookTool() action.Tool {
+	tool := define(c, "look_at_screen", action.Read,
+		"Ask a vision model about the window. It is slow and can be wrong: use it only for what the scene does not show.",
+		func(_ context.Context, o *operation, args lookArgs) (*action.Step, error) {
+			if c.opts.Grounder == nil {
+				return nil, locate.ErrNoVision
+			}
+			return reading("look at the screen: "+args.Query, func(ctx context.Context, result *action.Result) error {
+				o.Sense = scene.TreeOnly
+				if err := o.Enter(ctx, o.Window); err != nil {
+					return err
+				}
+				picture, err := o.FamilyPicture(ctx)
+				if err != nil {
+					return err
+				}
+				result.Via, result.Evidence.After = "vision", picture
+				defer deadline.Suspend(ctx)() // a model has its own timeout
+				result.Text, err = c.opts.Grounder.Answer(ctx, picture, args.Query)
+				return err
+			}), nil
+		})
+	if c.opts.Grounder == nil {
+		tool.Missing = locate.ErrNoVision
+	}
+	return tool
 }

@@ -1,12 +1,9 @@
 package gui
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"image"
-	"image/png"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +12,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/disk"
+	"deskbot/internal/locate"
 	"deskbot/internal/scene"
 )
 
@@ -33,8 +31,8 @@ type readTextArgs struct {
 	Region *action.Box    `json:"region,omitempty" jsonschema:"[x1,y1,x2,y2] in pixels of the desktop"`
 }
 
-func (h *Hands) readTextTool() action.Tool {
-	return define(h, "read_text", action.Read,
+func (c *Controller) readTextTool() action.Tool {
+	return define(c, "read_text", action.Read,
 		"Read a target's whole text or value (a table as rows), a region by OCR, or else all of the window. Never a password.",
 		func(ctx context.Context, o *operation, args readTextArgs) (*action.Step, error) {
 			switch {
@@ -47,48 +45,49 @@ func (h *Hands) readTextTool() action.Tool {
 			case args.Target == nil:
 				return reading("read the window", o.readWindow), nil
 			}
-			at, err := o.find(ctx, *args.Target, aim{})
+			at, err := o.Find(ctx, *args.Target, locate.Criteria{})
 			if err != nil {
 				return nil, err
 			}
-			step := reading("read "+o.describeSpot(at), func(ctx context.Context, result *action.Result) error {
+			step := reading("read "+o.DescribeSpot(at), func(ctx context.Context, result *action.Result) error {
 				return o.readSpot(ctx, result, at)
 			})
-			step.Intent.Window, step.Intent.Control = describeWindow(o.now.Windows, at.window), describeControl(o.now, at.element)
+			place := o.Place(at)
+			step.Intent.Window, step.Intent.Control = place.Window, place.Control
 			return step, nil
 		})
 }
 
-func (o *operation) readSpot(ctx context.Context, result *action.Result, at *spot) error {
-	e := at.element
+func (o *operation) readSpot(ctx context.Context, result *action.Result, at *locate.Spot) error {
+	e := at.Element
 	switch {
 	case e != nil && e.State.Has(desktop.Secret):
 		return action.Errorf(action.Denied, "%s is a password field, whose value is never read", e)
-	case e == nil && at.box.Dx() <= 1:
-		return action.Errorf(action.TargetNotFound, "no text is at (%d,%d); give a region", at.point.X, at.point.Y)
+	case e == nil && at.Box.Dx() <= 1:
+		return action.Errorf(action.TargetNotFound, "no text is at (%d,%d); give a region", at.Point.X, at.Point.Y)
 	case e == nil || e.Is(desktop.RoleCanvas, desktop.RoleImage) && len(e.Children) == 0:
-		return o.readRegion(ctx, result, at.box)
+		return o.readRegion(ctx, result, at.Box)
 	}
 	text := e.Text()
 	if e.Is(desktop.RoleCheckBox, desktop.RoleRadio) {
 		text = fmt.Sprint(e.State.Has(desktop.Checked))
 	}
-	result.Via = at.via
+	result.Via = at.Via
 	setText(result, []TextLine{{Text: text, Confidence: 1, Box: action.BoxOf(e.Box)}})
 	return nil
 }
 
 func (o *operation) readWindow(ctx context.Context, result *action.Result) error {
-	if err := o.enter(ctx, o.Window); err != nil {
+	if err := o.Enter(ctx, o.Window); err != nil {
 		return action.AsError(err)
 	}
 	var lines []TextLine
-	for _, pane := range slices.Backward(o.now.Panes) {
+	for _, pane := range slices.Backward(o.Now.Panes) {
 		lines = append(lines, TextLine{Text: strings.Join(pane.Lines(), "\n"), Confidence: 1, Box: action.BoxOf(pane.Window.Frame)})
 	}
 	setText(result, lines)
-	result.Detail = o.now.Partial()
-	return o.hung()
+	result.Detail = o.Now.Partial()
+	return o.Hung()
 }
 
 func (o *operation) readRegion(ctx context.Context, result *action.Result, region image.Rectangle) error {
@@ -96,7 +95,7 @@ func (o *operation) readRegion(ctx context.Context, result *action.Result, regio
 	if err != nil {
 		return err
 	}
-	found, err := o.opts.Reader.Read(ctx, picture)
+	found, err := o.Observer.Reader.Read(ctx, picture)
 	lines := make([]TextLine, len(found))
 	for i, line := range found {
 		lines[i] = TextLine{Text: line.Text, Confidence: line.Confidence, Box: action.BoxOf(line.Box)}
@@ -122,17 +121,17 @@ func (o *operation) regionPicture(ctx context.Context, region image.Rectangle) (
 		return nil, action.Errorf(action.BadArguments, "the region %v is empty; it is [x1,y1,x2,y2], left top then right bottom",
 			action.BoxOf(region))
 	}
-	o.sense = scene.TreeOnly
-	if err := o.enter(ctx, o.Window); err != nil {
+	o.Sense = scene.TreeOnly
+	if err := o.Enter(ctx, o.Window); err != nil {
 		return nil, action.AsError(err)
 	}
 	if len(o.Scope.Locks) > 0 || o.Window != "" {
-		picture, err := o.familyPicture(ctx)
+		picture, err := o.FamilyPicture(ctx)
 		if err != nil {
 			return nil, err
 		}
 		if !region.Overlaps(picture.Rect) {
-			return nil, action.Errorf(action.OutsideWindow, "the region is outside %s, which covers %v", scene.Title(o.home),
+			return nil, action.Errorf(action.OutsideWindow, "the region is outside %s, which covers %v", scene.Title(o.Home),
 				action.BoxOf(picture.Rect))
 		}
 		return scene.Crop(picture, region), nil
@@ -144,11 +143,11 @@ func (o *operation) regionPicture(ctx context.Context, region image.Rectangle) (
 	if !region.Overlaps(whole) {
 		return nil, action.Errorf(action.CoordOutOfBounds, "the region is off the screen, which covers %v", action.BoxOf(whole))
 	}
-	return o.eyes.Photograph(ctx, o.now, region.Intersect(whole))
+	return o.Observer.Photograph(ctx, o.Now, region.Intersect(whole))
 }
 
 func (o *operation) wholeDesktop(ctx context.Context) (whole image.Rectangle, err error) {
-	monitors, err := o.desk.Monitors(ctx)
+	monitors, err := o.Desk.Monitors(ctx)
 	for _, m := range monitors {
 		whole = whole.Union(m.Bounds)
 	}
@@ -161,8 +160,8 @@ type screenshotArgs struct {
 	Path   string      `json:"path,omitempty" jsonschema:"a PNG file in the workspace to save it as"`
 }
 
-func (h *Hands) screenshotTool() action.Tool {
-	return define(h, "screenshot", action.Read,
+func (c *Controller) screenshotTool() action.Tool {
+	return define(c, "screenshot", action.Read,
 		"Take a picture of the monitor, the named window or a region, with password fields blanked. With a path it is a write.",
 		func(_ context.Context, o *operation, args screenshotArgs) (*action.Step, error) {
 			path := filepath.Join(o.Scope.Scratch, fmt.Sprintf("screenshot-%d.png", time.Now().UnixMilli()))
@@ -173,7 +172,7 @@ func (h *Hands) screenshotTool() action.Tool {
 				}
 				result.Pictures, result.Path, result.Sent = []image.Image{picture}, path, args.Path != ""
 				result.Text = fmt.Sprintf("%s shows %v of the desktop", path, action.BoxOf(picture.Rect))
-				if err := savePNG(path, picture); err != nil || args.Path == "" {
+				if err := scene.SavePNG(path, picture); err != nil || args.Path == "" {
 					return err
 				}
 				result.Outcome = action.Confirmed
@@ -198,24 +197,12 @@ func (o *operation) screenshot(ctx context.Context, args screenshotArgs) (*image
 		return nil, err
 	}
 	if !args.All && len(o.Scope.Locks) == 0 && o.Window == "" {
-		monitors, _ := o.desk.Monitors(ctx)
-		monitor, err := o.chosenMonitor(monitors)
+		monitors, _ := o.Desk.Monitors(ctx)
+		monitor, err := o.ChosenMonitor(monitors)
 		if err != nil {
 			return nil, err
 		}
 		area = monitor.Bounds
 	}
 	return o.regionPicture(ctx, area)
-}
-
-func savePNG(path string, picture image.Image) error {
-	var data bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	if err := encoder.Encode(&data, picture); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return disk.WriteFile(path, data.Bytes(), 0o600)
 }

@@ -7,26 +7,30 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
-	"deskbot/internal/poll"
+	"deskbot/internal/locate"
 	"deskbot/internal/scene"
+	"deskbot/internal/verify"
 )
 
-const maxNotches = 100
+// MaxNotches is the most that one scroll turns the wheel.
+const MaxNotches = 100
 
-type scrollArgs struct {
+// ScrollArgs are the arguments of scroll.
+type ScrollArgs struct {
 	Target    *action.Target `json:"target,omitempty" jsonschema:"what to scroll; by default the middle of the window"`
 	Direction string         `json:"direction,omitempty" enum:"down,up,left,right"`
 	Amount    int            `json:"amount,omitempty" jsonschema:"notches of the wheel, 3 by default"`
 }
 
-var directions = map[string]image.Point{"down": {Y: 1}, "up": {Y: -1}, "left": {X: -1}, "right": {X: 1}}
+// Directions are the turns of the wheel, by the names that scroll takes.
+var Directions = map[string]image.Point{"down": {Y: 1}, "up": {Y: -1}, "left": {X: -1}, "right": {X: 1}}
 
-func (h *Hands) scrollTool() action.Tool {
-	return define(h, "scroll", action.Write, "Turn the mouse wheel over a target. At the end of a list it is NO_CHANGE.",
-		func(ctx context.Context, o *operation, args scrollArgs) (*action.Step, error) {
+func (c *Controller) scrollTool() action.Tool {
+	return define(c, "scroll", action.Write, "Turn the mouse wheel over a target. At the end of a list it is NO_CHANGE.",
+		func(ctx context.Context, o *operation, args ScrollArgs) (*action.Step, error) {
 			direction, notches := cmp.Or(args.Direction, "down"), cmp.Or(args.Amount, 3)
-			if notches < 1 || notches > maxNotches {
-				return nil, action.Errorf(action.BadArguments, "amount is 1 to %d; direction says which way", maxNotches)
+			if notches < 1 || notches > MaxNotches {
+				return nil, action.Errorf(action.BadArguments, "amount is 1 to %d; direction says which way", MaxNotches)
 			}
 			at, err := o.scrollSpot(ctx, args.Target)
 			if err != nil {
@@ -35,34 +39,33 @@ func (h *Hands) scrollTool() action.Tool {
 			step := &action.Step{Intent: action.Intent{Choice: []string{direction}}}
 			o.aimAt(&step.Intent, "scroll "+direction+" over", at)
 			step.Ready = func(ctx context.Context) (err error) {
-				at, err = o.ready(ctx, at, aim{checks: toPoint.checks, byPlace: args.Target == nil})
+				at, err = o.ready(ctx, at, locate.Criteria{Checks: toPoint.Checks, ByPlace: args.Target == nil})
 				return err
 			}
 			step.Perform = func(ctx context.Context, result *action.Result) error {
-				o.report(result, at)
-				result.Sent = true
-				return o.wheel(ctx, at, directions[direction].Mul(notches))
+				o.reportTarget(result, at)
+				return o.wheel(ctx, at, Directions[direction].Mul(notches))
 			}
 			step.Verify = func(ctx context.Context, result *action.Result, wait bool) error {
-				if err := o.awaitStill(ctx, at.window); err != nil {
+				if err := o.AwaitStill(ctx, at.Window); err != nil {
 					return err
 				}
-				return (&settling{operation: o, moves: true}).run(ctx, result, wait)
+				return o.settle(ctx, result, verify.Settler{Moves: true}, wait)
 			}
 			return step, nil
 		})
 }
 
 // scrollSpot finds the target, or else the largest thing in the front window that holds rows or text, or its middle.
-func (o *operation) scrollSpot(ctx context.Context, target *action.Target) (*spot, error) {
+func (o *operation) scrollSpot(ctx context.Context, target *action.Target) (*locate.Spot, error) {
 	if target != nil {
-		return o.find(ctx, *target, toPoint)
+		return o.Find(ctx, *target, toPoint)
 	}
-	front, err := o.findFocus(ctx, toPoint)
+	front, err := o.FindFocus(ctx, toPoint)
 	if err != nil {
 		return nil, err
 	}
-	pane, box := o.now.Panes[0], front.window.Client
+	pane, box := o.Now.Panes[0], front.Window.Client
 	if scene.IsMenu(pane.Window) {
 		box = pane.Window.Client
 	}
@@ -73,32 +76,16 @@ func (o *operation) scrollSpot(ctx context.Context, target *action.Target) (*spo
 		}
 	}
 	centre := scene.Centre(box)
-	return o.spotAt(box, "point", action.Target{X: &centre.X, Y: &centre.Y, Window: cmp.Or(o.Window, o.home.Title)})
+	return o.SpotAt(box, "point", action.Target{X: &centre.X, Y: &centre.Y, Window: cmp.Or(o.Window, o.Home.Title)})
 }
 
-func (o *operation) wheel(ctx context.Context, at *spot, notches image.Point) error {
-	input, err := o.input(at.window)
+func (o *operation) wheel(ctx context.Context, at *locate.Spot, notches image.Point) error {
+	input, err := o.input(at.Window)
 	if err == nil {
-		err = input.Move(ctx, at.point)
+		err = input.Move(ctx, at.Point)
 	}
 	if err != nil {
 		return err
 	}
 	return input.Wheel(ctx, notches.X, notches.Y)
-}
-
-// awaitStill lets smooth scrolling come to rest, so that the next scene holds.
-func (o *operation) awaitStill(ctx context.Context, w desktop.Window) error {
-	var last *image.RGBA
-	for range 12 {
-		if err := poll.Sleep(ctx, 2*hoverRest); err != nil {
-			return err
-		}
-		picture, err := o.eyes.Capture(ctx, o.now.Windows, w)
-		if err != nil || scene.Identical(picture, last) {
-			break
-		}
-		last = picture
-	}
-	return nil
 }

@@ -1,42 +1,45 @@
 package gui
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"image"
 	"slices"
 	"strings"
-	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
+	"deskbot/internal/verify"
 )
 
-// choice is what select picks. An array is a menu path, and true or false a check box's state.
-type choice string
+// Path is what select picks. An array is a menu path, and true or false a check box's state.
+type Path string
 
-const pathSeparator = " > "
+// PathOf joins the names along a menu path.
+func PathOf(names []string) Path { return Path(strings.Join(names, " > ")) }
 
-func (c *choice) UnmarshalJSON(data []byte) error {
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *Path) UnmarshalJSON(data []byte) error {
 	var path []string
 	var text string
 	switch {
 	case json.Unmarshal(data, &text) == nil:
-		*c = choice(text)
+		*c = Path(text)
 	case json.Unmarshal(data, &path) == nil:
-		*c = choice(strings.Join(path, pathSeparator))
+		*c = PathOf(path)
 	case data[0] == '{' || data[0] == '[':
 		return action.Errorf(action.BadArguments, "value is a text, or an array of the texts along a menu path")
 	default:
-		*c = choice(data)
+		*c = Path(data)
 	}
 	return nil
 }
 
-func (c choice) path() []string {
+func (c Path) path() []string {
 	path := strings.Split(strings.NewReplacer("->", ">", "→", ">").Replace(string(c)), ">")
 	for i := range path {
 		path[i] = strings.TrimSpace(path[i])
@@ -52,33 +55,34 @@ var stateWords = map[string]bool{
 	"false": false, "off": false, "no": false, "unchecked": false, "uncheck": false, "0": false, "否": false,
 }
 
-type selectArgs struct {
+// SelectArgs are the arguments of select.
+type SelectArgs struct {
 	Target  *action.Target `json:"target,omitempty" jsonschema:"a drop-down, list or check box; none for a tab or the menu bar"`
-	Value   choice         `json:"value" jsonschema:"an option, a tab, true or false, or a menu path such as File > Save As"`
+	Value   Path           `json:"value" jsonschema:"an option, a tab, true or false, or a menu path such as File > Save As"`
 	Context bool           `json:"context,omitempty" jsonschema:"the value is a path in the target's context menu"`
 }
 
 // selection is one select action: a first click, and then one in each menu or list that opens.
 type selection struct {
 	*operation
-	at    *spot
+	at    *locate.Spot
 	first press
 	path  []string // what is picked after the first click
 	// reached reports whether an element of the first click shows the choice. It is nil for a menu path.
 	reached func(*scene.Element) bool
 	origin  *scene.Element
-	last    *spot // what was pressed last; nil if nothing had to be
+	last    *locate.Spot // what was pressed last; nil if nothing had to be
 	// scrolled says that the wheel was turned over an open list.
 	scrolled bool
 	// browsing says that menus are only to be opened, and no command is to be carried out.
 	browsing bool
 }
 
-func (h *Hands) selectTool() action.Tool {
-	return define(h, "select", action.Write,
+func (c *Controller) selectTool() action.Tool {
+	return define(c, "select", action.Write,
 		"Pick an option of a drop-down or list, a tab or a radio button; set a check box; or follow a menu path. "+
 			"What is already chosen is left alone.",
-		func(ctx context.Context, o *operation, args selectArgs) (*action.Step, error) {
+		func(ctx context.Context, o *operation, args SelectArgs) (*action.Step, error) {
 			s := &selection{operation: o, first: leftClick}
 			if err := s.plan(ctx, args); err != nil {
 				return nil, err
@@ -98,28 +102,29 @@ func selectable(e *scene.Element) bool {
 		desktop.RoleTab, desktop.RoleOption, desktop.RoleTreeItem, desktop.RoleMenuItem, desktop.RoleTable, desktop.RoleTree)
 }
 
-var toSelect = aim{prefer: selectable, checks: toPress.checks}
+var toSelect = locate.Criteria{Prefer: selectable, Checks: toPress.Checks}
 
 // plan decides from what the target is, or else from what the value names, which clicks make the choice.
-func (s *selection) plan(ctx context.Context, args selectArgs) (err error) {
+func (s *selection) plan(ctx context.Context, args SelectArgs) (err error) {
 	value := string(args.Value)
 	switch {
 	case value == "" || args.Context && args.Target == nil:
 		return action.Errorf(action.BadArguments, "select needs a value, and a context menu needs a target")
 	case args.Target == nil:
 		path := args.Value.path()
-		if s.at, err = s.find(ctx, action.Target{Text: path[0]}, toSelect); err != nil {
+		if s.at, err = s.Find(ctx, action.Target{Text: path[0]}, toSelect); err != nil {
 			return err
 		}
-		if s.pick(path[1:]); s.at.element.Is(desktop.RoleTextBox) {
-			return action.Errorf(action.BadArguments, "%s is no menu, tab or option", s.describeSpot(s.at))
+		s.pick(path[1:])
+		if s.at.Element.Is(desktop.RoleTextBox) {
+			return action.Errorf(action.BadArguments, "%s is no menu, tab or option", s.DescribeSpot(s.at))
 		}
 		return nil
 	}
-	if s.at, err = s.find(ctx, *args.Target, toSelect); err != nil {
+	if s.at, err = s.Find(ctx, *args.Target, toSelect); err != nil {
 		return err
 	}
-	e := s.at.element
+	e := s.at.Element
 	wanted, isState := stateWords[strings.ToLower(value)]
 	switch {
 	case args.Context:
@@ -130,7 +135,8 @@ func (s *selection) plan(ctx context.Context, args selectArgs) (err error) {
 		s.path, s.reached = []string{value}, func(e *scene.Element) bool { return scene.SameName(e.Value, value) }
 		s.aimAtArrow()
 	case e == nil || e.Is(desktop.RoleMenuItem, desktop.RoleButton, desktop.RoleText):
-		if s.path = args.Value.path(); e != nil && scene.SameName(e.Name, s.path[0]) {
+		s.path = args.Value.path()
+		if e != nil && scene.SameName(e.Name, s.path[0]) {
 			s.pick(s.path[1:])
 		}
 	default:
@@ -141,15 +147,15 @@ func (s *selection) plan(ctx context.Context, args selectArgs) (err error) {
 
 // aimAtArrow moves the first click to a drop-down's arrow, where only that opens the list.
 func (s *selection) aimAtArrow() {
-	if e := s.at.element; e.Editable() || e.Drawn {
-		s.at.point.X = e.Box.Max.X - min(e.Box.Dy()/2, int(10*max(s.at.window.Scale, 1)))
+	if e := s.at.Element; e.Editable() || e.Drawn {
+		s.at.Point.X = e.Box.Max.X - min(e.Box.Dy()/2, int(10*max(s.at.Window.Scale, 1)))
 	}
 }
 
 // pick plans for a first click on something that was named itself: a tab, an option, or the start of a menu path.
 func (s *selection) pick(rest []string) {
 	s.path = rest
-	if len(rest) == 0 && s.at.element.Is(desktop.RoleTab, desktop.RoleOption, desktop.RoleRadio, desktop.RoleCheckBox, desktop.RoleTreeItem) {
+	if len(rest) == 0 && s.at.Element.Is(desktop.RoleTab, desktop.RoleOption, desktop.RoleRadio, desktop.RoleCheckBox, desktop.RoleTreeItem) {
 		s.reached = isChosen
 	}
 }
@@ -172,25 +178,25 @@ func (s *selection) planItem(ctx context.Context, holder *scene.Element, value s
 	} else if holder.Role == desktop.RoleCheckBox {
 		return action.Errorf(action.BadArguments, "a check box is set to true or false, not %q", value)
 	}
-	pane := s.at.element.Pane
-	item, err := s.now.Only(pane).Within(holder).Find(action.Target{Text: value}, selectable)
+	pane := s.at.Element.Pane
+	item, err := s.Now.Only(pane).Within(holder).Find(action.Target{Text: value}, selectable)
 	if err != nil {
-		return s.eyes.Explain(ctx, s.now, err)
+		return s.Observer.Explain(ctx, s.Now, err)
 	}
-	s.at, s.reached = spotOf(item), isChosen
-	return s.check(s.at, toPress.checks)
+	s.at, s.reached = locate.SpotOf(item), isChosen
+	return s.Check(s.at, toPress.Checks)
 }
 
 func (s *selection) ready(ctx context.Context) (err error) {
 	if s.at, err = s.operation.ready(ctx, s.at, toPress); err == nil {
-		s.origin = s.at.element
+		s.origin = s.at.Element
 	}
 	return err
 }
 
 func (s *selection) perform(ctx context.Context, result *action.Result) error {
 	if s.reached != nil && s.reached(s.origin) {
-		s.report(result, s.at)
+		s.reportTarget(result, s.at)
 		return nil
 	}
 	start := s.before
@@ -205,12 +211,13 @@ func (s *selection) perform(ctx context.Context, result *action.Result) error {
 
 // open makes the first click and follows the path. It returns the windows of all but the last click.
 func (s *selection) open(ctx context.Context, result *action.Result) (known scene.Windows, err error) {
-	known = s.family(s.before.Windows).Where(scene.IsMenu)
+	known = s.Menus(s.before.Windows)
 	s.last = s.at
-	err = s.click(ctx, result, s.at, s.first)
+	s.reportTarget(result, s.at)
+	err = s.click(ctx, s.at, s.first)
 	for _, name := range s.path {
 		if err == nil {
-			known = append(known, s.last.window)
+			known = append(known, s.last.Window)
 			err = s.follow(ctx, result, name, known)
 		}
 	}
@@ -222,22 +229,18 @@ func (s *selection) verify(ctx context.Context, result *action.Result, wait bool
 		result.Outcome, result.Detail = action.Confirmed, "it was so already, and nothing was sent"
 		return nil
 	}
-	cause := scene.Cause{Pressed: s.last.element, Pointer: true}
+	cause := scene.Cause{Pressed: s.last.Element, Pointer: true}
 	// Pixels do not show which of a list's items is the chosen one.
 	if s.reached == nil || s.origin.Drawn && !s.origin.Is(desktop.RoleCheckBox, desktop.RoleRadio, desktop.RoleComboBox, desktop.RoleTextBox) {
-		return s.settle(ctx, result, cause, wait)
+		return s.settle(ctx, result, verify.Settler{Cause: cause}, wait)
 	}
-	limit := s.settleLimit()
-	if !wait {
-		limit = 0
-	}
-	s.readAt = time.Time{}
-	err := poll.Until(ctx, limit, func() error {
-		if err := cmp.Or(s.awaitPaint(ctx), s.refresh(ctx, treePoll)); err != nil {
+	s.Invalidate()
+	err := poll.Until(ctx, limitIf(wait, s.SettleLimit()), func() error {
+		if err := s.refreshPainted(ctx, locate.TreePoll); err != nil {
 			return err
 		}
-		now := s.now.Pane(s.origin.Pane.Window.ID).Again(s.origin)
-		if now != nil && s.reached(now) && !scene.IsMenu(s.now.Panes[0].Window) {
+		now := s.Now.Pane(s.origin.Pane.Window.ID).Again(s.origin)
+		if now != nil && s.reached(now) && !scene.IsMenu(s.Now.Panes[0].Window) {
 			return nil
 		}
 		differs := action.Errorf(action.ExpectationFailed, "%s does not show the choice", s.origin)
@@ -246,8 +249,8 @@ func (s *selection) verify(ctx context.Context, result *action.Result, wait bool
 		}
 		return poll.Retry(differs)
 	})
-	changes := slices.DeleteFunc(scene.Compare(s.before, s.now, cause), func(c scene.Change) bool { return c.Weight == scene.Soft })
-	s.record(result, changes)
+	changes := verify.WithoutSoft(scene.Compare(s.before, s.Now, cause), image.Rectangle{})
+	s.reportEffect(result, changes)
 	switch {
 	case err == nil:
 		result.Outcome = action.Confirmed

@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
@@ -23,47 +24,50 @@ func (s *selection) follow(ctx context.Context, result *action.Result, name stri
 	if err != nil {
 		return err
 	}
-	at := spotOf(item)
+	at := locate.SpotOf(item)
 	intent := action.Intent{Tool: "select", Effect: action.Write, Choice: []string{name}}
 	s.aimAt(&intent, "select", at)
-	if err := cmp.Or(s.Scope.Permit(intent), s.check(at, toPress.checks)); err != nil {
+	if err := cmp.Or(s.Scope.Permit(intent), s.Check(at, toPress.Checks)); err != nil {
 		return action.AsError(err)
 	}
 	if s.last, err = s.operation.ready(ctx, at, toPress); err != nil {
 		return err
 	}
-	return s.click(ctx, result, s.last, leftClick)
+	s.reportTarget(result, s.last)
+	return s.click(ctx, s.last, leftClick)
 }
 
 // findItem waits for a new menu with the item in it. A long list is scrolled to its top, and then through.
 func (s *selection) findItem(ctx context.Context, name string, known scene.Windows) (item *scene.Element, err error) {
 	var menu *scene.Pane
 	search := func() error {
-		if err := cmp.Or(s.awaitPaint(ctx), s.look(ctx), s.hung()); err != nil {
+		if err := cmp.Or(s.AwaitPaint(ctx), s.Reread(ctx), s.Hung()); err != nil {
 			return err
 		}
-		if len(s.now.Panes) == 0 {
+		if len(s.Now.Panes) == 0 {
 			return action.Errorf(action.TargetNotFound, "the window closed before %q could be chosen", name)
 		}
 		target := action.Target{Text: name}
-		if menu = s.now.Panes[0]; !scene.IsMenu(menu.Window) || known.Has(menu.Window.ID) {
+		menu = s.Now.Panes[0]
+		if !scene.IsMenu(menu.Window) || known.Has(menu.Window.ID) {
 			target.Type = string(desktop.RoleOption) // a web page draws its lists itself
 		}
-		if item, err = s.now.Only(menu).Find(target, nil); err != nil {
-			return poll.Retry(s.eyes.Explain(ctx, s.now, listing(err, menu, target.Type == "")))
+		if item, err = s.Now.Only(menu).Find(target, nil); err != nil {
+			return poll.Retry(s.Observer.Explain(ctx, s.Now, listing(err, menu, target.Type == "")))
 		}
 		return nil
 	}
-	err = poll.Until(ctx, s.settleLimit(), search)
+	err = poll.Until(ctx, s.SettleLimit(), search)
 	if action.CodeOf(err) != action.TargetNotFound || s.reached == nil || menu == nil || !scene.IsMenu(menu.Window) {
 		return item, err
 	}
-	for notches := -maxNotches; action.CodeOf(err) == action.TargetNotFound; notches = 2 {
+	for notches := -MaxNotches; action.CodeOf(err) == action.TargetNotFound; notches = 2 {
 		was := menu
 		if err := s.scrollList(ctx, menu.Window, notches); err != nil {
 			return nil, action.AsError(err)
 		}
-		if err = search(); notches > 0 && slices.Equal(was.Lines(), menu.Lines()) {
+		err = search()
+		if notches > 0 && slices.Equal(was.Lines(), menu.Lines()) {
 			break
 		}
 	}
@@ -74,15 +78,15 @@ func (s *selection) findItem(ctx context.Context, name string, known scene.Windo
 }
 
 func (s *selection) scrollList(ctx context.Context, list desktop.Window, notches int) error {
-	over := &spot{window: list, point: scene.Centre(list.Client)}
-	if err := s.onTop(ctx, over); err != nil {
+	over := &locate.Spot{Window: list, Point: scene.Centre(list.Client)}
+	if err := s.OnTop(ctx, over); err != nil {
 		return err
 	}
 	s.scrolled = true
 	if err := s.wheel(ctx, over, image.Pt(0, notches)); err != nil {
 		return err
 	}
-	return s.awaitStill(ctx, list)
+	return s.AwaitStill(ctx, list)
 }
 
 // listing makes an open menu's items the candidates of a miss in it.
@@ -101,23 +105,23 @@ func listing(err error, menu *scene.Pane, opened bool) error {
 // closeMenus leaves no menu open after a path that led nowhere. It sends input only while one is.
 func (s *selection) closeMenus(ctx context.Context) error {
 	// After Escape, Windows keeps the keyboard in the menu bar. A second click on the entry leaves it altogether.
-	fromBar := s.first.button == desktop.Left && s.origin.Is(desktop.RoleMenuItem, desktop.RoleText) && !scene.IsMenu(s.at.window)
+	fromBar := s.first.button == desktop.Left && s.origin.Is(desktop.RoleMenuItem, desktop.RoleText) && !scene.IsMenu(s.at.Window)
 	for range len(s.path) + 1 {
-		all, err := s.windows(ctx)
-		menus := s.family(all).Where(scene.IsMenu)
+		all, err := s.Windows(ctx)
+		menus := s.Menus(all)
 		switch {
 		case err != nil || len(menus) == 0:
 			return nil // the failure that led here is the one to report
 		case fromBar && s.hoverOver(ctx, s.at) == nil:
 			fromBar, err = false, s.press(ctx, s.at, leftClick)
 		default:
-			err = s.strike(ctx, all.Main(menus[0]), desktop.Chord{desktop.Escape})
+			err = s.pressKeys(ctx, all.Main(menus[0]), desktop.Chord{desktop.Escape})
 		}
 		if err != nil {
 			return err
 		}
-		_ = poll.Until(ctx, s.settleLimit(), func() error { // one that stays is the next round's
-			if all, err := s.windows(ctx); err != nil || !all.Has(menus[0].ID) {
+		_ = poll.Until(ctx, s.SettleLimit(), func() error { // one that stays is the next round's
+			if all, err := s.Windows(ctx); err != nil || !all.Has(menus[0].ID) {
 				return err
 			}
 			return poll.NotYet(action.TargetCovered, "the menu is still open")
@@ -135,7 +139,7 @@ func (s *selection) undoSlip(ctx context.Context, result *action.Result) error {
 	now, err := s.slipped(ctx)
 	if now != nil && s.origin.Value != "" {
 		err = s.chooseAgain(ctx)
-		_ = poll.Until(ctx, s.settleLimit(), func() error { // the last look that worked decides
+		_ = poll.Until(ctx, s.SettleLimit(), func() error { // the last look that worked decides
 			seen, err := s.slipped(ctx)
 			if err != nil {
 				return err
@@ -158,10 +162,10 @@ func (s *selection) undoSlip(ctx context.Context, result *action.Result) error {
 
 // slipped looks again, and returns the drop-down if it no longer holds its value.
 func (s *selection) slipped(ctx context.Context) (*scene.Element, error) {
-	if err := s.look(ctx); err != nil {
+	if err := s.Reread(ctx); err != nil {
 		return nil, err
 	}
-	if now := s.now.Pane(s.origin.Pane.Window.ID).Again(s.origin); now != nil && now.Value != s.origin.Value {
+	if now := s.Now.Pane(s.origin.Pane.Window.ID).Again(s.origin); now != nil && now.Value != s.origin.Value {
 		return now, nil
 	}
 	return nil, nil
@@ -169,7 +173,7 @@ func (s *selection) slipped(ctx context.Context) (*scene.Element, error) {
 
 // chooseAgain picks the value that the drop-down had, or at least leaves no list open.
 func (s *selection) chooseAgain(ctx context.Context) error {
-	known := s.family(s.now.Windows).Where(scene.IsMenu)
+	known := s.Menus(s.Now.Windows)
 	if s.hoverOver(ctx, s.at) != nil || s.press(ctx, s.at, leftClick) != nil || s.follow(ctx, &action.Result{}, s.origin.Value, known) != nil {
 		return s.closeMenus(ctx)
 	}

@@ -9,15 +9,18 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 	"deskbot/internal/secret"
+	"deskbot/internal/verify"
 )
 
 // maxTyped is the most characters in one type action.
 const maxTyped = 20_000
 
-type typeArgs struct {
+// TypeArgs are the arguments of type.
+type TypeArgs struct {
 	Text   string         `json:"text"`
 	Target *action.Target `json:"target,omitempty" jsonschema:"the field; by default the focus"`
 	Append bool           `json:"append,omitempty" jsonschema:"keep what the target holds"`
@@ -26,69 +29,60 @@ type typeArgs struct {
 // typing is one type action.
 type typing struct {
 	*operation
-	typeArgs
-	at   *spot
-	text string // with its secrets filled in
-	held string // by the field beforehand
-
-	sentAt time.Time
+	TypeArgs
+	at    *locate.Spot
+	typed verify.Typed // its Text has the secrets filled in
 }
 
-var toType = aim{
-	prefer: func(e *scene.Element) bool { return e.Editable() },
-	checks: []check{answering, unblocked, enabled, writable, notBehindMenu, reachable},
+var toType = locate.Criteria{
+	Prefer: func(e *scene.Element) bool { return e.Editable() },
+	Checks: []locate.Check{locate.Answering, locate.Unblocked, locate.Enabled, writable, locate.NotBehindMenu, reachable},
 }
 
 // writable refuses what is no field: a click on a label would leave the keys to whatever has the focus.
-func writable(o *operation, at *spot) error {
-	switch e := at.element; {
+func writable(o *locate.Locator, at *locate.Spot) error {
+	switch e := at.Element; {
 	case e != nil && e.Role == desktop.RoleTextBox && e.State.Has(desktop.ReadOnly):
-		return poll.NotYet(action.TargetDisabled, "%s is read-only", o.describeSpot(at))
-	case e == nil || e.Editable() || e.Is(desktop.RoleCell, desktop.RoleCanvas) || at.window.Terminal:
+		return poll.NotYet(action.TargetDisabled, "%s is read-only", o.DescribeSpot(at))
+	case e == nil || e.Editable() || e.Is(desktop.RoleCell, desktop.RoleCanvas) || at.Window.Terminal:
 		return nil
-	case e.Drawn && (at.target != nil || e.Role == desktop.RoleComboBox), at.target != nil && e.Is(desktop.RoleTable, desktop.RoleGroup):
+	case e.Drawn && (at.Target != nil || e.Role == desktop.RoleComboBox), at.Target != nil && e.Is(desktop.RoleTable, desktop.RoleGroup):
 		return nil
 	}
-	return action.Errorf(action.BadArguments, "%s takes no text; aim at a field, or use click or select", o.describeSpot(at))
+	return action.Errorf(action.BadArguments, "%s takes no text; aim at a field, or use click or select", o.DescribeSpot(at))
 }
 
-func (h *Hands) typeTool() action.Tool {
-	tool := action.Define("type", action.Write,
+func (c *Controller) typeTool() action.Tool {
+	return defineChecked(c, "type", action.Write,
 		"Enter text and read it back. With a target, its content is replaced unless append is true. Tabs and line breaks "+
 			"press no key, and a one-line field refuses them: use key for Enter. {{secret:NAME}} enters a configured secret.",
-		func(ctx context.Context, req action.Request, args typeArgs) (*action.Step, error) {
-			args.Text = strings.ReplaceAll(args.Text, "\r\n", "\n")
-			if err := checkText(args); err != nil {
+		TypeArgs.intent, func(ctx context.Context, o *operation, args TypeArgs) (_ *action.Step, err error) {
+			t := &typing{operation: o, TypeArgs: args}
+			t.typed = verify.Typed{Append: args.Append, AtCaret: args.Target == nil, Secret: secret.Mentioned(args.Text)}
+			if err := t.findField(ctx); err != nil {
 				return nil, err
 			}
-			step := &action.Step{Intent: action.Intent{
-				Text: args.Text, Replace: args.Target != nil && !args.Append, Input: true, Summary: "type " + scene.Quote(args.Text),
-			}}
-			o, err := h.begin(ctx, req, true)
-			if err != nil {
-				return step, err
-			}
-			t := &typing{operation: o, typeArgs: args}
-			if err := t.locate(ctx); err != nil {
-				return step, err
-			}
-			if e := t.at.element; e != nil && e.State.Has(desktop.Secret) && !secret.Mentioned(args.Text) {
+			step := &action.Step{Intent: o.known, Ready: t.ready, Perform: t.perform, Verify: t.verify}
+			if e := t.at.Element; e != nil && e.State.Has(desktop.Secret) && !t.typed.Secret {
 				step.Intent.Summary = "type a password"
 			}
 			o.aimAt(&step.Intent, step.Intent.Summary+" into", t.at)
-			step.Intent.Replace = step.Intent.Replace && !t.at.window.Terminal
-			step.Ready, step.Perform, step.Verify = t.ready, t.perform, t.verify
-			t.text, err = req.Scope.Reveal(args.Text, t.at.window.App)
-			if err == nil {
-				err = t.checkLines()
+			step.Intent.Replace = step.Intent.Replace && !t.at.Window.Terminal
+			t.typed.Text, err = o.Scope.Reveal(step.Intent.Text, t.at.Window.App)
+			if err != nil {
+				return step, err
 			}
-			return step, err
+			return step, t.checkLines()
 		})
-	tool.Desktop = true
-	return tool
 }
 
-func checkText(args typeArgs) error {
+func (a TypeArgs) intent() (action.Intent, error) {
+	a.Text = strings.ReplaceAll(a.Text, "\r\n", "\n")
+	intent := action.Intent{Text: a.Text, Replace: a.Target != nil && !a.Append, Input: true, Summary: "type " + scene.Quote(a.Text)}
+	return intent, checkText(a)
+}
+
+func checkText(args TypeArgs) error {
 	switch {
 	case len([]rune(args.Text)) > maxTyped:
 		return action.Errorf(action.BadArguments, "the text is over the limit of %d characters; write a file instead", maxTyped)
@@ -100,21 +94,21 @@ func checkText(args typeArgs) error {
 	return nil
 }
 
-func (t *typing) locate(ctx context.Context) (err error) {
+func (t *typing) findField(ctx context.Context) (err error) {
 	if t.Target != nil {
-		t.at, err = t.find(ctx, *t.Target, toType)
+		t.at, err = t.Find(ctx, *t.Target, toType)
 		return err
 	}
-	t.at, err = t.findFocus(ctx, toKey)
-	if err == nil && t.at.element.Is(desktop.RoleTextBox) {
-		err = t.check(t.at, []check{enabled, writable})
+	t.at, err = t.FindFocus(ctx, toKey)
+	if err == nil && t.at.Element.Is(desktop.RoleTextBox) {
+		err = t.Check(t.at, []locate.Check{locate.Enabled, writable})
 	}
 	return err
 }
 
 // field is the element that will hold the text, or nil if that is not known.
 func (t *typing) field() *scene.Element {
-	if e := t.at.element; e != nil && (e.Editable() || e.Role == desktop.RoleComboBox && e.Drawn) && !t.at.window.Terminal &&
+	if e := t.at.Element; e != nil && (e.Editable() || e.Role == desktop.RoleComboBox && e.Drawn) && !t.at.Window.Terminal &&
 		e.Role != desktop.RoleTerminal && e.Role != desktop.RoleCell {
 		return e
 	}
@@ -123,15 +117,15 @@ func (t *typing) field() *scene.Element {
 
 func (t *typing) multiline() bool {
 	e := t.field()
-	return e != nil && (e.State.Has(desktop.Multiline) || e.Drawn && float64(e.Box.Dy()) > 44*max(t.at.window.Scale, 1))
+	return e != nil && (e.State.Has(desktop.Multiline) || e.Drawn && float64(e.Box.Dy()) > 44*max(t.at.Window.Scale, 1))
 }
 
 // checkLines refuses tabs and line breaks wherever they would act as keys.
 func (t *typing) checkLines() error {
-	unknown := t.at.element == nil && !t.at.window.Terminal
-	if strings.ContainsAny(t.text, "\n\t") && !t.multiline() && !unknown {
+	unknown := t.at.Element == nil && !t.at.Window.Terminal
+	if strings.ContainsAny(t.typed.Text, "\n\t") && !t.multiline() && !unknown {
 		return action.Errorf(action.BadArguments, "%s takes one line, and the text holds a tab or line break; "+
-			"leave it out, and use key to press Enter or Tab", t.describeSpot(t.at))
+			"leave it out, and use key to press Enter or Tab", t.DescribeSpot(t.at))
 	}
 	return nil
 }
@@ -146,16 +140,15 @@ func (t *typing) ready(ctx context.Context) (err error) {
 		return err
 	}
 	if e := t.field(); e != nil {
-		t.held = e.Value
+		t.typed.Held = e.Value
 	}
 	return t.checkLines()
 }
 
 func (t *typing) perform(ctx context.Context, result *action.Result) error {
-	t.report(result, t.at)
-	result.Sent = true
-	if e := t.field(); t.background() && t.Target != nil && e != nil && e.Node != "" && (!t.Append || !e.State.Has(desktop.Secret)) {
-		if err := t.desk.SetValue(ctx, t.at.window, e.Node, t.wanted()); !errors.Is(err, desktop.ErrUnsupported) {
+	t.reportTarget(result, t.at)
+	if e := t.field(); t.Background() && t.Target != nil && e != nil && e.Node != "" && (!t.Append || !e.State.Has(desktop.Secret)) {
+		if err := t.sent.note(t.Desk.SetValue(ctx, t.at.Window, e.Node, t.typed.Wanted())); !errors.Is(err, desktop.ErrUnsupported) {
 			return err
 		}
 	}
@@ -163,19 +156,19 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 		if err := t.focus(ctx); err != nil {
 			return err
 		}
-		if err := t.strike(ctx, t.at.window, t.makeRoom()...); err != nil {
+		if err := t.pressKeys(ctx, t.at.Window, t.makeRoom()...); err != nil {
 			return err
 		}
 	}
-	input, err := t.input(t.at.window)
+	input, err := t.input(t.at.Window)
 	if err == nil {
-		err = t.hasKeyboard(ctx, t.at.window)
+		err = t.hasKeyboard(ctx, t.at.Window)
 	}
-	if err != nil || t.text == "" {
+	if err != nil || t.typed.Text == "" {
 		return err
 	}
-	hidden := t.at.element != nil && t.at.element.State.Has(desktop.Secret)
-	return input.Text(ctx, t.text, desktop.TextOptions{Secret: hidden || secret.Mentioned(t.Text)})
+	hidden := t.at.Element != nil && t.at.Element.State.Has(desktop.Secret)
+	return input.Text(ctx, t.typed.Text, desktop.TextOptions{Secret: hidden || t.typed.Secret})
 }
 
 // focus clicks the target, and waits until the program says that it has the keyboard, where it says such things.
@@ -184,7 +177,7 @@ func (t *typing) focus(ctx context.Context) error {
 	if e != nil && e.State.Has(desktop.Focused) {
 		return nil
 	}
-	if err := t.click(ctx, &action.Result{}, t.at, leftClick); err != nil {
+	if err := t.click(ctx, t.at, leftClick); err != nil {
 		return err
 	}
 	if e == nil || e.Drawn {
@@ -193,11 +186,11 @@ func (t *typing) focus(ctx context.Context) error {
 	began := time.Now()
 	brief, cancel := context.WithTimeout(ctx, focusLag)
 	defer cancel()
-	if t.desk.HasFocus(brief, t.at.window, e.Node) {
+	if t.Desk.HasFocus(brief, t.at.Window, e.Node) {
 		return nil
 	}
-	return poll.Until(ctx, t.settleLimit(), func() error {
-		s, err := t.glance(ctx, t.at.window)
+	return poll.Until(ctx, t.SettleLimit(), func() error {
+		s, err := t.readTree(ctx, t.at.Window)
 		if err != nil {
 			return err
 		}
@@ -206,13 +199,13 @@ func (t *typing) focus(ctx context.Context) error {
 		if now != nil && now.State.Has(desktop.Focused) || silent {
 			return nil
 		}
-		return poll.NotYet(action.FocusLost, "%s was clicked but did not take the focus, so nothing was typed", t.describeSpot(t.at))
+		return poll.NotYet(action.FocusLost, "%s was clicked but did not take the focus, so nothing was typed", t.DescribeSpot(t.at))
 	})
 }
 
-// glance reads one window's tree, and leaves the operation's observation as it is.
-func (o *operation) glance(ctx context.Context, w desktop.Window) (*scene.Pane, error) {
-	s, err := o.eyes.Observe(ctx, o.now.Windows, scene.Windows{w}, scene.TreeOnly)
+// readTree reads one window's tree, and leaves the operation's observation as it is.
+func (o *operation) readTree(ctx context.Context, w desktop.Window) (*scene.Pane, error) {
+	s, err := o.Observer.Observe(ctx, o.Now.Windows, scene.Windows{w}, scene.TreeOnly)
 	if err != nil {
 		return nil, err
 	}
@@ -230,7 +223,7 @@ func (t *typing) makeRoom() []desktop.Chord {
 	}
 	e := t.field()
 	switch {
-	case t.at.window.Terminal || t.at.element.Is(desktop.RoleCell, desktop.RoleTable, desktop.RoleCanvas, desktop.RoleTerminal):
+	case t.at.Window.Terminal || t.at.Element.Is(desktop.RoleCell, desktop.RoleTable, desktop.RoleCanvas, desktop.RoleTerminal):
 		return nil // typing replaces a cell by itself, and these keys would move about the grid
 	case e != nil && e.Value == "" && !e.Drawn && !e.State.Has(desktop.Secret):
 		return nil
@@ -238,12 +231,4 @@ func (t *typing) makeRoom() []desktop.Chord {
 		return []desktop.Chord{end}
 	}
 	return []desktop.Chord{home, toEnd, {desktop.Backspace}}
-}
-
-// wanted is what a targeted field must hold afterwards.
-func (t *typing) wanted() string {
-	if t.Append {
-		return t.held + t.text
-	}
-	return t.text
 }

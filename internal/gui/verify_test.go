@@ -10,6 +10,8 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/engine"
+	"deskbot/internal/journal"
 )
 
 const saveAndExpect = `{"action":"click","target":{"text":"Save"},"expect":{"text":"Record saved"}}`
@@ -171,6 +173,22 @@ func TestWaitCountsWhatCameSinceTheLastWrite(t *testing.T) {
 	})
 }
 
+func TestOtherJobsDoNotTakeAJobsBaseline(t *testing.T) {
+	onForm(t, func(t *testing.T, f *form) {
+		f.status.SetName("Record saved")
+		f.WantError(clickSave, action.NoChange, "")
+		f.OwnJob().Rest()
+		for range 8 {
+			other := f.Job(engine.Options{Yes: true})
+			if err := other.Do(t.Context(), f.Call(`{"action":"hover","target":{"text":"Name"},"expect":"nothing"}`)).Err(); err != nil {
+				t.Fatal(err)
+			}
+			other.Rest()
+		}
+		f.WantError(`{"action":"wait","expect":{"text":"Record saved"}}`, action.ExpectationFailed, "already showing")
+	})
+}
+
 func TestATornReadingConfirmsNothing(t *testing.T) {
 	onForm(t, func(t *testing.T, f *form) {
 		step := 1
@@ -187,5 +205,19 @@ func TestATornReadingConfirmsNothing(t *testing.T) {
 		f.WantReceived()
 		f.Desk.Before("Tree", nil)
 		f.Want(`{"action":"wait","expect":{"text":"Ready"}}`, action.Confirmed)
+	})
+}
+
+func TestAJobTakesOverTheBaselineOfTheOneItReplaces(t *testing.T) {
+	onForm(t, func(t *testing.T, f *form) {
+		f.status.SetName("Record saved")
+		opts := engine.Options{Yes: true, State: engine.NewState()}
+		first := f.Job(opts)
+		first.Do(t.Context(), f.Call(clickSave))
+		first.End(journal.End{})
+		result := f.Job(opts).Do(t.Context(), f.Call(`{"action":"wait","expect":{"text":"Record saved"}}`))
+		if result.Error != action.ExpectationFailed {
+			t.Errorf("got %s", action.Encode(result))
+		}
 	})
 }

@@ -9,11 +9,13 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
-type windowArgs struct {
+// WindowArgs are the arguments of window.
+type WindowArgs struct {
 	Op     string `json:"op" enum:"focus,move,minimise,maximise,close,minimize,maximize"`
 	Window string `json:"window,omitempty" jsonschema:"its ref, or part of its title; by default the one being worked in"`
 	X      *int   `json:"x,omitempty"`
@@ -30,7 +32,7 @@ type arrangement struct {
 	frame   *action.Box // where a move puts it
 }
 
-func (a windowArgs) arrangement(w desktop.Window) (arrangement, error) {
+func (a WindowArgs) arrangement(w desktop.Window) (arrangement, error) {
 	switch strings.Replace(a.Op, "ize", "ise", 1) {
 	case "minimise":
 		return arrangement{request: desktop.Desktop.Minimize, reached: func(now desktop.Window, _ bool) bool { return now.Minimized }}, nil
@@ -55,19 +57,19 @@ func (a windowArgs) arrangement(w desktop.Window) (arrangement, error) {
 	}, nil
 }
 
-func (h *Hands) windowTool() action.Tool {
-	return define(h, "window", action.Write,
+func (c *Controller) windowTool() action.Tool {
+	return define(c, "window", action.Write,
 		"Focus, move, minimise, maximise or close a window. Later actions work in the one that is focused.",
-		func(ctx context.Context, o *operation, args windowArgs) (*action.Step, error) {
-			o.sense = scene.TreeOnly
-			if err := poll.Until(ctx, o.patience(), func() error { return o.enter(ctx, o.Window) }); err != nil {
+		func(ctx context.Context, o *operation, args WindowArgs) (*action.Step, error) {
+			o.Sense = scene.TreeOnly
+			if err := poll.Until(ctx, o.TargetTimeout(), func() error { return o.Enter(ctx, o.Window) }); err != nil {
 				return nil, err
 			}
-			w := o.home
+			w := o.Home
 			if w.ID == 0 {
 				return nil, action.Errorf(action.TargetNotFound, "no window is open")
 			}
-			if dialog, blocked := o.now.Windows.Blocker(w); blocked && args.Op == "focus" {
+			if dialog, blocked := o.Now.Windows.Blocker(w); blocked && args.Op == "focus" {
 				w = dialog
 			}
 			wanted, err := args.arrangement(w)
@@ -75,18 +77,17 @@ func (h *Hands) windowTool() action.Tool {
 				return nil, err
 			}
 			step := &action.Step{Intent: action.Intent{Choice: []string{args.Op}, Frame: wanted.frame}}
-			o.aimAt(&step.Intent, args.Op, &spot{window: w})
+			o.aimAt(&step.Intent, args.Op, &locate.Spot{Window: w})
 			step.Ready = func(ctx context.Context) error {
-				err := o.refresh(ctx, fresh)
-				o.baseline(ctx)
+				err := o.Refresh(ctx, locate.MaxAge)
+				o.takeBaseline(ctx)
 				return err
 			}
 			step.Perform = func(ctx context.Context, result *action.Result) error {
 				if args.Op == "focus" || args.Op == "move" {
-					o.attend(o.now.Windows, w)
+					o.WorkIn(o.Now.Windows, w)
 				}
-				result.Sent = true
-				return wanted.request(o.desk, ctx, w)
+				return o.sent.note(wanted.request(o.Desk, ctx, w))
 			}
 			step.Verify = func(ctx context.Context, result *action.Result, wait bool) error {
 				return o.verifyArrangement(ctx, result, w, wanted, wait)
@@ -98,21 +99,18 @@ func (h *Hands) windowTool() action.Tool {
 // verifyArrangement confirms a window that is as asked. A question about unsaved work, or a size that the program chose
 // instead, is only a change.
 func (o *operation) verifyArrangement(ctx context.Context, result *action.Result, w desktop.Window, wanted arrangement, wait bool) error {
-	limit := o.settleLimit()
-	if !wait {
-		limit = 0
-	}
 	var changes []scene.Change
 	var changedAt time.Time
 	result.Outcome = action.Unchanged
-	err := poll.Until(ctx, limit, func() error {
-		if err := o.refresh(ctx, fresh); err != nil {
+	err := poll.Until(ctx, limitIf(wait, o.SettleLimit()), func() error {
+		if err := o.Refresh(ctx, locate.MaxAge); err != nil {
 			return err
 		}
-		if changes = scene.CompareWindows(o.before, o.now, scene.Cause{}); len(changes) > 0 && changedAt.IsZero() {
+		changes = scene.CompareWindows(o.before, o.Now, scene.Cause{})
+		if len(changes) > 0 && changedAt.IsZero() {
 			result.Outcome, changedAt = action.Changed, time.Now()
 		}
-		if wanted.reached != nil && wanted.reached(o.now.Windows.ByID(w.ID)) {
+		if wanted.reached != nil && wanted.reached(o.Now.Windows.ByID(w.ID)) {
 			result.Outcome = action.Confirmed
 			return nil
 		}
@@ -121,7 +119,7 @@ func (o *operation) verifyArrangement(ctx context.Context, result *action.Result
 		}
 		return poll.NotYet(action.NoChange, "the window is as it was")
 	})
-	o.record(result, changes)
+	o.reportEffect(result, changes)
 	if action.CodeOf(err) == action.NoChange {
 		return nil
 	}

@@ -23,7 +23,7 @@ const (
 )
 
 func checkDesktop(ctx context.Context, a *app.App) Findings {
-	desk, err := a.Hands.Desktop()
+	desk, err := a.GUI.Desktop()
 	if err != nil {
 		return Findings{noDisplay(err)}
 	}

@@ -30,7 +30,7 @@ var (
 // SelfTest opens a window on each monitor, and proves on it that pictures, the control tree, the pointer and the
 // keyboard work and agree. It sends input to no other window.
 func SelfTest(ctx context.Context, a *app.App) Findings {
-	desk, err := a.Hands.Desktop()
+	desk, err := a.GUI.Desktop()
 	var monitors []desktop.Monitor
 	if err == nil {
 		monitors, _, err = survey(ctx, desk)

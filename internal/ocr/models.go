@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"deskbot/internal/deadline"
 	"golang.org/x/sync/errgroup"
 
 	"deskbot/internal/diag"
@@ -74,7 +76,9 @@ func (s *store) load(ctx context.Context) (*models, error) {
 	}
 	files, err := s.locate()
 	if err != nil && s.ModelDir == "" && s.DownloadDir != "" && s.Offer != nil && !s.declined {
-		if s.declined = !s.Offer(s.hub.Size()); s.declined {
+		defer deadline.Suspend(ctx)()
+		s.declined = !s.Offer(s.hub.Size())
+		if s.declined {
 			return nil, err
 		}
 		if err := s.hub.Fetch(ctx, s.downloads(), s.Progress); err != nil {

@@ -3,6 +3,11 @@ package scene
 import (
 	"bytes"
 	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+
+	"deskbot/internal/disk"
 )
 
 const (
@@ -143,3 +148,16 @@ func (c cells) takeConnected(start image.Point) image.Rectangle {
 
 // Solid reports whether the patch is more than a line or an outline.
 func (p Patch) Solid() bool { return !p.Hollow }
+
+// SavePNG writes a picture to a file that only its owner can read.
+func SavePNG(path string, picture image.Image) error {
+	var data bytes.Buffer
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	if err := encoder.Encode(&data, picture); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return disk.WriteFile(path, data.Bytes(), 0o600)
+}

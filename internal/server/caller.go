@@ -42,11 +42,11 @@ type caller struct {
 	expiry   *time.Timer
 
 	// Under turn.
-	job       *engine.Job
-	attention action.Attention // as the last job left it
-	forms     commit.History   // what it has saved, in this job and earlier ones
-	served    int
-	last      action.Result
+	job    *engine.Job
+	state  *engine.State  // passed from each job to the next
+	forms  commit.History // what it has saved, in this job and earlier ones
+	served int
+	last   action.Result
 }
 
 // request is one piece of work for a caller.
@@ -131,7 +131,11 @@ func (s *Server) admit(from identity) (*caller, error) {
 	c := s.callers[from.key()]
 	if c == nil {
 		s.makeRoom()
-		c = &caller{identity: from, turn: make(chan struct{}, 1)}
+		c = &caller{identity: from, turn: make(chan struct{}, 1), state: engine.NewState()}
+		if earlier := s.retired[from.key()]; earlier != nil {
+			c.state = earlier.state
+			delete(s.retired, from.key())
+		}
 		c.expiry = time.AfterFunc(from.idle, func() { s.expire(c) })
 		s.callers[from.key()] = c
 	}
@@ -183,11 +187,24 @@ func (s *Server) expire(c *caller) {
 	}
 }
 
-// forget ends the job of a caller that has no request. s.mu is held.
+// forget ends the job of a caller that has no request. s.mu is held. The job's state is kept for as long as a named
+// caller's would be: if the caller comes back, an old message must not pass for a new one.
 func (s *Server) forget(c *caller) {
 	delete(s.callers, c.key())
 	c.expiry.Stop()
 	c.endJob()
+	c.state.ForgetWindow()
+	s.retired[c.key()] = c
+	time.AfterFunc(namedIdle-time.Since(c.lastSeen), func() { s.dropRetired(c) })
+}
+
+// dropRetired discards a forgotten caller's state, unless the caller has come back since.
+func (s *Server) dropRetired(c *caller) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.retired[c.key()] == c {
+		delete(s.retired, c.key())
+	}
 }
 
 // jobOf returns the caller's job, which begins anew after a stop, a change of settings, or many requests.
@@ -198,7 +215,7 @@ func (s *Server) jobOf(c *caller) (*engine.Job, error) {
 	}
 	if c.job == nil {
 		opts := s.opts.Job
-		opts.Kind, opts.Queue, opts.Gateway = c.kind, true, s.overHTTP()
+		opts.Kind, opts.Queue, opts.Gateway, opts.State = c.kind, true, s.overHTTP(), c.state
 		if s.overHTTP() {
 			opts.AutoApprove = a.Config.Serve.AutoApprove
 		}
@@ -214,7 +231,7 @@ func (s *Server) jobOf(c *caller) (*engine.Job, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.job, *job.Attention() = job, c.attention
+		c.job = job
 		if c.kind == "mcp" {
 			job.GuardForms(&c.forms)
 		}
@@ -225,7 +242,6 @@ func (s *Server) jobOf(c *caller) (*engine.Job, error) {
 
 func (c *caller) endJob() {
 	if c.job != nil {
-		c.attention = *c.job.Attention()
 		c.job.End(journal.EndOf(c.last))
 	}
 	c.job, c.served = nil, 0

@@ -38,14 +38,15 @@ type Server struct {
 
 	mu       sync.Mutex
 	callers  map[string]*caller
-	admitted int            // requests that run or wait
-	requests sync.WaitGroup // the same
-	tidy     *time.Timer    // gives back the memory of pictures soon after the last request
+	retired  map[string]*caller // see forget
+	admitted int                // requests that run or wait
+	requests sync.WaitGroup     // the same
+	tidy     *time.Timer        // gives back the memory of pictures soon after the last request
 }
 
 // New makes a server. It starts nothing.
 func New(live *app.Live, opts Options) *Server {
-	s := &Server{live: live, opts: opts, callers: map[string]*caller{}}
+	s := &Server{live: live, opts: opts, callers: map[string]*caller{}, retired: map[string]*caller{}}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.tidy = time.AfterFunc(tidyAfter, debug.FreeOSMemory)
 	return s

@@ -24,7 +24,7 @@ import (
 type Rig struct {
 	*engine.Engine
 	Desk   *desktoptest.Desktop
-	GUI    *gui.Hands
+	GUI    *gui.Controller
 	Config *config.Config
 
 	t   *testing.T
@@ -53,7 +53,7 @@ func New(t *testing.T) *Rig {
 		Reader: ocr.New(ocr.Options{ModelDir: t.TempDir()}), // no models: the fake's pixels hold no text
 		Open:   func() (desktop.Desktop, error) { return r.Desk, nil },
 	})
-	r.Engine = engine.New(engine.Parts{Config: cfg, Policy: policy, Vault: vault, Hands: r.GUI, Shared: shared})
+	r.Engine = engine.New(engine.Parts{Config: cfg, Policy: policy, Vault: vault, GUI: r.GUI, Shared: shared})
 	r.AddSource("", r.GUI.Tools)
 	return r
 }

@@ -1,4 +1,5 @@
-package gui
+// Package record watches a person work, and describes what they did as the actions that would do it. It sends nothing.
+package record
 
 import (
 	"context"
@@ -9,12 +10,13 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
 const (
-	sightingGap = 25 * time.Millisecond
+	snapshotGap = 25 * time.Millisecond
 	// reaction is how long after the person's input a program is given to show it.
 	reaction    = 60 * time.Millisecond
 	lastEffect  = 400 * time.Millisecond // waited for at the end of a recording
@@ -23,17 +25,17 @@ const (
 	maxGestures = 500
 )
 
-// Deed is something that the person did, as the action that would do it.
-type Deed struct {
+// Action is something that the person did, as the action that would do it.
+type Action struct {
 	Call   action.Call
 	Intent action.Intent
 	Result action.Result
 }
 
-// sighting is one observation of the window that the person works in.
-type sighting struct {
+// snapshot is one observation of the window that the person works in.
+type snapshot struct {
 	*scene.Scene
-	home  desktop.Window
+	main  desktop.Window
 	began time.Time
 }
 
@@ -44,43 +46,35 @@ type gesture struct {
 	drop   *image.Point
 	ended  time.Time
 
-	before *sighting // the last that was complete when it began
+	before *snapshot // the last that was complete when it began
 	fresh  bool      // before was taken after the gesture ahead of this one
-	after  *sighting // the last between its end and the next gesture
-	late   *sighting // the first after its end, even if the next has begun
+	after  *snapshot // the last between its end and the next gesture
+	late   *snapshot // the first after its end, even if the next has begun
 }
 
 func (g *gesture) first() desktop.Event { return g.events[0] }
 
-// witness follows the person. It sends nothing, and what it keeps of their keys stays in memory.
-type witness struct {
-	*operation
+// recorder follows the person. What it keeps of their keys stays in memory.
+type recorder struct {
+	*locate.Tracker
 
 	mu       sync.Mutex
-	latest   *sighting
+	latest   *snapshot
 	gestures []*gesture
 	pointer  *image.Point // set while the mouse was used more lately than the keyboard
 	pressed  *gesture     // whose button is down
 }
 
-// Witness watches the person work until ctx ends or the stop key is pressed, and returns what they did in the named
-// windows, or in any that deskbot may see. Ready is called once it is watching.
-func (h *Hands) Witness(ctx context.Context, windows []string, ready func()) ([]Deed, error) {
-	scope := &action.Scope{Attention: &action.Attention{}}
-	if len(windows) > 0 {
-		scope.Locks = []*action.Lock{action.NewLock(windows...)}
-	}
-	o, err := h.begin(ctx, action.Request{Scope: scope}, false)
-	if err == nil {
-		err = o.enter(ctx, "")
-	}
-	if err != nil {
+// Record watches the person work until ctx ends or the stop key is pressed, and returns what they did in the windows
+// that the tracker may see. Ready is called once it is watching.
+func Record(ctx context.Context, tracker *locate.Tracker, stopKey desktop.Chord, ready func()) ([]Action, error) {
+	if err := tracker.Enter(ctx, ""); err != nil {
 		return nil, err
 	}
-	w := &witness{operation: o, latest: &sighting{o.now, o.home, time.Now()}}
+	w := &recorder{Tracker: tracker, latest: &snapshot{tracker.Now, tracker.Home, time.Now()}}
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	events, err := o.desk.Watch(watching)
+	events, err := w.Desk.Watch(watching)
 	if err != nil {
 		return nil, err
 	}
@@ -88,15 +82,14 @@ func (h *Hands) Witness(ctx context.Context, windows []string, ready func()) ([]
 	var listening sync.WaitGroup
 	listening.Go(func() {
 		defer stop()
-		stopKey, _ := desktop.ParseChord(h.opts.Config.Safety.StopKey)
 		for event := range events {
-			if event.Kind == desktop.KeyDown && slices.Equal(event.Chord, stopKey) || !w.hear(watching, event) {
+			if event.Kind == desktop.KeyDown && slices.Equal(event.Chord, stopKey) || !w.handle(watching, event) {
 				return
 			}
 		}
 	})
-	for poll.Sleep(watching, sightingGap) == nil {
-		w.watch(watching)
+	for poll.Sleep(watching, snapshotGap) == nil {
+		w.observe(watching)
 	}
 	listening.Wait()
 	ctx = context.WithoutCancel(ctx)
@@ -104,23 +97,24 @@ func (h *Hands) Witness(ctx context.Context, windows []string, ready func()) ([]
 		return nil, action.Errorf(action.BadArguments, "a recording holds at most %d clicks and entries", maxGestures)
 	} else if n > 0 {
 		_ = poll.Sleep(ctx, lastEffect-time.Since(w.gestures[n-1].ended))
-		w.pointer, w.readAt = nil, time.Time{}
-		w.watch(ctx)
+		w.pointer = nil
+		w.Invalidate()
+		w.observe(ctx)
 	}
-	return w.deeds()
+	return w.actions()
 }
 
 // follows reports whether input to a window belongs in the recording.
-func (w *witness) follows(ctx context.Context, all scene.Windows, id desktop.WindowID) (desktop.Window, bool) {
+func (w *recorder) follows(ctx context.Context, all scene.Windows, id desktop.WindowID) (desktop.Window, bool) {
 	win, open := all.ByID(id)
-	return win, open && (scene.Workable(win) || scene.IsMenu(win)) && !w.eyes.Hidden(win) && w.confine(ctx, all, win) == nil
+	return win, open && (scene.Workable(win) || scene.IsMenu(win)) && !w.Observer.Hidden(win) && w.Confine(ctx, all, win) == nil
 }
 
-// watch observes once. It moves on to the window under the pointer, or with the keyboard, only when it has seen what
+// observe takes one snapshot. It moves on to the window under the pointer, or with the keyboard, only when it has seen what
 // came of the last gesture. An observation that fails, as a window closes, is simply missed.
-func (w *witness) watch(ctx context.Context) {
+func (w *recorder) observe(ctx context.Context) {
 	began := time.Now()
-	all, err := w.windows(ctx)
+	all, err := w.Windows(ctx)
 	if err != nil {
 		return
 	}
@@ -128,29 +122,30 @@ func (w *witness) watch(ctx context.Context) {
 	active, _ := all.First(func(win desktop.Window) bool { return win.Active })
 	id := active.ID
 	if w.pointer != nil {
-		id, _ = w.desk.WindowAt(ctx, *w.pointer)
+		id, _ = w.Desk.WindowAt(ctx, *w.pointer)
 	}
 	last := len(w.gestures) - 1
 	seen := last < 0 || w.gestures[last].late != nil
-	if next, ok := w.follows(ctx, all, id); ok && (seen || !all.Has(w.home.ID)) && !w.family(all).Has(id) {
-		w.home, w.readAt = all.Main(next), time.Time{}
+	if next, ok := w.follows(ctx, all, id); ok && (seen || !all.Has(w.Home.ID)) && !w.Family(all).Has(id) {
+		w.Home = all.Main(next)
+		w.Invalidate()
 	}
 	w.mu.Unlock()
 	if !seen {
-		w.readAt = time.Time{}
+		w.Invalidate()
 	}
-	if w.refresh(ctx, fresh) != nil {
+	if w.Refresh(ctx, locate.MaxAge) != nil {
 		return
 	}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.latest = &sighting{w.now, w.home, began}
+	w.latest = &snapshot{w.Now, w.Home, began}
 	for i, g := range slices.Backward(w.gestures) {
 		if g == w.pressed || began.Before(g.ended.Add(reaction)) {
 			continue
 		}
-		if i == len(w.gestures)-1 && (g.late == nil || g.before.home.ID == w.home.ID) {
+		if i == len(w.gestures)-1 && (g.late == nil || g.before.main.ID == w.Home.ID) {
 			g.after = w.latest
 		}
 		if g.late != nil {
@@ -160,8 +155,8 @@ func (w *witness) watch(ctx context.Context) {
 	}
 }
 
-// hear takes in one event, and reports whether there is room for more.
-func (w *witness) hear(ctx context.Context, event desktop.Event) bool {
+// handle takes in one event, and reports whether there is room for more.
+func (w *recorder) handle(ctx context.Context, event desktop.Event) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.pointer = &event.Point
@@ -170,7 +165,8 @@ func (w *witness) hear(ctx context.Context, event desktop.Event) bool {
 		return true
 	case desktop.ButtonUp:
 		if g := w.pressed; g != nil {
-			if g.ended, w.pressed = event.Time, nil; !nearby(g.first().Point, event.Point) {
+			g.ended, w.pressed = event.Time, nil
+			if !nearby(g.first().Point, event.Point) {
 				g.drop = &event.Point
 			}
 		}
@@ -181,18 +177,18 @@ func (w *witness) hear(ctx context.Context, event desktop.Event) bool {
 			return true
 		}
 	}
-	all, _ := w.windows(ctx)
+	all, _ := w.Windows(ctx)
 	active, _ := all.First(func(win desktop.Window) bool { return win.Active })
 	id := active.ID
 	if w.pointer != nil {
-		id, _ = w.desk.WindowAt(ctx, event.Point)
+		id, _ = w.Desk.WindowAt(ctx, event.Point)
 		// A menu that acts on the press may have closed already.
 		if menu, over := w.latest.Windows.First(func(win desktop.Window) bool { return scene.IsMenu(win) && event.Point.In(win.Frame) }); over {
 			id, all = menu.ID, w.latest.Windows
 		}
 	}
 	if w.pointer == nil && id == 0 { // the key has closed its window, and no other has the keyboard yet
-		id, all = w.latest.home.ID, w.latest.Windows
+		id, all = w.latest.main.ID, w.latest.Windows
 	}
 	if _, ok := w.follows(ctx, all, id); ok {
 		w.add(event, id)
@@ -200,7 +196,7 @@ func (w *witness) hear(ctx context.Context, event desktop.Event) bool {
 	return len(w.gestures) <= maxGestures
 }
 
-func (w *witness) add(event desktop.Event, id desktop.WindowID) {
+func (w *recorder) add(event desktop.Event, id desktop.WindowID) {
 	g := &gesture{window: id, before: w.latest, fresh: true}
 	if n := len(w.gestures); n > 0 && w.gestures[n-1].continuesWith(event, id) {
 		g = w.gestures[n-1]
@@ -248,7 +244,7 @@ func edits(event desktop.Event) bool {
 	}, key) || slices.Contains([]string{"ctrl+a", "ctrl+v", "ctrl+x", "ctrl+z"}, event.Chord.String())
 }
 
-func focusIn(s *sighting, id desktop.WindowID) *scene.Element {
+func focusIn(s *snapshot, id desktop.WindowID) *scene.Element {
 	if s == nil || s.Pane(id) == nil {
 		return nil
 	}

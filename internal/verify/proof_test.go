@@ -1,4 +1,4 @@
-package gui
+package verify
 
 import (
 	"image"
@@ -42,11 +42,9 @@ func TestWhatIsProofOfATask(t *testing.T) {
 		"the window all along":       {showing("", "Ready"), typed, action.Expect{Window: "Customers"}, false},
 	} {
 		backdrop := &action.Backdrop{}
-		addToBackdrop(backdrop, showing("", "Ready", "Bob"))
-		addToBackdrop(backdrop, c.now)
-		w := &Watch{expect: c.expect}
-		w.addTallies()
-		if got := w.isNews(c.now, backdrop, c.own); got != c.want {
+		AddToBackdrop(backdrop, showing("", "Ready", "Bob"))
+		AddToBackdrop(backdrop, c.now)
+		if got := Standing(c.expect).ProvesTask(c.now, backdrop, c.own); got != c.want {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}

@@ -1,4 +1,4 @@
-package gui
+package locate
 
 import (
 	"cmp"
@@ -12,23 +12,23 @@ import (
 	"deskbot/internal/scene"
 )
 
-func (o *operation) byPoint(ctx context.Context, target action.Target) (*spot, error) {
-	all, err := o.windows(ctx)
+func (l *Locator) byPoint(ctx context.Context, target action.Target) (*Spot, error) {
+	all, err := l.Windows(ctx)
 	if err != nil {
 		return nil, err
 	}
-	monitors, err := o.desk.Monitors(ctx)
+	monitors, err := l.Desk.Monitors(ctx)
 	if err != nil {
 		return nil, err
 	}
-	name := cmp.Or(target.Window, o.Window)
-	confined := name != "" || len(o.Scope.Locks) > 0
+	name := cmp.Or(target.Window, l.Window)
+	confined := name != "" || len(l.Scope.Locks) > 0
 	if confined {
-		if err := o.chooseHome(ctx, all, name); err != nil {
+		if err := l.ChooseHome(ctx, all, name); err != nil {
 			return nil, err
 		}
 	}
-	point, err := o.pointOf(target, monitors, confined)
+	point, err := l.pointOf(target, monitors, confined)
 	if err != nil {
 		return nil, err
 	}
@@ -37,39 +37,39 @@ func (o *operation) byPoint(ctx context.Context, target action.Target) (*spot, e
 		return nil, action.Errorf(action.CoordOutOfBounds, "(%d,%d) is on no monitor; the first covers %v", point.X, point.Y,
 			action.BoxOf(monitors[0].Bounds))
 	}
-	w, err := o.windowAt(ctx, all, point, name)
+	w, err := l.windowAt(ctx, all, point, name)
 	if w.ID == 0 {
 		w = desktop.Window{Kind: desktop.KindShell, Title: "desktop", Frame: monitors[at].Bounds, Client: monitors[at].Bounds, Scale: monitors[at].Scale}
 	}
 	if err != nil {
 		return nil, err
 	}
-	if o.sense == scene.AsNeeded && o.opts.Reader.Available() != nil {
-		o.sense = scene.TreeOnly // a point needs no download
+	if l.Sense == scene.AsNeeded && l.Observer.Reader.Available() != nil {
+		l.Sense = scene.TreeOnly // a point needs no download
 	}
-	if err := o.moveTo(ctx, all, w); err != nil {
+	if err := l.moveTo(ctx, all, w); err != nil {
 		return nil, err
 	}
-	if err := o.stillAsSeen(ctx, point); err != nil {
+	if err := l.stillAsSeen(ctx, point); err != nil {
 		return nil, err
 	}
-	found := &spot{window: w, box: pixelAt(point), point: point, via: "point", target: &target}
-	if pane := o.now.Pane(w.ID); pane != nil {
-		found.element = pane.At(point)
+	found := &Spot{Window: w, Box: pixelAt(point), Point: point, Via: "point", Target: &target}
+	if pane := l.Now.Pane(w.ID); pane != nil {
+		found.Element = pane.At(point)
 	}
 	return found, nil
 }
 
-func (o *operation) pointOf(target action.Target, monitors []desktop.Monitor, inWindow bool) (image.Point, error) {
+func (l *Locator) pointOf(target action.Target, monitors []desktop.Monitor, inWindow bool) (image.Point, error) {
 	if target.Form() == action.ByPixel {
 		return image.Pt(*target.X, *target.Y), nil
 	}
 	if min(*target.NX, *target.NY) < 0 || max(*target.NX, *target.NY) > 1 {
 		return image.Point{}, action.Errorf(action.CoordOutOfBounds, "nx and ny are fractions from 0 to 1")
 	}
-	area := o.home.Frame
+	area := l.Home.Frame
 	if !inWindow {
-		monitor, err := o.chosenMonitor(monitors)
+		monitor, err := l.ChosenMonitor(monitors)
 		if err != nil {
 			return image.Point{}, err
 		}
@@ -81,8 +81,9 @@ func (o *operation) pointOf(target action.Target, monitors []desktop.Monitor, in
 	return area.Min.Add(image.Pt(along(*target.NX, area.Dx()), along(*target.NY, area.Dy()))), nil
 }
 
-func (o *operation) chosenMonitor(monitors []desktop.Monitor) (desktop.Monitor, error) {
-	index := o.opts.Config.GUI.ScreenIndex
+// ChosenMonitor returns the monitor of gui.screen_index.
+func (l *Locator) ChosenMonitor(monitors []desktop.Monitor) (desktop.Monitor, error) {
+	index := l.Settings.ScreenIndex
 	if index >= len(monitors) {
 		return desktop.Monitor{}, action.Errorf(action.CoordOutOfBounds,
 			"gui.screen_index is %d, but the monitors are numbered from 0 to %d", index, len(monitors)-1)
@@ -91,25 +92,25 @@ func (o *operation) chosenMonitor(monitors []desktop.Monitor) (desktop.Monitor, 
 }
 
 // windowAt decides which window a point means: the named or locked one even where it is covered, and the job's own
-// where a stranger has popped up over it since its last write. Otherwise it is whatever shows there.
-func (o *operation) windowAt(ctx context.Context, all scene.Windows, point image.Point, name string) (desktop.Window, error) {
+// where another program's window has popped up over it since its last write. Otherwise it is whatever shows there.
+func (l *Locator) windowAt(ctx context.Context, all scene.Windows, point image.Point, name string) (desktop.Window, error) {
 	under := func(w desktop.Window) bool { return !w.Minimized && point.In(w.Frame) && w.Kind != desktop.KindTooltip }
-	if name != "" || len(o.Scope.Locks) > 0 {
-		among := all.Family(o.home)
+	if name != "" || len(l.Scope.Locks) > 0 {
+		among := all.Family(l.Home)
 		if name == "" {
-			among, _ = o.allowed(ctx, all) // the home was chosen from them
+			among, _ = l.allowed(ctx, all) // the home was chosen from them
 		}
 		w, inside := among.First(under)
 		if !inside {
 			return w, action.Errorf(action.OutsideWindow, "(%d,%d) is outside %s, which covers %v", point.X, point.Y,
-				scene.Title(o.home), action.BoxOf(o.home.Frame))
+				scene.Title(l.Home), action.BoxOf(l.Home.Frame))
 		}
 		return w, nil
 	}
-	id, err := o.desk.WindowAt(ctx, point)
+	id, err := l.Desk.WindowAt(ctx, point)
 	top, _ := all.ByID(id)
-	if own, open := all.ByID(o.Scope.Attention.Window); open && top.PID != own.PID && o.Seen == nil {
-		known := o.recall(o.Scope.Attention).before
+	if own, open := all.ByID(l.Scope.Attention.Window); open && top.PID != own.PID && l.Seen == nil {
+		known := l.History.Before
 		if w, inside := all.Family(own).First(under); inside && known != nil && !known.Windows.Has(id) {
 			return w, err
 		}

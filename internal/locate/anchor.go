@@ -1,4 +1,4 @@
-package gui
+package locate
 
 import (
 	"cmp"
@@ -15,52 +15,52 @@ import (
 )
 
 // byAnchor predicts a place from a landmark and an offset. With a template, that must show near the place.
-func (o *operation) byAnchor(ctx context.Context, target action.Target) (*spot, error) {
+func (l *Locator) byAnchor(ctx context.Context, target action.Target) (*Spot, error) {
 	landmark := *target.Anchor
 	landmark.Window = cmp.Or(landmark.Window, target.Window)
-	from, err := o.locate(ctx, landmark, aim{})
+	from, err := l.locate(ctx, landmark, Criteria{})
 	if err != nil {
 		return nil, err
 	}
-	point, scale := scene.Centre(from.box), max(from.window.Scale, 1)
+	point, scale := scene.Centre(from.Box), max(from.Window.Scale, 1)
 	if target.Offset != nil {
 		scaled := func(length int) int { return int(math.Round(float64(length) * scale)) }
 		point = point.Add(image.Pt(scaled(target.Offset[0]), scaled(target.Offset[1])))
 	}
 	if target.Template == "" {
-		return o.spotAt(pixelAt(point), "anchor", target)
+		return l.SpotAt(pixelAt(point), "anchor", target)
 	}
-	template, err := o.template(target.Template, target.Threshold)
+	template, err := l.Template(target.Template, target.Threshold)
 	if err != nil {
 		return nil, err
 	}
-	picture, err := o.familyPicture(ctx)
+	picture, err := l.FamilyPicture(ctx)
 	if err != nil {
 		return nil, err
 	}
-	key := sha256.Sum256(fmt.Append(nil, from.window.App, scale, o.Scope.Pictures, target))
+	key := sha256.Sum256(fmt.Append(nil, from.Window.App, scale, l.Scope.Pictures, target))
 	prediction := scene.Prediction{Key: fmt.Sprintf("%x", key[:12]), Point: point, Scale: scale, Template: template}
-	found, err := o.eyes.Correct(ctx, picture, prediction, time.Now())
+	found, err := l.Observer.Correct(ctx, picture, prediction, time.Now())
 	switch {
 	case err != nil:
-		return nil, unsearchable(target.Template, err)
+		return nil, Unsearchable(target.Template, err)
 	case len(found) == 0:
 		return nil, poll.NotYet(action.TargetNotFound, "%s does not show within %d pixels of (%d,%d), where the anchor puts it; "+
 			"check the offset, or use the template alone", target.Template, scene.AnchorReach, point.X, point.Y)
 	case len(found) > 1:
-		return nil, o.several(found, "%s shows %d times about equally near (%d,%d); correct the offset",
+		return nil, l.several(found, "%s shows %d times about equally near (%d,%d); correct the offset",
 			target.Template, len(found), point.X, point.Y)
 	}
-	return o.spotAt(found[0].Box, "anchor", target)
+	return l.SpotAt(found[0].Box, "anchor", target)
 }
 
 // byCorner is a point of the home window's frame.
-func (o *operation) byCorner(target action.Target) (*spot, error) {
-	point, err := scene.Landmark(o.home, target.Corner)
+func (l *Locator) byCorner(target action.Target) (*Spot, error) {
+	point, err := scene.Landmark(l.Home, target.Corner)
 	if err != nil {
 		return nil, err
 	}
-	return &spot{window: o.home, box: pixelAt(point), point: point, via: "anchor", target: &target}, nil
+	return &Spot{Window: l.Home, Box: pixelAt(point), Point: point, Via: "anchor", Target: &target}, nil
 }
 
 func pixelAt(p image.Point) image.Rectangle {

@@ -1,4 +1,4 @@
-package gui
+package record
 
 import (
 	"cmp"
@@ -10,39 +10,43 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/gui"
+	"deskbot/internal/locate"
 	"deskbot/internal/scene"
+	"deskbot/internal/verify"
 )
 
-// deeds says what the gestures meant. It refuses a recording in which one cannot be told for sure.
-func (w *witness) deeds() (deeds []Deed, err error) {
+// actions says what the gestures meant. It refuses a recording in which one cannot be told for sure.
+func (w *recorder) actions() (actions []Action, err error) {
 	var opener *gesture // what opened the menu that is open
 	openerAt := 0
 	for i, g := range w.gestures {
-		var found []Deed
+		var found []Action
 		pane := g.before.Pane(g.window)
 		switch kind := g.first().Kind; {
 		case kind == desktop.KeyDown:
-			found, err = w.keyDeeds(g, w.gestures[max(i-1, 0)])
+			found, err = w.keyActions(g, w.gestures[max(i-1, 0)])
 		case pane == nil || !g.fresh && w.gestures[i-1].rearranges():
 			err = errTooQuick
 		case kind == desktop.Scrolled && !scene.IsMenu(pane.Window):
-			found = []Deed{w.scrollDeed(g)}
+			found = []Action{w.scrollAction(g)}
 		case kind == desktop.Scrolled:
 		case scene.IsMenu(pane.Window) && opener != nil:
-			if choice, made := w.choiceDeed(opener, g); made {
-				deeds = append(deeds[:openerAt], choice)
+			if choice, made := w.choiceAction(opener, g); made {
+				actions = append(actions[:openerAt], choice)
 			}
 		default:
-			opener, openerAt, found = g, len(deeds), w.pointerDeeds(g)
+			opener, openerAt, found = g, len(actions), w.pointerActions(g)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("click or entry %d of %d %w", i+1, len(w.gestures), err)
 		}
-		if deeds = append(deeds, found...); g.first().Kind == desktop.KeyDown {
+		actions = append(actions, found...)
+		if g.first().Kind == desktop.KeyDown {
 			opener = nil
 		}
 	}
-	return deeds, nil
+	return actions, nil
 }
 
 var errTooQuick = action.Errorf(action.ToolFailed, "came before the window had been seen, so it is not known what it "+
@@ -52,120 +56,118 @@ var errTooQuick = action.Errorf(action.ToolFailed, "came before the window had b
 func (g *gesture) rearranges() bool { return g.first().Kind != desktop.KeyDown || !edits(g.first()) }
 
 // spot is what lay at a point when the gesture began.
-func (g *gesture) spot(point image.Point) *spot {
-	at := &spot{point: point, via: "point"}
+func (g *gesture) spot(point image.Point) *locate.Spot {
+	at := &locate.Spot{Point: point, Via: "point"}
 	if i := slices.IndexFunc(g.before.Panes, func(p *scene.Pane) bool { return point.In(p.Window.Frame) }); i >= 0 {
-		at.window, at.element = g.before.Panes[i].Window, g.before.Panes[i].At(point)
+		at.Window, at.Element = g.before.Panes[i].Window, g.before.Panes[i].At(point)
 	}
-	if e := at.element; e != nil && len(e.Children) == 0 && !e.Is(desktop.RoleCanvas, desktop.RoleSlider, desktop.RoleTable, desktop.RoleImage) {
-		at.point = e.Point()
+	if e := at.Element; e != nil && len(e.Children) == 0 && !e.Is(desktop.RoleCanvas, desktop.RoleSlider, desktop.RoleTable, desktop.RoleImage) {
+		at.Point = e.Point()
 	}
 	return at
 }
 
-func (at *spot) pixel() *action.Target { return &action.Target{X: &at.point.X, Y: &at.point.Y} }
+func pixel(at *locate.Spot) *action.Target { return &action.Target{X: &at.Point.X, Y: &at.Point.Y} }
 
-// deed describes an action at a spot of the scene from, with all that changed between the gesture and the next.
-func (w *witness) deed(g *gesture, from *sighting, at *spot, tool string, args any) Deed {
-	d := Deed{Call: action.NewCall(tool, args), Intent: action.Intent{Tool: tool, Effect: action.Write}}
+// describe describes an action at a spot of the scene from, with all that changed between the gesture and the next.
+func (w *recorder) describe(g *gesture, from *snapshot, at *locate.Spot, tool string, args any) Action {
+	d := Action{Call: action.NewCall(tool, args), Intent: action.Intent{Tool: tool, Effect: action.Write}}
 	d.Result = action.Result{Action: tool, OK: true, Sent: true, Outcome: action.Unverified}
-	w.now = from.Scene
-	w.aimAt(&d.Intent, tool, at)
+	w.Now = from.Scene
+	form := w.FillIntent(&d.Intent, tool, at)
 	if g.after == nil {
 		return d
 	}
-	w.before, w.now = g.before.Scene, g.after.Scene
-	changes := scene.Compare(w.before, w.now, scene.Cause{Pressed: at.element, Pointer: g.first().Kind != desktop.KeyDown})
-	if d.Result.Outcome = action.Changed; len(changes) == 0 {
+	before, after := g.before.Scene, g.after.Scene
+	changes := scene.Compare(before, after, scene.Cause{Pressed: at.Element, Pointer: g.first().Kind != desktop.KeyDown})
+	d.Result.Outcome = action.Changed
+	if len(changes) == 0 {
 		d.Result.Outcome = action.Unchanged
 	}
-	w.record(&d.Result, changes)
+	verify.Effect{Before: before, After: after, Changes: changes, Form: form, Picture: w.Observer.Collage(after)}.Report(&d.Result)
 	return d
 }
 
-func (w *witness) pointerDeeds(g *gesture) []Deed {
+func (w *recorder) pointerActions(g *gesture) []Action {
 	press := g.first()
 	at := g.spot(press.Point)
 	switch {
-	case !press.Point.In(at.window.Client): // the frame, by which a window is only moved or closed
-		if g.after == nil || g.after.Windows.Has(at.window.ID) {
+	case !press.Point.In(at.Window.Client): // the frame, by which a window is only moved or closed
+		if g.after == nil || g.after.Windows.Has(at.Window.ID) {
 			return nil
 		}
-		at.element = nil
-		return []Deed{w.deed(g, g.before, at, "window", windowArgs{Op: "close", Window: at.window.Title})}
-	case g.drop != nil && !at.element.Is(desktop.RoleTextBox, desktop.RoleButton):
+		at.Element = nil
+		return []Action{w.describe(g, g.before, at, "window", gui.WindowArgs{Op: "close", Window: at.Window.Title})}
+	case g.drop != nil && !at.Element.Is(desktop.RoleTextBox, desktop.RoleButton):
 		to := g.spot(*g.drop)
-		if to.window.ID == 0 {
+		if to.Window.ID == 0 {
 			return nil
 		}
-		d := w.deed(g, g.before, at, "drag", dragArgs{*at.pixel(), *to.pixel()})
-		d.Intent.Drop = &action.Place{
-			Point: *action.PointOf(to.point), Window: describeWindow(g.before.Windows, to.window),
-			Control: describeControl(g.before.Scene, to.element),
-		}
-		return []Deed{d}
-	case g.drop != nil && at.element.Is(desktop.RoleButton) && !g.drop.In(at.element.Box):
+		d := w.describe(g, g.before, at, "drag", gui.DragArgs{Target: *pixel(at), To: *pixel(to)})
+		d.Intent.Drop = w.Place(to)
+		return []Action{d}
+	case g.drop != nil && at.Element.Is(desktop.RoleButton) && !g.drop.In(at.Element.Box):
 		return nil // let go outside, which presses nothing
 	}
-	args := clickArgs{Target: *at.pixel(), Modifiers: keyNamesOf(press.Chord)}
+	args := gui.ClickArgs{Target: *pixel(at), Modifiers: keyNamesOf(press.Chord)}
 	if press.Button != desktop.Left {
 		args.Button = string(press.Button)
 	}
 	if len(g.events) > 1 {
 		args.Count = len(g.events)
 	}
-	d := w.deed(g, g.before, at, "click", args)
+	d := w.describe(g, g.before, at, "click", args)
 	d.Intent.Button, d.Intent.Keys = string(press.Button), press.Chord
-	if d.Result.Outcome == action.Unchanged && !at.element.Is(desktop.RoleButton, desktop.RoleTab, desktop.RoleRadio) {
+	if d.Result.Outcome == action.Unchanged && !at.Element.Is(desktop.RoleButton, desktop.RoleTab, desktop.RoleRadio) {
 		return nil
 	}
-	return []Deed{d}
+	return []Action{d}
 }
 
-func keyNamesOf(chord desktop.Chord) (names keyNames) {
+func keyNamesOf(chord desktop.Chord) (names []string) {
 	for _, key := range chord {
 		names = append(names, string(key))
 	}
 	return names
 }
 
-func (w *witness) scrollDeed(g *gesture) Deed {
+func (w *recorder) scrollAction(g *gesture) Action {
 	var turned image.Point
 	for _, event := range g.events {
 		turned = turned.Add(event.Wheel)
 	}
 	at := g.spot(g.first().Point)
-	for at.element != nil && at.element.Parent != nil && !at.element.Is(desktop.RoleList, desktop.RoleTable, desktop.RoleTree) {
-		at.element = at.element.Parent // what was under the pointer scrolls away
+	for at.Element != nil && at.Element.Parent != nil && !at.Element.Is(desktop.RoleList, desktop.RoleTable, desktop.RoleTree) {
+		at.Element = at.Element.Parent // what was under the pointer scrolls away
 	}
-	args := scrollArgs{Target: at.pixel(), Amount: min(max(turned.X, -turned.X, turned.Y, -turned.Y), maxNotches)}
-	for name, direction := range directions {
+	args := gui.ScrollArgs{Target: pixel(at), Amount: min(max(turned.X, -turned.X, turned.Y, -turned.Y), gui.MaxNotches)}
+	for name, direction := range gui.Directions {
 		if direction.X*turned.X+direction.Y*turned.Y > 0 {
 			args.Direction = name
 		}
 	}
-	return w.deed(g, g.before, at, "scroll", args)
+	return w.describe(g, g.before, at, "scroll", args)
 }
 
-// choiceDeed makes one select of the click that opened a menu and this one in it, unless this only opens a submenu.
-func (w *witness) choiceDeed(opener, g *gesture) (Deed, bool) {
-	item, start := g.spot(g.first().Point).element, opener.spot(opener.first().Point)
+// choiceAction makes one select of the click that opened a menu and this one in it, unless this only opens a submenu.
+func (w *recorder) choiceAction(opener, g *gesture) (Action, bool) {
+	item, start := g.spot(g.first().Point).Element, opener.spot(opener.first().Point)
 	if item == nil || item.Name == "" || g.after != nil && g.after.Windows.Has(g.window) {
-		return Deed{}, false
+		return Action{}, false
 	}
 	// The pointer opens a submenu by resting, so the way there is read from the menus that are open.
 	path, panes := []string{item.Name}, g.before.Panes
 	for i := slices.Index(panes, item.Pane); i+1 < len(panes) && scene.IsMenu(panes[i+1].Window); i++ {
 		path = slices.Insert(path, 0, itemBeside(panes[i+1], panes[i].Window))
 	}
-	args := selectArgs{Target: start.pixel(), Context: opener.first().Button == desktop.Right}
-	if start.element.Is(desktop.RoleMenuItem) {
-		args.Target, path = nil, slices.Insert(path, 0, start.element.Name)
+	args := gui.SelectArgs{Target: pixel(start), Context: opener.first().Button == desktop.Right}
+	if start.Element.Is(desktop.RoleMenuItem) {
+		args.Target, path = nil, slices.Insert(path, 0, start.Element.Name)
 	}
-	args.Value = choice(strings.Join(path, pathSeparator))
+	args.Value = gui.PathOf(path)
 	whole := *g
 	whole.before = opener.before
-	return w.deed(&whole, opener.before, start, "select", args), true
+	return w.describe(&whole, opener.before, start, "select", args), true
 }
 
 // itemBeside names the item of a menu that a submenu hangs from.
@@ -183,7 +185,7 @@ func itemBeside(menu *scene.Pane, submenu desktop.Window) string {
 	return slices.MinFunc(items, func(a, b *scene.Element) int { return distance(a) - distance(b) }).Name
 }
 
-func (w *witness) keyDeeds(g, previous *gesture) (deeds []Deed, err error) {
+func (w *recorder) keyActions(g, previous *gesture) (actions []Action, err error) {
 	window, _ := g.before.Windows.ByID(g.window)
 	if active, ok := g.before.Windows.First(func(w desktop.Window) bool { return w.Active }); ok && g.fresh && g.before.Pane(active.ID) != nil {
 		window = active // the key may have closed it before anyone could ask
@@ -193,25 +195,26 @@ func (w *witness) keyDeeds(g, previous *gesture) (deeds []Deed, err error) {
 	}
 	field, keys := g.field(window.ID, previous), g.typed()
 	if edits(g.first()) && field != nil {
-		return w.typeDeeds(g, field, keys)
+		return w.typeActions(g, field, keys)
 	}
-	at := &spot{window: window, element: focusIn(g.before, window.ID)}
+	at := &locate.Spot{Window: window, Element: focusIn(g.before, window.ID)}
 	if strings.TrimSpace(keys) != "" {
-		return []Deed{w.deed(g, g.before, at, "type", typeArgs{Text: g.ifShown(keys)})}, nil
+		return []Action{w.describe(g, g.before, at, "type", gui.TypeArgs{Text: g.ifShown(keys)})}, nil
 	}
 	for _, event := range g.events {
-		d := w.deed(g, g.before, at, "key", keyArgs{keyNamesOf(event.Chord)})
+		d := w.describe(g, g.before, at, "key", gui.KeyArgs{Keys: keyNamesOf(event.Chord)})
 		d.Intent.Keys = event.Chord
-		deeds = append(deeds, d)
+		actions = append(actions, d)
 	}
-	return deeds, nil
+	return actions, nil
 }
 
 // typed is what a run of keys spells.
 func (g *gesture) typed() string {
 	var text []rune
 	for _, event := range g.events {
-		if text = append(text, []rune(event.Text)...); event.Chord.String() == "backspace" {
+		text = append(text, []rune(event.Text)...)
+		if event.Chord.String() == "backspace" {
 			text = text[:max(len(text)-1, 0)]
 		}
 	}
@@ -250,15 +253,16 @@ func (g *gesture) again(e *scene.Element) *scene.Element {
 	return nil
 }
 
-// typeDeeds takes the text from the field wherever it can, since keys do not show what an input method or a paste made.
-func (w *witness) typeDeeds(g *gesture, field *scene.Element, keys string) ([]Deed, error) {
+// typeActions takes the text from the field wherever it can, since keys do not show what an input method or a paste made.
+func (w *recorder) typeActions(g *gesture, field *scene.Element, keys string) ([]Action, error) {
 	now, text := g.again(field), keys
 	foreign := func(r rune) bool { return r > unicode.MaxLatin1 && unicode.IsLetter(r) }
 	switch {
 	case field.State.Has(desktop.Secret) || now != nil && now.State.Has(desktop.Secret):
 		text = secretFor(field.Name)
 	case now != nil && !now.Drawn:
-		if text = now.Value; text == field.Value && keys == "" {
+		text = now.Value
+		if text == field.Value && keys == "" {
 			return nil, nil
 		}
 	case now != nil && strings.ContainsFunc(now.Value, foreign) && !strings.ContainsFunc(keys, foreign):
@@ -270,21 +274,15 @@ func (w *witness) typeDeeds(g *gesture, field *scene.Element, keys string) ([]De
 	case slices.ContainsFunc(g.events, func(e desktop.Event) bool { return e.Text == "" }):
 		return nil, errTooQuick // it was edited, and gone before it could be read
 	}
-	at := spotOf(field)
-	d := w.deed(g, g.before, at, "type", typeArgs{Text: text, Target: at.pixel()})
+	at := locate.SpotOf(field)
+	d := w.describe(g, g.before, at, "type", gui.TypeArgs{Text: text, Target: pixel(at)})
 	d.Intent.Text, d.Intent.Replace = text, true
-	return []Deed{d}, nil
+	return []Action{d}, nil
 }
 
 // ifShown returns text that went into no known field if the screen then showed it. What it hid may be a password.
 func (g *gesture) ifShown(text string) string {
-	count := func(s *sighting) (n int) {
-		for _, pane := range s.Panes {
-			n += strings.Count(scene.Fold(strings.Join(pane.Lines(), "")), scene.Fold(text))
-		}
-		return n
-	}
-	if seen := cmp.Or(g.after, g.late); seen != nil && count(seen) > count(g.before) {
+	if seen := cmp.Or(g.after, g.late); seen != nil && seen.Count(text) > g.before.Count(text) {
 		return text
 	}
 	return secretFor("")

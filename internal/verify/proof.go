@@ -1,7 +1,6 @@
-package gui
+package verify
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -18,14 +17,11 @@ type Own struct {
 	Loose  []string // the texts that it typed elsewhere
 }
 
-// addToBackdrop adds the latest observation to what the task has seen.
-func (o *operation) addToBackdrop() {
-	if o.Scope != nil && o.Scope.Backdrop != nil {
-		addToBackdrop(o.Scope.Backdrop, o.now)
+// AddToBackdrop adds a scene to what a task has seen. Outside a task b is nil.
+func AddToBackdrop(b *action.Backdrop, s *scene.Scene) {
+	if b == nil {
+		return
 	}
-}
-
-func addToBackdrop(b *action.Backdrop, s *scene.Scene) {
 	if b.Always == nil {
 		b.Always, b.Titles, b.Ever = map[desktop.WindowID][]string{}, map[desktop.WindowID]string{}, map[string]bool{}
 		for _, w := range s.Windows {
@@ -56,30 +52,15 @@ func addToBackdrop(b *action.Backdrop, s *scene.Scene) {
 	}
 }
 
-// IsNews reports whether some part of an expectation is met by more than the job's own typing and, if it wrote, by
-// more than what stood on the screen throughout its task.
-func (h *Hands) IsNews(ctx context.Context, scope *action.Scope, expect action.Expect, own Own, wrote bool) (bool, error) {
-	w, err := h.Watch(ctx, scope, action.Common{Expect: &expect}, Standing)
-	if err == nil {
-		err = w.look(ctx)
-	}
-	if err != nil {
-		return false, err
-	}
-	backdrop := scope.Backdrop
-	if !wrote {
-		backdrop = nil
-	}
-	return w.isNews(w.o.now, backdrop, own), nil
-}
-
-func (w *Watch) isNews(s *scene.Scene, backdrop *action.Backdrop, own Own) bool {
+// ProvesTask reports whether s meets some part of the expectation by more than the job's own typing, and by more than
+// what stood on the screen throughout the task. Backdrop is nil if the task wrote nothing.
+func (e *Expectation) ProvesTask(s *scene.Scene, backdrop *action.Backdrop, own Own) bool {
 	if backdrop == nil {
-		backdrop = &action.Backdrop{Ever: map[string]bool{w.expect.Gone: true}}
+		backdrop = &action.Backdrop{Ever: map[string]bool{e.expect.Gone: true}}
 	}
 	for _, pane := range s.Panes {
 		lines := own.without(pane)
-		for _, t := range w.tallies {
+		for _, t := range e.tallies {
 			always := t.find(backdrop.Always[pane.Window.ID])
 			for found, count := range t.find(lines) {
 				if count > always[found] {
@@ -88,8 +69,8 @@ func (w *Watch) isNews(s *scene.Scene, backdrop *action.Backdrop, own Own) bool 
 			}
 		}
 	}
-	opened := slices.ContainsFunc(w.titled(s), func(win desktop.Window) bool { return backdrop.Titles[win.ID] != win.Title })
-	return opened || occurrences(slices.Collect(maps.Keys(backdrop.Ever)), w.expect.Gone) > 0
+	opened := slices.ContainsFunc(e.titled(s.Windows), func(win desktop.Window) bool { return backdrop.Titles[win.ID] != win.Title })
+	return opened || occurrences(slices.Collect(maps.Keys(backdrop.Ever)), e.expect.Gone) > 0
 }
 
 // without returns a pane's lines, less the fields that hold what the job entered, and less one echo of what it typed

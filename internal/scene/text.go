@@ -1,0 +1,40 @@
+package scene
+
+import (
+	"strings"
+
+	"deskbot/internal/desktop"
+)
+
+// Text is what a scene says, without its pictures and elements. It is small enough to keep.
+type Text struct {
+	Windows Windows
+	Panes   []PaneText
+	Partial string
+}
+
+// PaneText is one window's part of a Text.
+type PaneText struct {
+	Window  desktop.Window
+	Lines   []string
+	Legible bool
+	Unsure  bool
+	Covered bool // it was read from pixels, and other windows may have hidden some
+}
+
+// Text returns what the scene says.
+func (s *Scene) Text() *Text {
+	t := &Text{Windows: s.Windows, Partial: s.Partial()}
+	for _, p := range s.Panes {
+		t.Panes = append(t.Panes, PaneText{p.Window, p.Lines(), p.Legible(), p.Unsure(), s.BehindOthers(p)})
+	}
+	return t
+}
+
+// Count counts a text in the whole scene, also where it runs over the end of a line.
+func (s *Scene) Count(text string) (count int) {
+	for _, pane := range s.Panes {
+		count += strings.Count(Fold(strings.Join(pane.Lines(), "")), Fold(text))
+	}
+	return count
+}

@@ -1,0 +1,118 @@
+package verify
+
+import (
+	"strings"
+	"time"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
+	"deskbot/internal/scene"
+)
+
+// Typed is text that was typed into a field.
+type Typed struct {
+	Text      string
+	Held      string // by the field beforehand
+	Append    bool
+	AtCaret   bool // no target was given, so the text went wherever the caret was
+	Multiline bool
+	Secret    bool          // Text holds a secret
+	Elapsed   time.Duration // since it was sent
+}
+
+// Wanted is what a targeted field must hold afterwards.
+func (t Typed) Wanted() string {
+	if t.Append {
+		return t.Held + t.Text
+	}
+	return t.Text
+}
+
+// ReadBack sets a result's outcome from the field as it is now, which is nil if it has gone. A wrong value is a
+// poll.NotYet error, since a program may be slow to take the text.
+func (t Typed) ReadBack(result *action.Result, field *scene.Element) error {
+	result.Outcome = action.Unverified
+	switch {
+	case field == nil:
+		result.Detail = "the field has gone, so the text cannot be read back"
+		return nil
+	case field.Pane.Torn:
+		return poll.NotYet(action.Timeout, "%s", field.Pane.Partial)
+	case field.State.Has(desktop.Secret):
+		result.Detail = "a password field cannot be read back"
+		return nil
+	}
+	have := strings.ReplaceAll(field.Value, "\r\n", "\n")
+	exact, doubt := t.holds(have), ""
+	if field.Drawn {
+		exact, doubt = t.seemsToHold(field)
+	}
+	switch {
+	case exact:
+		result.Outcome, result.Detail = action.Confirmed, ""
+		return nil
+	case doubt != "":
+		result.Detail = doubt
+		return nil
+	case have != t.Held:
+		result.Outcome = action.Changed
+	default:
+		result.Outcome = action.Unchanged
+	}
+	differs := action.Errorf(action.ExpectationFailed, "%s does not hold what was typed", field)
+	if !t.Secret { // a part of a secret would not be recognised as one
+		differs.Actual = &have
+		differs.Detail += ", but " + scene.Quote(scene.Shorten(have, 200))
+	}
+	return poll.Retry(differs)
+}
+
+// holds reports whether a value is what typing should have left. At the focus, text lands wherever the caret was, and in
+// place of any selection.
+func (t Typed) holds(value string) bool {
+	held := strings.ReplaceAll(t.Held, "\r\n", "\n")
+	if !t.AtCaret {
+		return value == strings.ReplaceAll(t.Wanted(), "\r\n", "\n")
+	}
+	if value == held { // right only if the text took the place of itself, which time alone can show
+		return value == t.Text && t.Elapsed > FollowUp
+	}
+	for at := range len(value) - len(t.Text) + 1 {
+		if strings.HasPrefix(value[at:], t.Text) && strings.HasPrefix(held, value[:at]) && strings.HasSuffix(held, value[at+len(t.Text):]) {
+			return true
+		}
+	}
+	return false
+}
+
+// lookAlikes are the characters that small type draws alike, each replaced by the first of its kind.
+var lookAlikes = strings.NewReplacer("o", "0", "l", "1", "i", "1", "|", "1", "—", "-", "一", "-", "_", "", "。", ".", ",", ".")
+
+// seemsToHold compares by OCR, which sees no spaces and not every character apart. It returns a doubt where the pixels
+// can show neither that the text is right nor that it is wrong.
+func (t Typed) seemsToHold(field *scene.Element) (exact bool, doubt string) {
+	have, want := scene.Fold(field.Value), scene.Fold(t.Wanted())
+	matches := func(have, want string) bool {
+		return have == want || t.AtCaret && have != scene.Fold(t.Held) && strings.Contains(have, want)
+	}
+	if matches(have, want) {
+		return true, ""
+	}
+	have, want = lookAlikes.Replace(have), lookAlikes.Replace(want)
+	if matches(have, want) {
+		return false, "the field reads " + scene.Quote(field.Value) + ", which differs only in characters that look alike"
+	}
+	// The first and last character of a text that overflows may be cut through.
+	if inner := []rune(have); len(inner) > 4 && strings.Contains(want, string(inner[1:len(inner)-1])) && t.overflows(field) {
+		return false, "the text is longer than the field shows; what shows of it is right"
+	}
+	return false, ""
+}
+
+// overflows estimates whether the text is too long to show whole in a drawn field, even in small type.
+func (t Typed) overflows(field *scene.Element) bool {
+	width := func(text string) int { return 7 * (len(text) + len([]rune(text))) / 2 }
+	room := int(float64(field.Box.Dx()) / max(field.Pane.Window.Scale, 1))
+	return t.Multiline || width(t.Wanted()) > room*3/4 && width(field.Value) > room/2
+}
