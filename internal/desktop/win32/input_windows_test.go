@@ -82,15 +82,20 @@ func TestWindowsPressUnderAWindowThatHasJustComeUp(t *testing.T) {
 	a.front = sdk.GetForegroundWindow() // as if it had come up without the keyboard
 	click := []sdk.INPUT{mouseEvent(sdk.MOUSEEVENTF_LEFTDOWN, 0), mouseEvent(sdk.MOUSEEVENTF_LEFTUP, 0)}
 
-	// Without the hook the press goes out, as one does whose thief comes after the hook has looked.
-	if err := sendPresses(a, click...); !errors.Is(err, desktop.ErrIntercepted) || !strings.Contains(err.Error(), thief.window.Title) {
+	// A press goes out if its thief comes after the hook has looked.
+	check(t, send(click...))
+	if err := a.intercepted(); !errors.Is(err, desktop.ErrIntercepted) || !strings.Contains(err.Error(), thief.window.Title) {
 		t.Errorf("got %v", err)
 	}
 	thief.awaitEvents("Save")
 
+	if err := sendPresses(a, click...); !errors.Is(err, desktop.ErrCovered) {
+		t.Errorf("while nobody watches for the stop key, got %v", err)
+	}
+	a.missed.Store(false)
 	must(thief.Watch(thief.ctx))
 	if err := sendPresses(a, click...); !errors.Is(err, desktop.ErrCovered) {
-		t.Errorf("with the hook, got %v", err)
+		t.Errorf("while somebody watches, got %v", err)
 	}
 	thief.click(must(thief.Input(thief.window)), centre(thief.box("Nothing")))
 	thief.awaitEvents("Save", "Nothing")

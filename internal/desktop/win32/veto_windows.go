@@ -1,6 +1,7 @@
 package win32
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"sync/atomic"
@@ -37,8 +38,13 @@ func (a *aim) intruder() sdk.HWND {
 var sending atomic.Pointer[aim]
 
 // sendWhile sends events, and reports whether every press went out while the aim held. Windows cannot look and
-// press in one step, but each event passes the hooks of Watch last of all, and those drop a press that would miss.
+// press in one step, but each event passes our hooks last of all, and those drop a press that would miss.
 func sendWhile(a *aim, events ...sdk.INPUT) (stayed bool, err error) {
+	unhook, err := holdHooks()
+	if err != nil {
+		return false, err
+	}
+	defer unhook()
 	if sdk.GetForegroundWindow() != a.front {
 		return false, nil
 	}
@@ -46,6 +52,25 @@ func sendWhile(a *aim, events ...sdk.INPUT) (stayed bool, err error) {
 	defer sending.Store(nil)
 	err = send(events...)
 	return !a.missed.Load(), err
+}
+
+// holdHooks makes sure that the hooks are installed until unhook is called. Without them no press is sent.
+func holdHooks() (unhook func(), err error) {
+	if hooks.installed.Load() > 0 {
+		return func() {}, nil
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	events, err := new(Desktop).Watch(ctx)
+	if err != nil {
+		cancel()
+		return nil, fmt.Errorf("%w: nothing was sent, since the hook that keeps input out of the wrong window was refused (%w); "+
+			"allow deskbot in your security software, or set gui.input to background", desktop.ErrUnsupported, err)
+	}
+	return func() {
+		cancel()
+		for range events { //nolint:revive // it closes once the hooks are removed
+		}
+	}, nil
 }
 
 // sendPresses is sendWhile for the pointer. It looks again afterwards, for a window that came after the hook had looked.
@@ -56,6 +81,11 @@ func sendPresses(a *aim, events ...sdk.INPUT) error {
 	} else if !stayed {
 		return desktop.ErrCovered
 	}
+	return a.intercepted()
+}
+
+// intercepted reports another program's window that is under the pointer after a press.
+func (a *aim) intercepted() error {
 	// A menu that the press has closed uncovers a window too.
 	if h := a.intruder(); h != 0 && has(a.top.Style(), sdk.WS_VISIBLE) && a.at.In(a.top.Bounds()) {
 		return fmt.Errorf("%w: %q", desktop.ErrIntercepted, h.Title())

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 	"unsafe"
@@ -52,7 +53,8 @@ func (t *trail) has(p image.Point) bool {
 var hooks struct {
 	sync.Once
 	mouse, keyboard uintptr
-	watchers        sync.Map // thread → *watcher
+	watchers        sync.Map     // thread → *watcher
+	installed       atomic.Int32 // how many watchers have their hooks in place, and have not been told to end
 }
 
 // Watch implements desktop.Desktop. Windows keeps from it what is typed into elevated programs.
@@ -80,7 +82,11 @@ func (d *Desktop) Watch(ctx context.Context) (<-chan desktop.Event, error) {
 			defer sdk.UnhookWindowsHookEx(hook)
 		}
 		sdk.PeekMessage(new(sdk.MSG), 0, 0, 0, sdk.PM_NOREMOVE) // makes the queue, so that posting to it cannot fail
-		context.AfterFunc(ctx, func() { _ = sdk.PostThreadMessage(thread, sdk.WM_QUIT, 0, 0) })
+		hooks.installed.Add(1)
+		context.AfterFunc(ctx, func() {
+			hooks.installed.Add(-1)
+			_ = sdk.PostThreadMessage(thread, sdk.WM_QUIT, 0, 0)
+		})
 		started <- nil
 		pump()
 	}()
@@ -132,7 +138,8 @@ func (w *watcher) mouse(message uintptr, m *sdk.MSLLHOOKSTRUCT) {
 			w.turned.X += delta
 		}
 		e.Kind, e.Wheel = desktop.Scrolled, w.turned.Div(sdk.WHEEL_DELTA)
-		if w.turned = w.turned.Sub(e.Wheel.Mul(sdk.WHEEL_DELTA)); e.Wheel == (image.Point{}) {
+		w.turned = w.turned.Sub(e.Wheel.Mul(sdk.WHEEL_DELTA))
+		if e.Wheel == (image.Point{}) {
 			return
 		}
 	case sdk.WM_LBUTTONDOWN, sdk.WM_RBUTTONDOWN, sdk.WM_MBUTTONDOWN:
@@ -156,7 +163,8 @@ func (w *watcher) key(_ uintptr, k *sdk.KBDLLHOOKSTRUCT) {
 	}
 	e := desktop.Event{Kind: desktop.KeyDown, Point: pointer(), Chord: heldModifiers()}
 	if k.VkCode == sdk.VK_PACKET { // a character from an on-screen keyboard or a remote control
-		if w.pending = append(w.pending, uint16(k.ScanCode)); k.ScanCode&0xfc00 == 0xd800 {
+		w.pending = append(w.pending, uint16(k.ScanCode))
+		if k.ScanCode&0xfc00 == 0xd800 {
 			return
 		}
 		e.Text, w.pending = windows.UTF16ToString(w.pending), nil
