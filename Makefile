@@ -10,7 +10,7 @@ LONG_TAGS := servers release soak eval
 GOBUILD = go build -trimpath -buildvcs=false -tags '$(TAGS)' -ldflags '-s -w -funcalign=16 -buildid= -X deskbot/internal/app.Version=$(VERSION)'
 
 .DEFAULT_GOAL := build
-.PHONY: toolchain assets build test-tools test lint vet docs bench eval soak
+.PHONY: toolchain assets build test-tools test test-unit test-race lint vet docs bench eval soak
 
 # Go itself, where the machine has none that is new enough.
 toolchain:
@@ -29,6 +29,17 @@ test-tools::
 # Go's cache does not see the executable that the tests build, and they spend much of their time waiting for programs.
 test: assets test-tools
 	go test -tags '$(TAGS)' -count=1 -parallel 4 -timeout 20m ./...
+
+# The tests that need no display, Wine, root or installed program. A new package is among them unless it is named here.
+NOT_UNIT := e2e|testbed|release|mcpclient|desktop/x11
+UNIT_TESTS = -tags '$(TAGS)' -skip UnderWine $$(go list ./cmd/... ./internal/... | grep -vE '/internal/($(NOT_UNIT))$$')
+
+test-unit: assets
+	go test $(UNIT_TESTS)
+
+# The race detector needs a C compiler.
+test-race: assets
+	CGO_ENABLED=1 go test -race -count=1 $(UNIT_TESTS)
 
 vet: assets
 	for os in linux windows darwin; do GOOS=$$os go vet -tags '$(TAGS) $(LONG_TAGS)' ./... || exit; done
