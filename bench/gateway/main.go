@@ -116,7 +116,7 @@ func direct(d *testbed.Desk, leases *[]time.Duration) way {
 	return func(call action.Call) time.Duration {
 		asked := time.Now()
 		check(d.T, job.Acquire(context.Background()))
-		defer job.Rest()
+		defer job.ReleaseDesktop()
 		began := time.Now()
 		*leases = append(*leases, began.Sub(asked))
 		check(d.T, job.Do(context.Background(), call).Err())

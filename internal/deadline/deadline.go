@@ -35,25 +35,30 @@ func (t *Timer) Start(limit time.Duration, cause error) {
 
 // Stop ends the context and releases the timer.
 func (t *Timer) Stop() {
-	t.suspend()
+	t.suspend(0)
 	t.cancel(nil)
 }
 
 // Suspend stops the clock of ctx's innermost timer, if one is running, until resume is called.
-func Suspend(ctx context.Context) (resume func()) {
+func Suspend(ctx context.Context) (resume func()) { return suspend(ctx, 0) }
+
+// Extend gives ctx's innermost timer more time, if it is running.
+func Extend(ctx context.Context, by time.Duration) { suspend(ctx, by)() }
+
+func suspend(ctx context.Context, extra time.Duration) (resume func()) {
 	if t, ok := ctx.Value(key{}).(*Timer); ok {
-		return t.suspend()
+		return t.suspend(extra)
 	}
 	return func() {}
 }
 
-func (t *Timer) suspend() (resume func()) {
+func (t *Timer) suspend(extra time.Duration) (resume func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.timer == nil || !t.timer.Stop() {
 		return func() {}
 	}
-	left := time.Until(t.due)
+	left := time.Until(t.due) + extra
 	return func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()

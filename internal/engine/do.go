@@ -108,7 +108,8 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 	if a.tool.Desktop {
 		a.startDeadline()
 	}
-	if a.step, err = a.tool.Prepare(ctx, a.req); a.step == nil {
+	a.step, err = a.tool.Prepare(ctx, a.req)
+	if a.step == nil {
 		return err
 	}
 	intent := &a.step.Intent
@@ -124,17 +125,14 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 	return err
 }
 
-// A desktop action's deadline allows for its target's wait, its timeout, and these.
-const (
-	settlesPerStep = 60                    // times gui.settle, or its default if that is longer
-	timePerByte    = 50 * time.Millisecond // of its arguments, which may have to be typed
-)
+// settlesPerStep is how many times gui.settle a desktop action may take, besides its target's wait and its timeout.
+const settlesPerStep = 60
 
 // startDeadline bounds a desktop action from locating to verifying, however many waits and calls it takes. Other tools
 // have timeouts of their own.
 func (a *attempt) startDeadline() {
 	settle := max(locate.DefaultSettle, time.Duration(a.engine.parts.Config.GUI.Settle))
-	limit := a.scope.TargetTimeout + a.req.Timeout.Or(expectLimit) + settlesPerStep*settle + time.Duration(len(a.req.Args))*timePerByte
+	limit := a.scope.TargetTimeout + a.req.Timeout.Or(expectLimit) + settlesPerStep*settle
 	a.deadline.Start(limit, action.Errorf(action.Timeout, "%s passed its deadline of %v; observe to see how far it got, "+
 		"and raise gui.settle if the program is just slow", a.tool.Name, limit.Round(time.Second)))
 }
@@ -243,7 +241,8 @@ func (a *attempt) plan(ctx context.Context, judged error) error {
 		if skipped {
 			a.req.Expect = nil
 		}
-		if judged = a.perform(ctx); judged == nil {
+		judged = a.perform(ctx)
+		if judged == nil {
 			a.planned = a.planned || a.result.Outcome == action.Planned
 			if skipped {
 				a.result.Outcome = action.Planned

@@ -37,8 +37,8 @@ type Options struct {
 	// State is that of the ended job which this one replaces, or nil.
 	State *State
 
-	Pictures string        // see action.Scope
-	Patience time.Duration // see action.Scope
+	Pictures      string        // see action.Scope
+	TargetTimeout time.Duration // see action.Scope
 
 	// Listener is told each event of the run once it is stored, one at a time. It must not call Record.
 	Listener func(journal.Event)
@@ -111,16 +111,16 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 func (r *run) newJob(opts Options, scope action.Scope) *Job {
 	j := &Job{run: r, opts: opts, scope: scope}
 	j.scope.Narrow(opts.Windows)
-	j.scope.Pictures, j.scope.TargetTimeout = opts.Pictures, opts.Patience
+	j.scope.Pictures, j.scope.TargetTimeout = opts.Pictures, opts.TargetTimeout
 	j.scope.Reveal, j.scope.Permit, j.scope.Ask = j.reveal, j.permit, j.Ask
 	return j
 }
 
 // Nested returns a job inside j, for a tool that runs actions of its own. Of opts, Windows narrows the lock; Yes,
-// DryRun, Gateway and Scripted add to j's; Approver replaces j's if it is set; Pictures and Patience are its own. It needs no End.
+// DryRun, Gateway and Scripted add to j's; Approver replaces j's if it is set; Pictures and TargetTimeout are its own. It needs no End.
 func (j *Job) Nested(opts Options) *Job {
 	inner := j.opts
-	inner.Windows, inner.Pictures, inner.Patience = opts.Windows, opts.Pictures, opts.Patience
+	inner.Windows, inner.Pictures, inner.TargetTimeout = opts.Windows, opts.Pictures, opts.TargetTimeout
 	inner.Yes, inner.DryRun, inner.Gateway = inner.Yes || opts.Yes, inner.DryRun || opts.DryRun, inner.Gateway || opts.Gateway
 	inner.Scripted = inner.Scripted || opts.Scripted
 	if opts.Approver != nil {
@@ -205,7 +205,7 @@ func (j *Job) End(end journal.End) journal.End {
 	}
 	j.ending.Do(func() {
 		j.Stop("the job has ended")
-		j.Rest()
+		j.ReleaseDesktop()
 		if err := errors.Join(j.Record(journal.Event{End: &end}), j.journal.Close()); err != nil {
 			fmt.Fprintln(os.Stderr, "deskbot: the journal is incomplete:", err)
 		}

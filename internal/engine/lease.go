@@ -30,7 +30,7 @@ type lease struct {
 	cancel context.CancelFunc // ends what runs for as long as the lease is held
 }
 
-// Acquire takes the lease on the desktop, which the first input otherwise does. It is kept until Rest or End.
+// Acquire takes the lease on the desktop, which the first input otherwise does. It is kept until ReleaseDesktop or End.
 func (j *Job) Acquire(ctx context.Context) error {
 	j.register()
 	j.mu.Lock()
@@ -108,8 +108,8 @@ func (r *run) lockDesktop(ctx context.Context, desk desktop.Desktop) (*lease, er
 	return &lease{lock: lock, cancel: cancel}, nil
 }
 
-// Rest lets go of the desktop and ends a pause, for a job that waits for its caller's next request.
-func (j *Job) Rest() {
+// ReleaseDesktop lets go of the desktop and ends a pause, for a job that waits for its caller's next request.
+func (j *Job) ReleaseDesktop() {
 	j.mu.Lock()
 	l, p := j.lease, j.presence
 	j.lease, j.presence = nil, nil

@@ -82,15 +82,15 @@ func (j *Job) Prove(ctx context.Context, expect *action.Expect, limit time.Durat
 	if failed != nil && (!j.task.sent || !failed.Sent && j.forms.Uncommitted()) {
 		return Verdict{Failed: failed}, nil
 	}
-	news, err := j.isNews(ctx, *expect)
-	if !news {
+	proven, err := j.provesTask(ctx, *expect)
+	if !proven {
 		return Verdict{Failed: failed}, err
 	}
 	return Verdict{Verified: true}, nil
 }
 
-// isNews reports whether an expectation that holds is the program's own word on the task.
-func (j *Job) isNews(ctx context.Context, expect action.Expect) (bool, error) {
+// provesTask reports whether an expectation that holds is the program's own word on the task.
+func (j *Job) provesTask(ctx context.Context, expect action.Expect) (bool, error) {
 	if expect.File != "" {
 		return true, nil
 	}
@@ -109,6 +109,6 @@ func (j *Job) isNews(ctx context.Context, expect action.Expect) (bool, error) {
 	if err != nil {
 		return false, withCause(ctx, err)
 	}
-	news, err := watch.ProvesTask(ctx, backdrop, own)
-	return news, withCause(ctx, err)
+	proven, err := watch.ProvesTask(ctx, backdrop, own)
+	return proven, withCause(ctx, err)
 }

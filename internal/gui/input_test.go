@@ -3,6 +3,7 @@ package gui_test
 import (
 	"fmt"
 	"image"
+	"strings"
 	"testing"
 	"time"
 
@@ -130,5 +131,15 @@ func TestThePersonsTimeDoesNotCountTowardsTheDeadline(t *testing.T) {
 		if result := job.Do(t.Context(), f.Call(clickSave)); !result.OK {
 			t.Errorf("got %s", action.Encode(result))
 		}
+	})
+}
+
+func TestALongTextHasTimeToBeTyped(t *testing.T) {
+	onForm(t, func(_ *testing.T, f *form) {
+		f.Desk.Before("Text", func() error {
+			time.Sleep(5 * time.Minute)
+			return nil
+		})
+		f.Want(`{"action":"type","target":{"text":"Name"},"text":"`+strings.Repeat("a", 15_000)+`"}`, action.Confirmed)
 	})
 }

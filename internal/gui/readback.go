@@ -20,7 +20,8 @@ func (t *typing) verify(ctx context.Context, result *action.Result, wait bool) e
 		if err := t.settle(ctx, result, verify.Settler{}, wait); err != nil {
 			return err
 		}
-		if field = t.changedField(); field == nil {
+		field = t.changedField()
+		if field == nil {
 			return t.verifyLoose(ctx, result, wait)
 		}
 		*result = action.Result{Action: result.Action, OK: true, Sent: result.Sent, Via: result.Via, Point: result.Point}

@@ -144,7 +144,8 @@ func (s *selection) undoSlip(ctx context.Context, result *action.Result) error {
 			if err != nil {
 				return err
 			}
-			if now = seen; now != nil {
+			now = seen
+			if now != nil {
 				return poll.NotYet(action.NoChange, "the value is not back")
 			}
 			return nil

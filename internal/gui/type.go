@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"deskbot/internal/action"
+	"deskbot/internal/deadline"
 	"deskbot/internal/desktop"
 	"deskbot/internal/locate"
 	"deskbot/internal/poll"
@@ -18,6 +19,9 @@ import (
 
 // maxTyped is the most characters in one type action.
 const maxTyped = 20_000
+
+// timePerCharacter is what a text adds to its action's deadline.
+const timePerCharacter = 50 * time.Millisecond
 
 // TypeArgs are the arguments of type.
 type TypeArgs struct {
@@ -168,6 +172,7 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 		return err
 	}
 	hidden := t.at.Element != nil && t.at.Element.State.Has(desktop.Secret)
+	deadline.Extend(ctx, time.Duration(len([]rune(t.typed.Text)))*timePerCharacter)
 	return input.Text(ctx, t.typed.Text, desktop.TextOptions{Secret: hidden || t.typed.Secret})
 }
 

@@ -177,13 +177,13 @@ func TestOtherJobsDoNotTakeAJobsBaseline(t *testing.T) {
 	onForm(t, func(t *testing.T, f *form) {
 		f.status.SetName("Record saved")
 		f.WantError(clickSave, action.NoChange, "")
-		f.OwnJob().Rest()
+		f.OwnJob().ReleaseDesktop()
 		for range 8 {
 			other := f.Job(engine.Options{Yes: true})
 			if err := other.Do(t.Context(), f.Call(`{"action":"hover","target":{"text":"Name"},"expect":"nothing"}`)).Err(); err != nil {
 				t.Fatal(err)
 			}
-			other.Rest()
+			other.ReleaseDesktop()
 		}
 		f.WantError(`{"action":"wait","expect":{"text":"Record saved"}}`, action.ExpectationFailed, "already showing")
 	})

@@ -21,7 +21,8 @@ func (l *Locator) FindFocus(ctx context.Context, wanted Criteria) (at *Spot, err
 		if unaimed && active.Own {
 			return denyHidden(active)
 		}
-		if at = l.FocusSpot(); at == nil {
+		at = l.FocusSpot()
+		if at == nil {
 			return poll.NotYet(action.FocusLost, "no window is open to take keys")
 		}
 		return l.Check(at, wanted.Checks)

@@ -93,10 +93,14 @@ func (t *Tracker) Family(all scene.Windows) scene.Windows {
 // observe reads the home window's family again.
 func (t *Tracker) observe(ctx context.Context, all scene.Windows) error {
 	s, err := t.Observer.ObserveSteady(ctx, all, t.Windows, t.Family, t.Sense)
-	if err == nil {
-		t.Now, t.readAt = s, time.Now()
+	if err != nil {
+		return err
 	}
-	return err
+	t.Now, t.readAt = s, time.Now()
+	if slices.ContainsFunc(s.Panes, func(p *scene.Pane) bool { return p.Torn }) {
+		t.Invalidate()
+	}
+	return nil
 }
 
 // Reread lists the windows and observes.
@@ -130,14 +134,13 @@ func (t *Tracker) Refresh(ctx context.Context, maxAge time.Duration) error {
 	return nil
 }
 
-// RefreshSteady is refresh for a baseline, which must not be torn.
+// RefreshSteady is Refresh for a baseline, which must not be torn.
 func (t *Tracker) RefreshSteady(ctx context.Context) error {
 	if err := t.Refresh(ctx, MaxAge); err != nil {
 		return err
 	}
 	for _, pane := range t.Now.Panes {
 		if pane.Torn {
-			t.Invalidate()
 			return poll.NotYet(action.Timeout, "%s keeps moving, so nothing was sent", scene.Title(pane.Window))
 		}
 	}

@@ -129,7 +129,7 @@ func (s *Session) send(ctx context.Context, step *Step, call action.Call, timeou
 	if s.planned {
 		timeout = noWait
 	}
-	opts := engine.Options{Pictures: filepath.Dir(s.routine.Path), Patience: timeout, Scripted: true}
+	opts := engine.Options{Pictures: filepath.Dir(s.routine.Path), TargetTimeout: timeout, Scripted: true}
 	var job *engine.Job
 	if step.inFile {
 		s.job = s.job.Nested(opts)

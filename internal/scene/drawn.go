@@ -137,7 +137,8 @@ func (d *drawnText) node(control outline.Control) *desktop.Node {
 		node.Role, node.Name = desktop.RoleButton, joinDrawn(lines, " ")
 		mark(desktop.Disabled, control.Faint)
 	case outline.CheckBox, outline.Radio:
-		if node.Role = desktop.RoleCheckBox; control.Kind == outline.Radio {
+		node.Role = desktop.RoleCheckBox
+		if control.Kind == outline.Radio {
 			node.Role = desktop.RoleRadio
 		}
 		node.Name = d.caption(control.Box)

@@ -53,7 +53,8 @@ func (s *Scene) Find(t action.Target, prefer func(*Element) bool) (*Element, err
 	}
 	if t.Near != nil {
 		found := matches
-		if matches = near(matches, all, *t.Near); len(matches) == 0 {
+		matches = near(matches, all, *t.Near)
+		if len(matches) == 0 {
 			return nil, &Miss{action.TargetNotFound, "nothing " + describe(t) + " is near " + Quote(t.Near.Text+t.Near.Ref), found}
 		}
 	}
@@ -218,7 +219,8 @@ func (s *Scene) Ways(e *Element) []action.Target {
 		landmarks = append(landmarks, parent.Name)
 	}
 	for _, landmark := range landmarks {
-		if own.Near = (&action.Target{Text: landmark}); landmark != "" && finds(own, e) {
+		own.Near = (&action.Target{Text: landmark})
+		if landmark != "" && finds(own, e) {
 			return []action.Target{own}
 		}
 	}

@@ -35,7 +35,8 @@ func merge(tree, drawn []*Element) []*Element {
 func withoutKnown(drawn, known []*Element) (kept []*Element) {
 	for _, d := range drawn {
 		if d.container() {
-			if d.Children = withoutKnown(d.Children, known); len(d.Children) > 0 {
+			d.Children = withoutKnown(d.Children, known)
+			if len(d.Children) > 0 {
 				kept = append(kept, d)
 			}
 			continue

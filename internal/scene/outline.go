@@ -56,7 +56,8 @@ func (s *Scene) Outline(budget int) Outline {
 	}
 	for _, pane := range s.Panes {
 		w := OutlineWindow{Line: Line{s.WindowRef(pane.Window.ID), "- " + s.windowLine(pane.Window)}}
-		if _, w.Blocked = s.Windows.Blocker(pane.Window); !w.Blocked {
+		_, w.Blocked = s.Windows.Blocker(pane.Window)
+		if !w.Blocked {
 			w.Note = pane.note()
 			outline.NeedsPicture = outline.NeedsPicture || pane.needsPicture()
 		}

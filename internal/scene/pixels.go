@@ -34,7 +34,8 @@ func Patches(a, b *image.RGBA, scale float64) []Patch {
 	var patches []Patch
 	for len(cells.order) > 0 {
 		start := cells.order[0]
-		if cells.order = cells.order[1:]; cells.boxes[start].Empty() {
+		cells.order = cells.order[1:]
+		if cells.boxes[start].Empty() {
 			continue
 		}
 		box := cells.takeConnected(start)

@@ -65,7 +65,7 @@ func (s *Server) perform(ctx context.Context, req request, work func(context.Con
 		if err != nil {
 			return err
 		}
-		defer job.Rest()
+		defer job.ReleaseDesktop()
 		c.progress.Store(req.progress)
 		defer c.progress.Store(nil)
 		results = work(ctx, job.Nested(engine.Options{Approver: req.approver, Yes: req.yes}))

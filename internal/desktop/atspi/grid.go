@@ -30,7 +30,8 @@ func (w *walk) collection(c *control) {
 	c.columns = all.Dx()
 	wanted := all
 	if all.Dx()*all.Dy() > smallCollection {
-		if wanted = w.inView(c, all); wanted != all {
+		wanted = w.inView(c, all)
+		if wanted != all {
 			w.partial.Store(true)
 		}
 	}

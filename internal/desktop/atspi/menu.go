@@ -101,7 +101,8 @@ func findQtMenu(ctx context.Context, f frame, menu desktop.Window, maxNodes int)
 		used = false
 		for i, object := range objects {
 			kind, err := roles[i].get()
-			if used = used || err == nil; kind.translate() != desktop.RoleMenu {
+			used = used || err == nil
+			if kind.translate() != desktop.RoleMenu {
 				continue
 			}
 			w := &walk{ctx: ctx, link: f.link, top: object, mapping: physical, budget: maxNodes}

@@ -131,7 +131,8 @@ func (in *postedInput) Button(ctx context.Context, b desktop.Button, down bool) 
 
 func (in *postedInput) release(ctx context.Context, message uint32, flag uintptr) error {
 	to := in.pressed
-	if in.pressed = 0; !sdk.IsWindow(to) { // the press has closed it
+	in.pressed = 0
+	if !sdk.IsWindow(to) { // the press has closed it
 		in.buttons &^= flag
 		return nil
 	}
@@ -172,7 +173,8 @@ func (in *postedInput) Key(ctx context.Context, k desktop.Key, down bool) error 
 	case k == desktop.Win:
 		return fmt.Errorf("%w: the Windows key cannot be sent in the background", desktop.ErrUnsupported)
 	case k.IsModifier():
-		if in.modifiers = slices.DeleteFunc(in.modifiers, func(m uint16) bool { return m == codes[0] }); down {
+		in.modifiers = slices.DeleteFunc(in.modifiers, func(m uint16) bool { return m == codes[0] })
+		if down {
 			in.modifiers = append(in.modifiers, codes[0])
 		}
 		return nil

@@ -56,7 +56,8 @@ type lister struct {
 func (l *lister) item(role desktop.Role, name string, place sdk.RECT, path ...int) *desktop.Node {
 	bounds := stretched(place.Rectangle(), l.stretch).Add(l.client.Min)
 	n := &desktop.Node{ID: address{fromItems, uintptr(l.h), path}.id(), Role: role, Name: name, Bounds: bounds}
-	if n.State = flagIf(has(l.style, sdk.WS_DISABLED), desktop.Disabled); bounds.Overlaps(l.client) {
+	n.State = flagIf(has(l.style, sdk.WS_DISABLED), desktop.Disabled)
+	if bounds.Overlaps(l.client) {
 		n.Bounds = bounds.Intersect(l.client)
 	} else {
 		n.State |= desktop.Offscreen
@@ -182,7 +183,8 @@ func (l *lister) row(i int, columns []sdk.RECT) *desktop.Node {
 	whole := l.place(sdk.LVM_GETITEMRECT, i, sdk.RECT{Left: sdk.LVIR_BOUNDS})
 	row := l.item(desktop.RoleRow, "", whole, i)
 	for column, place := range columns {
-		if place.Top, place.Bottom = whole.Top, whole.Bottom; place.Left >= place.Right { // a hidden column
+		place.Top, place.Bottom = whole.Top, whole.Bottom
+		if place.Left >= place.Right { // a hidden column
 			continue
 		}
 		row.Children = append(row.Children, l.item(desktop.RoleCell, l.cellText(i, column), place, i, column))

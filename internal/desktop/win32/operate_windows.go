@@ -204,7 +204,8 @@ func (d *Desktop) operate(ctx context.Context, h sdk.HWND, a address, op operati
 		err = awaitRefusal(ctx, func(ctx context.Context, begin func() bool) error {
 			_, err := automate(ctx, d, h, func(_ context.Context, automation, element *sdk.Object) (any, error) {
 				if a.source == fromUIA {
-					if element = findElement(automation, element, a); element == nil {
+					element = findElement(automation, element, a)
+					if element == nil {
 						return nil, fmt.Errorf("%w: the control is no longer there", desktop.ErrGone)
 					}
 					defer element.Release()

@@ -37,7 +37,8 @@ func (m *remoteMemory) ready() bool {
 	if m.err = windows.IsWow64Process(m.process, &is32Bit); m.err != nil {
 		return false
 	}
-	if m.pointerSize = 8; is32Bit {
+	m.pointerSize = 8
+	if is32Bit {
 		m.pointerSize = 4
 	}
 	m.address, m.err = sdk.VirtualAllocEx(m.process, 0, structureRoom+2*textRoom, windows.MEM_COMMIT|windows.MEM_RESERVE,

@@ -149,7 +149,8 @@ func (d *Desktop) CaptureWindow(ctx context.Context, w desktop.Window) (*image.R
 		if err != nil {
 			continue
 		}
-		if picture = enlarge(picture, stretchOf(h)); !isBlack(picture, client) {
+		picture = enlarge(picture, stretchOf(h))
+		if !isBlack(picture, client) {
 			return picture.SubImage(frame).(*image.RGBA), nil
 		}
 	}

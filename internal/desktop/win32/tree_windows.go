@@ -53,7 +53,8 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 		// A dialog disables its owner as a whole, which the list of windows says; the controls are as they were.
 		self := sibling{bounds: h.Bounds(), style: h.Style() &^ sdk.WS_DISABLED, control: r.control(h)}
 		root := r.window(h, self, self.bounds)
-		if root.Name = w.Title; w.Class == menuClass {
+		root.Name = w.Title
+		if w.Class == menuClass {
 			root.Role = desktop.RoleMenu
 		}
 		if r.err == nil && !r.hasGrid {
@@ -93,10 +94,12 @@ func (r *reading) window(h sdk.HWND, self sibling, view image.Rectangle) *deskto
 		if !has(s.style, sdk.WS_VISIBLE) {
 			continue
 		}
-		if s.bounds = child.Bounds(); s.bounds.Empty() {
+		s.bounds = child.Bounds()
+		if s.bounds.Empty() {
 			continue
 		}
-		if s.control = r.control(child); s.control == customControl {
+		s.control = r.control(child)
+		if s.control == customControl {
 			s.family = familyOf(child.Class(), child.ExStyle())
 		}
 		// VB6 hides the pages of a tab by moving their controls far away.
@@ -125,7 +128,8 @@ func (r *reading) contents(h sdk.HWND, self sibling, n *desktop.Node) {
 		if n.Role != desktop.RoleText {
 			return
 		}
-		if n.Name = unixLines(r.text(h)); !has(self.style, sdk.SS_NOPREFIX) {
+		n.Name = unixLines(r.text(h))
+		if !has(self.style, sdk.SS_NOPREFIX) {
 			n.Name = withoutAccessKeys(n.Name)
 		}
 		if n.Name == "" {
@@ -168,7 +172,8 @@ func (r *reading) fill(root *desktop.Node, scale float64, maxNodes int) {
 			continue
 		}
 		items, ok := r.items(sdk.HWND(addressOf(n.ID).handle), c)
-		if n.Children = append(items, n.Children...); !ok {
+		n.Children = append(items, n.Children...)
+		if !ok {
 			unknown = append(unknown, n)
 		}
 	}

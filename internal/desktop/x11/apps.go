@@ -117,7 +117,8 @@ func parseMenuEntry(id, text string) (menuEntry, bool) {
 			inMain = key == "[Desktop Entry]"
 		case !inMain:
 		case base == "Name":
-			if entry.names = append(entry.names, value); key == base {
+			entry.names = append(entry.names, value)
+			if key == base {
 				entry.name = value
 			}
 		case base == "GenericName":

@@ -55,7 +55,8 @@ func (p *postedDevice) key(code xproto.Keycode, down bool) (err error) {
 }
 
 func (p *postedDevice) hold(mask uint16, down bool) {
-	if p.state &^= mask; down {
+	p.state &^= mask
+	if down {
 		p.state |= mask
 	}
 }
@@ -73,7 +74,8 @@ func (p *postedDevice) post(kind, detail byte) error {
 			return err
 		}
 		event.Event, event.EventX, event.EventY = inner, place.DstX, place.DstY
-		if inner = place.Child; kind <= xproto.KeyRelease {
+		inner = place.Child
+		if kind <= xproto.KeyRelease {
 			break
 		}
 	}

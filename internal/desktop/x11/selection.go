@@ -59,7 +59,8 @@ func await[E xgb.Event](e *exchange, wanted func(E) bool) (found E, ok bool) {
 	for timeout := time.After(ownerTime); ; {
 		select {
 		case event, open := <-e.events:
-			if found, ok = event.(E); ok && wanted(found) || !open {
+			found, ok = event.(E)
+			if ok && wanted(found) || !open {
 				return found, ok
 			}
 		case <-timeout:
@@ -82,7 +83,8 @@ func (e *exchange) copy(selection xproto.Atom) []form {
 			continue
 		}
 		var f form
-		if f, answered = e.fetch(selection, target); f.bits != 0 {
+		f, answered = e.fetch(selection, target)
+		if f.bits != 0 {
 			forms = append(forms, f)
 		}
 	}
@@ -106,7 +108,8 @@ func (e *exchange) fetch(selection, target xproto.Atom) (form, bool) {
 		if _, ok := await(e, func(n xproto.PropertyNotifyEvent) bool { return n.State == xproto.PropertyNewValue }); !ok {
 			return form{}, false
 		}
-		if f = e.take(target, mailbox); len(f.data) == 0 {
+		f = e.take(target, mailbox)
+		if len(f.data) == 0 {
 			f.data = whole
 			return f, true
 		}
@@ -171,7 +174,8 @@ func (e *exchange) proceed(event xproto.PropertyNotifyEvent) {
 	piece := f.data[:min(len(f.data), chunkSize)]
 	e.setProperty(to.window, to.property, f.kind, f.bits, piece)
 	f.data = f.data[len(piece):]
-	if e.sending[to] = f; len(piece) == 0 {
+	e.sending[to] = f
+	if len(piece) == 0 {
 		delete(e.sending, to)
 	}
 }

@@ -180,7 +180,8 @@ func (x *conn) describe(l *layer) func() bool {
 		_, l.Class, _ = strings.Cut(class.text(), "\x00")
 		// The server's word comes first: a sandboxed program knows only its number inside the sandbox.
 		for _, candidate := range []int{pid(), int(claimedPID.window())} {
-			if l.PID, l.App = candidate, programName(candidate); l.App != "" {
+			l.PID, l.App = candidate, programName(candidate)
+			if l.App != "" {
 				break
 			}
 		}

@@ -113,7 +113,8 @@ func (in *input) focusGuard() func() error {
 	}
 	return func() error {
 		now, failure := x.focus()
-		if failure = cmp.Or(err, failure); failure == nil && now != want {
+		failure = cmp.Or(err, failure)
+		if failure == nil && now != want {
 			return fmt.Errorf("%w: another window took the keyboard, so the rest was not typed", desktop.ErrFocusLost)
 		}
 		return failure

@@ -92,7 +92,8 @@ func (w *watcher) see(item recorded) (desktop.Event, bool) {
 func (w *watcher) note(request recorded) {
 	data := request.data
 	if data[0] != changeKeyboardMapping {
-		if w.faked = nil; request.client == w.x.setup.ResourceIdBase {
+		w.faked = nil
+		if request.client == w.x.setup.ResourceIdBase {
 			w.faked = data
 		}
 		return
