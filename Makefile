@@ -30,16 +30,17 @@ test-tools::
 test: assets test-tools
 	go test -tags '$(TAGS)' -count=1 -parallel 4 -timeout 20m ./...
 
-# The tests that need no display, Wine, root or installed program. A new package is among them unless it is named here.
-NOT_UNIT := e2e|testbed|release|mcpclient|desktop/x11
-UNIT_TESTS = -tags '$(TAGS)' -skip UnderWine $$(go list ./cmd/... ./internal/... | grep -vE '/internal/($(NOT_UNIT))$$')
+# The packages whose tests need a display or an installed program, and those that wait out real retries and timeouts.
+NEED_TOOLS := e2e|testbed|release|mcpclient|desktop/x11|ocr|ocr/nn|replay|replay/mp4
+SLOW := model|server
+tests-except = -tags '$(TAGS)' -skip UnderWine $$(go list ./cmd/... ./internal/... | grep -vE '/internal/($(1))$$')
 
 test-unit: assets
-	go test $(UNIT_TESTS)
+	go test $(call tests-except,$(NEED_TOOLS)|$(SLOW))
 
 # The race detector needs a C compiler.
 test-race: assets
-	CGO_ENABLED=1 go test -race -count=1 $(UNIT_TESTS)
+	CGO_ENABLED=1 go test -race -count=1 -p 4 $(call tests-except,$(NEED_TOOLS))
 
 vet: assets
 	for os in linux windows darwin; do GOOS=$$os go vet -tags '$(TAGS) $(LONG_TAGS)' ./... || exit; done

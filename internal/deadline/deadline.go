@@ -8,61 +8,56 @@ import (
 	"time"
 )
 
-// Timer ends a context when its time is used up. It does not run until Start.
-type Timer struct {
+// clock ends a context when its time is used up.
+type clock struct {
 	cancel context.CancelCauseFunc
 
 	mu    sync.Mutex
-	timer *time.Timer
+	timer *time.Timer // nil until Start
 	due   time.Time
 }
 
 type key struct{}
 
-// New returns a context that the timer will end.
-func New(parent context.Context) (context.Context, *Timer) {
+// With returns a context whose deadline Start can set, and which hides any outer one from Suspend and Extend.
+func With(parent context.Context) (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(parent)
-	t := &Timer{cancel: cancel}
-	return context.WithValue(ctx, key{}, t), t
+	ctx = context.WithValue(ctx, key{}, &clock{cancel: cancel})
+	return ctx, func() {
+		Suspend(ctx)
+		cancel(nil)
+	}
 }
 
-// Start makes the context end with cause after limit.
-func (t *Timer) Start(limit time.Duration, cause error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.timer, t.due = time.AfterFunc(limit, func() { t.cancel(cause) }), time.Now().Add(limit)
+// Start makes ctx, which must come from With, end with cause after limit.
+func Start(ctx context.Context, limit time.Duration, cause error) {
+	c := ctx.Value(key{}).(*clock)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.timer, c.due = time.AfterFunc(limit, func() { c.cancel(cause) }), time.Now().Add(limit)
 }
 
-// Stop ends the context and releases the timer.
-func (t *Timer) Stop() {
-	t.suspend(0)
-	t.cancel(nil)
-}
-
-// Suspend stops the clock of ctx's innermost timer, if one is running, until resume is called.
+// Suspend stops ctx's clock, if one is running, until resume is called.
 func Suspend(ctx context.Context) (resume func()) { return suspend(ctx, 0) }
 
-// Extend gives ctx's innermost timer more time, if it is running.
+// Extend gives ctx more time, if its clock is running.
 func Extend(ctx context.Context, by time.Duration) { suspend(ctx, by)() }
 
 func suspend(ctx context.Context, extra time.Duration) (resume func()) {
-	if t, ok := ctx.Value(key{}).(*Timer); ok {
-		return t.suspend(extra)
-	}
-	return func() {}
-}
-
-func (t *Timer) suspend(extra time.Duration) (resume func()) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.timer == nil || !t.timer.Stop() {
+	c, ok := ctx.Value(key{}).(*clock)
+	if !ok {
 		return func() {}
 	}
-	left := time.Until(t.due) + extra
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.timer == nil || !c.timer.Stop() {
+		return func() {}
+	}
+	left := time.Until(c.due) + extra
 	return func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.due = time.Now().Add(left)
-		t.timer.Reset(left)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.due = time.Now().Add(left)
+		c.timer.Reset(left)
 	}
 }

@@ -10,10 +10,10 @@ import (
 
 func TestSuspendedTimeDoesNotCount(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ctx, timer := New(t.Context())
-		defer timer.Stop()
+		ctx, stop := With(t.Context())
+		defer stop()
 		began, late := time.Now(), errors.New("late")
-		timer.Start(3*time.Second, late)
+		Start(ctx, 3*time.Second, late)
 		time.Sleep(time.Second)
 		resume := Suspend(ctx)
 		Suspend(ctx)() // an inner suspension does not end the outer one

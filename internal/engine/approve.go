@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/approval"
+	"deskbot/internal/deadline"
 	"deskbot/internal/disk"
 	"deskbot/internal/gate"
 	"deskbot/internal/journal"
@@ -98,7 +99,9 @@ func (j *Job) preview(ctx context.Context, calls []action.Call) []*approval.Gran
 	written := false
 	for i, call := range calls {
 		a := &attempt{Job: j, entry: journal.Action{Call: call}}
-		err := a.judge(ctx)
+		limited, stop := deadline.With(ctx)
+		err := a.judge(limited)
+		stop()
 		switch code := action.CodeOf(err); {
 		case err != nil && (!written || code == action.Denied || code == action.BadArguments || code == action.ToolNotFound):
 			return grants

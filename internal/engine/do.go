@@ -31,7 +31,6 @@ type attempt struct {
 
 	password string    // a digest of the one that is typed
 	sentAt   time.Time // when a write began
-	deadline *deadline.Timer
 }
 
 // Do runs one action. Whatever happens is in the result.
@@ -43,8 +42,8 @@ func (j *Job) Do(ctx context.Context, call action.Call) action.Result {
 
 	began := time.Now()
 	a := &attempt{Job: j, entry: journal.Action{Call: call}, result: action.Result{Action: call.Name, OK: true}}
-	ctx, a.deadline = deadline.New(ctx)
-	defer a.deadline.Stop()
+	ctx, stop := deadline.With(ctx)
+	defer stop()
 	if err := withCause(ctx, a.execute(ctx)); err != nil {
 		a.result.Fail(err)
 	}
@@ -106,7 +105,7 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 		}
 	}
 	if a.tool.Desktop {
-		a.startDeadline()
+		a.startDeadline(ctx)
 	}
 	a.step, err = a.tool.Prepare(ctx, a.req)
 	if a.step == nil {
@@ -130,10 +129,10 @@ const settlesPerStep = 60
 
 // startDeadline bounds a desktop action from locating to verifying, however many waits and calls it takes. Other tools
 // have timeouts of their own.
-func (a *attempt) startDeadline() {
+func (a *attempt) startDeadline(ctx context.Context) {
 	settle := max(locate.DefaultSettle, time.Duration(a.engine.parts.Config.GUI.Settle))
 	limit := a.scope.TargetTimeout + a.req.Timeout.Or(expectLimit) + settlesPerStep*settle
-	a.deadline.Start(limit, action.Errorf(action.Timeout, "%s passed its deadline of %v; observe to see how far it got, "+
+	deadline.Start(ctx, limit, action.Errorf(action.Timeout, "%s passed its deadline of %v; observe to see how far it got, "+
 		"and raise gui.settle if the program is just slow", a.tool.Name, limit.Round(time.Second)))
 }
 
