@@ -83,7 +83,7 @@ func (c *Controller) windowTool() action.Tool {
 				o.takeBaseline(ctx)
 				return err
 			}
-			step.Perform = func(ctx context.Context, result *action.Result) error {
+			step.Perform = func(ctx context.Context, _ *action.Result) error {
 				if args.Op == "focus" || args.Op == "move" {
 					o.WorkIn(o.Now.Windows, w)
 				}
