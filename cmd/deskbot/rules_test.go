@@ -16,12 +16,13 @@ import (
 var layers = strings.Fields(`
 	cli server console
 	demo health app
-	agent guide routine
+	agent guide batch compile routine
 	engine
-	gui system mcpclient
-	commit vocab replay journal scene gate model
-	action
-	secret config desktop ocr match outline rows proc disk budget theme markup lang`)
+	record gui system mcpclient
+	locate verify
+	approval commit vocab replay journal scene gate model
+	poll action
+	secret config desktop ocr match outline rows shell proc disk budget theme markup lang diag deadline`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")

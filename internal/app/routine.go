@@ -6,6 +6,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/agent"
+	"deskbot/internal/compile"
 	"deskbot/internal/engine"
 	"deskbot/internal/guide"
 	"deskbot/internal/journal"
@@ -43,9 +44,9 @@ func (a *App) guideRoutines() (routines []guide.Routine) {
 
 // RoutineRunner runs routines. With heal, the model may repair a step that finds no target.
 func (a *App) RoutineRunner(heal bool) *routine.Runner {
-	runner := &routine.Runner{Home: a.Config.Home, Logs: a.Config.LogsDir(), Redact: a.Vault.Redact, Saver: a.routineSaver()}
+	runner := &routine.Runner{Home: a.Config.Home, Redact: a.Vault.Redact}
 	if heal {
-		runner.Healer = healer{a}
+		runner.Healer = &compile.Healer{Compiler: a.compiler(), Logs: a.Config.LogsDir(), Redact: a.Vault.Redact, RunTask: a.heal}
 	}
 	return runner
 }
@@ -55,32 +56,21 @@ func (a *App) RunRoutine(ctx context.Context, job *engine.Job, r *routine.Routin
 	return a.RoutineRunner(false).Run(ctx, job, r, values)
 }
 
-func (a *App) routineSaver() *routine.Saver {
-	return &routine.Saver{Library: a.Routines(), Reader: a.Reader}
+func (a *App) compiler() *compile.Compiler {
+	return &compile.Compiler{Library: a.Routines(), Reader: a.Reader}
 }
 
-// SaveRoutine turns a run into a new routine with these values as its parameters, and returns the file's path.
-func (a *App) SaveRoutine(runID, name string, params map[string]string) (string, error) {
-	r, err := a.SaveRoutineAs(context.Background(), runID, routine.Saving{Name: name, Params: params})
-	if err != nil {
-		return "", err
-	}
-	return r.Path, nil
-}
-
-// SaveRoutineAs turns a run into a routine.
-func (a *App) SaveRoutineAs(ctx context.Context, runID string, as routine.Saving) (*routine.Routine, error) {
+// SaveRoutine turns a run into a routine.
+func (a *App) SaveRoutine(ctx context.Context, runID string, as compile.Options) (*routine.Routine, error) {
 	run, err := journal.Read(a.Config.LogsDir(), runID)
 	if err != nil {
 		return nil, action.Errorf(action.BadArguments, "%v", err)
 	}
-	return a.routineSaver().Save(ctx, run, as)
+	return a.compiler().Save(ctx, run, as)
 }
 
-type healer struct{ app *App }
-
-func (h healer) Heal(ctx context.Context, job *engine.Job, task string) journal.End {
-	return h.app.RunTask(ctx, job, agent.Task{Text: task, MaxSteps: healingSteps, Brief: true})
+func (a *App) heal(ctx context.Context, job *engine.Job, task string) journal.End {
+	return a.RunTask(ctx, job, agent.Task{Text: task, MaxSteps: healingSteps, Brief: true})
 }
 
 // Record watches the person work until the job is stopped, and writes what they did into its journal, from which a
@@ -88,17 +78,12 @@ func (h healer) Heal(ctx context.Context, job *engine.Job, task string) journal.
 func (a *App) Record(ctx context.Context, job *engine.Job, ready func()) journal.End {
 	ctx, cancel := job.Context(ctx)
 	defer cancel()
-	deeds, err := a.Hands.Witness(ctx, job.Options().Windows, ready)
-	for _, deed := range deeds {
-		if err == nil {
-			err = job.Witnessed(deed)
-		}
-	}
+	count, err := job.RecordPerson(ctx, ready)
 	switch {
 	case err != nil:
 		return journal.End{Status: journal.Failed, Summary: err.Error()}
-	case len(deeds) == 0:
+	case count == 0:
 		return journal.End{Status: journal.Failed, Summary: "nothing was recorded"}
 	}
-	return journal.End{Status: journal.Done, Summary: fmt.Sprintf("recorded %d actions of the person's", len(deeds))}
+	return journal.End{Status: journal.Done, Summary: fmt.Sprintf("recorded %d actions of the person's", count)}
 }

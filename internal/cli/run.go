@@ -11,8 +11,8 @@ import (
 
 	"deskbot/internal/agent"
 	"deskbot/internal/app"
+	"deskbot/internal/compile"
 	"deskbot/internal/journal"
-	"deskbot/internal/routine"
 )
 
 type runFlags struct {
@@ -56,7 +56,7 @@ func (s *session) run(ctx context.Context, text string, flags runFlags) error {
 		return err
 	}
 	if flags.save != "" { // before the model is paid
-		if err := a.Routines().Admits(routine.Saving{Name: flags.save}); err != nil {
+		if err := (compile.Options{Name: flags.save}).Check(a.Routines()); err != nil {
 			return usage(err)
 		}
 	}
@@ -92,11 +92,11 @@ func (s *session) saveRun(a *app.App, end journal.End, name string) error {
 		s.term.warn("no routine was saved, since the task was not done")
 		return nil
 	}
-	path, err := a.SaveRoutine(end.Run, name, nil)
+	r, err := a.SaveRoutine(context.Background(), end.Run, compile.Options{Name: name})
 	if err != nil {
 		s.term.fail("the task was done, but no routine was saved: %v", err)
 		return exitFailed
 	}
-	s.term.say("saved as the routine %s: %s", name, path)
+	s.term.say("saved as the routine %s: %s", name, r.Path)
 	return nil
 }

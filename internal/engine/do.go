@@ -3,16 +3,19 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"hash/maphash"
-	"image"
 	"slices"
 	"strconv"
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/commit"
+	"deskbot/internal/deadline"
 	"deskbot/internal/gate"
 	"deskbot/internal/journal"
+	"deskbot/internal/locate"
 	"deskbot/internal/secret"
 )
 
@@ -39,7 +42,9 @@ func (j *Job) Do(ctx context.Context, call action.Call) action.Result {
 
 	began := time.Now()
 	a := &attempt{Job: j, entry: journal.Action{Call: call}, result: action.Result{Action: call.Name, OK: true}}
-	if err := withCause(ctx, a.travel(ctx)); err != nil {
+	ctx, stop := deadline.With(ctx)
+	defer stop()
+	if err := withCause(ctx, a.execute(ctx)); err != nil {
 		a.result.Fail(err)
 	}
 	a.remember()
@@ -53,14 +58,15 @@ func (j *Job) Batch(ctx context.Context, calls []action.Call) []action.Result {
 	var results []action.Result
 	for _, call := range calls {
 		result := j.Do(ctx, call)
-		if results = append(results, result); !result.OK {
+		results = append(results, result)
+		if !result.OK {
 			break
 		}
 	}
 	return results
 }
 
-func (a *attempt) travel(ctx context.Context) error {
+func (a *attempt) execute(ctx context.Context) error {
 	if err := a.awaitResume(ctx); err != nil {
 		return err
 	}
@@ -71,8 +77,14 @@ func (a *attempt) travel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := a.admit(ctx); err != nil {
+	if err := a.authorize(ctx); err != nil {
 		return err
+	}
+	// Look again: answering the prompt moved the focus, and the window may have changed meanwhile.
+	if a.step.Ready != nil {
+		if err := a.step.Ready(ctx); err != nil {
+			return err
+		}
 	}
 	return a.perform(ctx)
 }
@@ -92,11 +104,16 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if a.step, err = a.tool.Prepare(ctx, a.req); a.step == nil {
+	if a.tool.Desktop {
+		a.startDeadline(ctx)
+	}
+	a.step, err = a.tool.Prepare(ctx, a.req)
+	if a.step == nil {
 		return err
 	}
 	intent := &a.step.Intent
-	if intent.Tool = call.Name; intent.Effect == "" {
+	intent.Tool = call.Name
+	if intent.Effect == "" {
 		intent.Effect = a.tool.Effect
 	}
 	a.entry.Intent, a.entry.Verdict = intent, a.verdict(*intent)
@@ -105,6 +122,18 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 		return denial(a.entry.Verdict)
 	}
 	return err
+}
+
+// settlesPerStep is how many times gui.settle a desktop action may take, besides its target's wait and its timeout.
+const settlesPerStep = 60
+
+// startDeadline bounds a desktop action from locating to verifying, however many waits and calls it takes. Other tools
+// have timeouts of their own.
+func (a *attempt) startDeadline(ctx context.Context) {
+	settle := max(locate.DefaultSettle, time.Duration(a.engine.parts.Config.GUI.Settle))
+	limit := a.scope.TargetTimeout + a.req.Timeout.Or(expectLimit) + settlesPerStep*settle
+	deadline.Start(ctx, limit, action.Errorf(action.Timeout, "%s passed its deadline of %v; observe to see how far it got, "+
+		"and raise gui.settle if the program is just slow", a.tool.Name, limit.Round(time.Second)))
 }
 
 // passwordSeed makes digests that tell one password from another, and mean nothing outside this process.
@@ -119,7 +148,8 @@ func (a *attempt) forgetPassword() {
 	}
 	a.password = strconv.FormatUint(maphash.String(passwordSeed, intent.Text), 36)
 	var args map[string]json.RawMessage
-	if intent.Text = "{{secret:password}}"; json.Unmarshal(a.entry.Call.Args, &args) == nil {
+	intent.Text = "{{secret:password}}"
+	if json.Unmarshal(a.entry.Call.Args, &args) == nil {
 		args["text"] = action.Encode(intent.Text)
 		a.entry.Call.Args = action.Encode(args)
 	}
@@ -129,8 +159,9 @@ func (a *attempt) writes() bool {
 	return a.step.Intent.Effect != action.Read && !a.step.Intent.Composite
 }
 
-// admit gets what a write needs besides the gate's leave: the lease, an approval, and a target that is still there.
-func (a *attempt) admit(ctx context.Context) error {
+// authorize takes the lease on the desktop, and asks the person if the gate says so.
+func (a *attempt) authorize(ctx context.Context) error {
+	defer deadline.Suspend(ctx)() // people and other jobs may take any time
 	intent := a.step.Intent
 	if err := a.refuseRepeat(); err != nil {
 		return err
@@ -143,21 +174,17 @@ func (a *attempt) admit(ctx context.Context) error {
 	}
 	if a.entry.Verdict.Tier == gate.Ask {
 		var err error
-		a.entry.Approval, err = a.approve(ctx, Request{Intent: intent, Verdict: a.entry.Verdict})
-		a.result.Declined = isBareRefusal(err)
+		a.entry.Approval, err = a.Approvals().Approve(ctx, approval.Request{Intent: intent, Verdict: a.entry.Verdict})
+		a.result.Declined = errors.Is(err, approval.ErrDeclined)
 		if err != nil {
 			return err
 		}
 	}
-	if err := a.awaitResume(ctx); err != nil || a.step.Ready == nil {
-		return err
-	}
-	// Look again: answering the prompt moved the focus, and the window may have changed meanwhile.
-	return a.step.Ready(ctx)
+	return a.awaitResume(ctx)
 }
 
 func (a *attempt) perform(ctx context.Context) error {
-	expected, err := a.arm(ctx)
+	expected, err := a.takeBaseline(ctx)
 	if err != nil {
 		return err
 	}
@@ -213,7 +240,8 @@ func (a *attempt) plan(ctx context.Context, judged error) error {
 		if skipped {
 			a.req.Expect = nil
 		}
-		if judged = a.perform(ctx); judged == nil {
+		judged = a.perform(ctx)
+		if judged == nil {
 			a.planned = a.planned || a.result.Outcome == action.Planned
 			if skipped {
 				a.result.Outcome = action.Planned
@@ -227,7 +255,7 @@ func (a *attempt) plan(ctx context.Context, judged error) error {
 		return judged
 	}
 	a.planned, a.result.Outcome, a.result.Located = true, action.Planned, new(judged == nil)
-	a.scope.Patience = time.Nanosecond // what the plan would bring about is not worth waiting for
+	a.scope.TargetTimeout = action.NoWait // what the plan would bring about is not worth waiting for
 	if judged == nil {
 		a.result.Point, a.result.Detail = a.step.Intent.Point, a.step.Intent.Summary
 	}
@@ -253,8 +281,8 @@ func (a *attempt) writeAhead() (err error) {
 
 // close puts the result in the journal.
 func (a *attempt) close(took time.Duration) {
-	var after image.Image
-	if after = a.result.Evidence.After; after == nil && len(a.result.Pictures) > 0 {
+	after := a.result.Evidence.After
+	if after == nil && len(a.result.Pictures) > 0 {
 		after = a.result.Pictures[0]
 	}
 	if a.writeAhead() != nil {

@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/gui"
+	"deskbot/internal/poll"
 )
 
 const (
@@ -25,13 +26,17 @@ type expectation struct {
 	checks []func(context.Context) error // each returns nil once its part holds, or else why not
 }
 
-// arm takes the baseline of the call's expectation, or returns nil if it has none.
-func (a *attempt) arm(ctx context.Context) (*expectation, error) {
+// takeBaseline takes the baseline of the call's expectation, or returns nil if it has none.
+func (a *attempt) takeBaseline(ctx context.Context) (*expectation, error) {
 	if a.req.Expect == nil || a.req.Expect.Nothing {
 		return nil, nil
 	}
 	since := gui.SinceLastWrite
-	if a.step.Intent.Effect != action.Read {
+	switch {
+	case a.step.Intent.Effect == action.Read:
+	case a.tool.Desktop && a.step.Ready != nil:
+		since = gui.SinceReady
+	default:
 		since = gui.SinceNow
 	}
 	return a.expect(ctx, a.req.Common, since)
@@ -40,7 +45,7 @@ func (a *attempt) arm(ctx context.Context) (*expectation, error) {
 func (j *Job) expect(ctx context.Context, asked action.Common, since gui.Since) (*expectation, error) {
 	e := &expectation{limit: asked.Timeout.Or(expectLimit)}
 	if asked.Expect.OnScreen() {
-		watch, err := j.engine.parts.Hands.Watch(ctx, &j.scope, asked, since)
+		watch, err := j.engine.parts.GUI.Watch(ctx, &j.scope, asked, since)
 		if err != nil {
 			return nil, err
 		}
@@ -50,10 +55,10 @@ func (j *Job) expect(ctx context.Context, asked action.Common, since gui.Since) 
 		file := &fileWatch{path: j.scope.Abs(path)}
 		j.mu.Lock()
 		switch since {
-		case gui.SinceNow:
+		case gui.SinceReady, gui.SinceNow:
 			file.old, _ = os.Stat(file.path)
 		case gui.SinceLastWrite:
-			file.after = j.wroteAt
+			file.after = j.state.wroteAt
 		case gui.Standing:
 			file.after = j.began
 		}
@@ -78,7 +83,7 @@ func (j *Job) Check(ctx context.Context, expect action.Expect, limit time.Durati
 }
 
 func (e *expectation) await(ctx context.Context) error {
-	err := gui.Until(ctx, e.limit, func() error {
+	err := poll.Until(ctx, e.limit, func() error {
 		var unmet []error
 		for _, check := range e.checks { // all of them, since each notes what has lapsed
 			unmet = append(unmet, check(ctx))
@@ -108,9 +113,9 @@ func (w *fileWatch) check(context.Context) error {
 	now, err := os.Stat(w.path)
 	switch {
 	case err != nil || now.IsDir():
-		return gui.NotYet(action.ExpectationFailed, "there is no file %s", w.path)
+		return poll.NotYet(action.ExpectationFailed, "there is no file %s", w.path)
 	case sameContent(now, w.old) || now.ModTime().Before(w.after.Add(-clockSlack)):
-		return gui.NotYet(action.ExpectationFailed, "%s is an older file, and was not written anew", w.path)
+		return poll.NotYet(action.ExpectationFailed, "%s is an older file, and was not written anew", w.path)
 	case !sameContent(now, w.seen):
 		w.seen, w.since = now, time.Now()
 	}
@@ -119,7 +124,7 @@ func (w *fileWatch) check(context.Context) error {
 		quiet = emptyFileQuiet
 	}
 	if time.Since(w.since) < quiet || beingWritten(w.path) {
-		return gui.NotYet(action.ExpectationFailed, "%s is still being written", w.path)
+		return poll.NotYet(action.ExpectationFailed, "%s is still being written", w.path)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/commit"
 	"deskbot/internal/disk"
 	"deskbot/internal/gui"
@@ -23,18 +25,20 @@ type Options struct {
 	Task    string   // for the journal
 	Windows []string // the window lock: parts of titles, or program names
 
-	Yes         bool     // approve what would ask
-	AutoApprove []string // tools that need no approval
-	Approver    Approver // nil where there is nobody to ask
+	Yes         bool              // approve what would ask
+	AutoApprove []string          // tools that need no approval
+	Approver    approval.Approver // nil where there is nobody to ask
 	DryRun      bool
 	Gateway     bool // the calls come over HTTP, where a command must always be listed
 	// Scripted says that the calls come from a routine, which may well save equal records.
 	Scripted bool
 	// Queue makes the job wait for another job of this process to let go of the desktop, instead of being BUSY.
 	Queue bool
+	// State is that of the ended job which this one replaces, or nil.
+	State *State
 
-	Pictures string        // see action.Scope
-	Patience time.Duration // see action.Scope
+	Pictures      string        // see action.Scope
+	TargetTimeout time.Duration // see action.Scope
 
 	// Listener is told each event of the run once it is stored, one at a time. It must not call Record.
 	Listener func(journal.Event)
@@ -48,7 +52,8 @@ type Job struct {
 	scope action.Scope
 
 	acting  sync.Mutex
-	planned bool // a dry run has passed its first write
+	planned bool            // a dry run has passed its first write
+	grant   *approval.Grant // for the action that is running; the jobs nested in it do not inherit it
 
 	forms *commit.History // nil unless a model is at work
 	task  *task           // nil outside a task in words
@@ -65,16 +70,15 @@ type run struct {
 	ending  sync.Once
 	telling sync.Mutex // keeps the listener's calls in order
 
-	mu        sync.Mutex
-	presence  *presence
-	lease     *lease
-	resumed   chan struct{} // non-nil while paused
-	questions int           // open ones
-	calmUntil time.Time     // the person's hand is still leaving the mouse
-	trusted   map[string]bool
-	fruitless map[string]action.Intent // writes that were sent and showed nothing, by sameWrite
-	announced bool
-	wroteAt   time.Time // when the last write began
+	mu         sync.Mutex
+	presence   *presence
+	lease      *lease
+	resumed    chan struct{} // non-nil while paused
+	questions  int           // open ones
+	graceUntil time.Time     // the person's hand is still leaving the mouse
+	trusted    sync.Map      // see approval.Rules.Programs
+	state      *State
+	announced  bool
 }
 
 // Start begins a job and its journal. End it when it is over.
@@ -84,14 +88,13 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	log.MaxMB = cfg.Logs.MaxMB
 	opts.Yes = opts.Yes || !cfg.Safety.Confirm
-	r := &run{engine: e, journal: log, began: time.Now(), trusted: map[string]bool{}, fruitless: map[string]action.Intent{}}
+	r := &run{engine: e, journal: log, began: time.Now(), state: cmp.Or(opts.State, NewState())}
 	r.stopped, r.stop = context.WithCancelCause(context.Background())
-	r.root = r.newJob(opts, action.Scope{
-		Workspace: cfg.Safety.Workspace,
-		Scratch:   filepath.Join(realPath(log.Dir), "scratch"),
-		Attention: &action.Attention{},
-	})
+	scope := r.state.desktop.Scope()
+	scope.Workspace, scope.Scratch = cfg.Safety.Workspace, filepath.Join(realPath(log.Dir), "scratch")
+	r.root = r.newJob(opts, *scope)
 	err = r.root.Record(journal.Event{Start: &journal.Start{
 		Run: log.ID, Kind: opts.Kind, Task: opts.Task, Windows: opts.Windows, DryRun: opts.DryRun,
 		Workspace: cfg.Safety.Workspace, Version: e.parts.Version,
@@ -107,17 +110,17 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 
 func (r *run) newJob(opts Options, scope action.Scope) *Job {
 	j := &Job{run: r, opts: opts, scope: scope}
-	j.scope.Locks = withLock(scope.Locks, opts.Windows)
-	j.scope.Pictures, j.scope.Patience = opts.Pictures, opts.Patience
+	j.scope.Narrow(opts.Windows)
+	j.scope.Pictures, j.scope.TargetTimeout = opts.Pictures, opts.TargetTimeout
 	j.scope.Reveal, j.scope.Permit, j.scope.Ask = j.reveal, j.permit, j.Ask
 	return j
 }
 
 // Nested returns a job inside j, for a tool that runs actions of its own. Of opts, Windows narrows the lock; Yes,
-// DryRun, Gateway and Scripted add to j's; Approver replaces j's if it is set; Pictures and Patience are its own. It needs no End.
+// DryRun, Gateway and Scripted add to j's; Approver replaces j's if it is set; Pictures and TargetTimeout are its own. It needs no End.
 func (j *Job) Nested(opts Options) *Job {
 	inner := j.opts
-	inner.Windows, inner.Pictures, inner.Patience = opts.Windows, opts.Pictures, opts.Patience
+	inner.Windows, inner.Pictures, inner.TargetTimeout = opts.Windows, opts.Pictures, opts.TargetTimeout
 	inner.Yes, inner.DryRun, inner.Gateway = inner.Yes || opts.Yes, inner.DryRun || opts.DryRun, inner.Gateway || opts.Gateway
 	inner.Scripted = inner.Scripted || opts.Scripted
 	if opts.Approver != nil {
@@ -138,7 +141,7 @@ func JobOf(ctx context.Context) *Job {
 
 // Context returns a context that also ends when the job is stopped, for waits between actions such as a model's call.
 func (j *Job) Context(parent context.Context) (context.Context, context.CancelFunc) {
-	j.attend()
+	j.register()
 	ctx, cancel := context.WithCancelCause(context.WithValue(parent, jobKey{}, j))
 	if j.stopped.Err() != nil {
 		cancel(context.Cause(j.stopped))
@@ -202,7 +205,7 @@ func (j *Job) End(end journal.End) journal.End {
 	}
 	j.ending.Do(func() {
 		j.Stop("the job has ended")
-		j.Rest()
+		j.ReleaseDesktop()
 		if err := errors.Join(j.Record(journal.Event{End: &end}), j.journal.Close()); err != nil {
 			fmt.Fprintln(os.Stderr, "deskbot: the journal is incomplete:", err)
 		}
@@ -223,6 +226,9 @@ func (j *Job) reveal(text, app string) (string, error) {
 
 // withCause replaces the bare error of a context that has ended by the reason why it did.
 func withCause(ctx context.Context, err error) error {
+	if action.CodeOf(context.Cause(ctx)) == action.Timeout && action.CodeOf(err) == action.Stopped {
+		return context.Cause(ctx) // a step's deadline, which nobody should take for the stop key
+	}
 	if ctx.Err() == nil || !errors.Is(err, context.Canceled) {
 		return err
 	}

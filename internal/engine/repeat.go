@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"deskbot/internal/action"
@@ -14,15 +15,29 @@ import (
 
 // sameWrite returns a key that two intents share if the second would repeat the first, however each named its target.
 func sameWrite(intent action.Intent) string {
-	place := fmt.Sprint(intent.Point)
-	if c := intent.Control; c != nil && (c.Name != "" || intent.Point == nil) {
-		place = fmt.Sprintf("%s %q %q", c.Role, c.Name, c.Row)
+	key := placeKey(intent.Window, intent.Control, intent.Point)
+	if drop := intent.Drop; drop != nil {
+		key += " to " + placeKey(drop.Window, drop.Control, &drop.Point)
 	}
-	if intent.Window != nil {
-		place += fmt.Sprint(" in ", intent.Window.ID)
+	return fmt.Sprintf("%s %s %s %d %v %s %q %t %q %q", intent.Tool, key, intent.Button, intent.Clicks, intent.Frame,
+		intent.Keys, intent.Text, intent.Replace, intent.Choice, intent.Launch)
+}
+
+// surfaces are the controls on which different points do different things.
+var surfaces = []desktop.Role{
+	desktop.RoleCanvas, desktop.RoleImage, desktop.RoleSlider, desktop.RoleScrollBar, desktop.RoleTable, desktop.RoleList,
+	desktop.RoleTree, desktop.RoleGroup, desktop.RoleDocument,
+}
+
+func placeKey(window *action.Window, c *action.Control, point *action.Point) string {
+	key := fmt.Sprint(point)
+	if c != nil && (point == nil || c.Name != "" && !slices.Contains(surfaces, c.Role)) {
+		key = fmt.Sprintf("%s %q %q", c.Role, c.Name, c.Row)
 	}
-	return fmt.Sprintf("%s %s %s %s %q %q %q", intent.Tool, place, intent.Button, intent.Keys, intent.Text, intent.Choice,
-		intent.Launch)
+	if window != nil {
+		key += fmt.Sprint(" in ", window.ID)
+	}
+	return key
 }
 
 // GuardForms says that a model makes the job's calls, so that a form which it has saved is not saved again. The history
@@ -37,7 +52,7 @@ func (a *attempt) refuseRepeat() error {
 	intent := a.step.Intent
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if _, fruitless := a.fruitless[sameWrite(intent)]; fruitless {
+	if _, noEffect := a.state.noEffect[sameWrite(intent)]; noEffect {
 		return action.Errorf(action.NoChange, "this was already sent and showed no effect, so it was not sent again: a "+
 			"slow program may still act on it. Look, wait, or try another way; repeat:true sends it once more")
 	}
@@ -88,7 +103,7 @@ func (a *attempt) remember() {
 	a.noteSent(intent, &a.result)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.wroteAt = a.sentAt
+	a.state.wroteAt = a.sentAt
 }
 
 // noteSent adds a write to what is known of repeats. Result is nil if it was cut short.
@@ -99,21 +114,21 @@ func (j *Job) noteSent(intent action.Intent, result *action.Result) {
 		j.forms.Note(intent, result)
 	}
 	j.task.noteSent(intent)
-	delete(j.fruitless, sameWrite(intent))
+	delete(j.state.noEffect, sameWrite(intent))
 	if result == nil || !result.OK && result.Outcome == action.Unchanged {
-		j.fruitless[sameWrite(intent)] = intent
+		j.state.noEffect[sameWrite(intent)] = intent
 	} else if result.OK {
-		maps.DeleteFunc(j.fruitless, func(_ string, old action.Intent) bool { return renews(intent, old) })
+		maps.DeleteFunc(j.state.noEffect, func(_ string, old action.Intent) bool { return renews(intent, old) })
 	}
 }
 
 // renews reports whether a write gives one that showed nothing a new chance: any does to paging and scrolling, and a
 // value in a field does to the rest.
-func renews(write, fruitless action.Intent) bool {
-	if write.Form == nil || fruitless.Window == nil || write.Window.App != fruitless.Window.App {
+func renews(write, noEffect action.Intent) bool {
+	if write.Form == nil || noEffect.Window == nil || write.Window.App != noEffect.Window.App {
 		return false
 	}
 	field, _ := write.Form.Field(write.Form.Aim)
 	ticks := field.Role == desktop.RoleCheckBox || field.Role == desktop.RoleRadio
-	return commit.Navigates(fruitless) || write.Tool == "type" || ticks || write.Tool == "select" && write.Form.Aim != ""
+	return commit.Navigates(noEffect) || write.Tool == "type" || ticks || write.Tool == "select" && write.Form.Aim != ""
 }

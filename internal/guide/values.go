@@ -182,7 +182,7 @@ func (g *guide) suits(e *entry) bool {
 		return false // "a new customer" is no customer's name
 	case f.value == e.value || t.mention(f.words()).Share >= enough:
 		return true
-	case wasNumber && !isNumber, f.is(desktop.Secret) && !t.asksFor("password passphrase pin 密码 口令"), t.alters() && g.isStray(e):
+	case wasNumber && !isNumber, f.is(desktop.Secret) && !t.asksFor("password passphrase pin 密码 口令"), f.control != nil && t.alters() && g.isStray(e):
 		return false
 	case f.value == "" || wasNumber || f.kind != textField || g.opened:
 		return true

@@ -12,8 +12,11 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"deskbot/internal/deadline"
 	"golang.org/x/sync/errgroup"
 
+	"deskbot/internal/diag"
 	"deskbot/internal/ocr/nn"
 )
 
@@ -73,7 +76,9 @@ func (s *store) load(ctx context.Context) (*models, error) {
 	}
 	files, err := s.locate()
 	if err != nil && s.ModelDir == "" && s.DownloadDir != "" && s.Offer != nil && !s.declined {
-		if s.declined = !s.Offer(s.hub.Size()); s.declined {
+		defer deadline.Suspend(ctx)()
+		s.declined = !s.Offer(s.hub.Size())
+		if s.declined {
 			return nil, err
 		}
 		if err := s.hub.Fetch(ctx, s.downloads(), s.Progress); err != nil {
@@ -124,14 +129,14 @@ func findModels(fsys fs.FS, folder string) (modelFiles, error) {
 func (f modelFiles) load() (*models, error) {
 	var m models
 	var both errgroup.Group
-	both.Go(func() (err error) {
+	both.Go(diag.Guarded(func() (err error) {
 		m.detector, err = parseFile(f, f.detector, nn.Load)
 		return err
-	})
-	both.Go(func() (err error) {
+	}))
+	both.Go(diag.Guarded(func() (err error) {
 		m.recogniser, err = parseFile(f, f.recogniser, nn.Load)
 		return err
-	})
+	}))
 	if err := both.Wait(); err != nil {
 		return nil, err
 	}

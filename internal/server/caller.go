@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/approval"
 	"deskbot/internal/commit"
+	"deskbot/internal/diag"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
 )
@@ -42,17 +42,17 @@ type caller struct {
 	expiry   *time.Timer
 
 	// Under turn.
-	job       *engine.Job
-	attention action.Attention // as the last job left it
-	forms     commit.History   // what it has saved, in this job and earlier ones
-	served    int
-	last      action.Result
+	job    *engine.Job
+	state  *engine.State  // passed from each job to the next
+	forms  commit.History // what it has saved, in this job and earlier ones
+	served int
+	last   action.Result
 }
 
 // request is one piece of work for a caller.
 type request struct {
 	from     identity
-	approver engine.Approver
+	approver approval.Approver
 	yes      bool
 	progress *progress // may be nil
 }
@@ -65,7 +65,7 @@ func (s *Server) perform(ctx context.Context, req request, work func(context.Con
 		if err != nil {
 			return err
 		}
-		defer job.Rest()
+		defer job.ReleaseDesktop()
 		c.progress.Store(req.progress)
 		defer c.progress.Store(nil)
 		results = work(ctx, job.Nested(engine.Options{Approver: req.approver, Yes: req.yes}))
@@ -103,26 +103,18 @@ func (s *Server) inTurn(ctx context.Context, from identity, work func(context.Co
 	case s.stops.Load() != stops:
 		return action.Errorf(action.Stopped, "the person said stop while this request was waiting; nothing was done")
 	}
-	defer func() {
-		if fault := recover(); fault != nil { // the SDK would let it end the process, and every other caller's work
-			fmt.Fprintf(os.Stderr, "deskbot: a request panicked: %v\n%s", fault, debug.Stack())
-			err = faultError{action.Errorf(action.ToolFailed, "deskbot has a fault (%v); the action may have had its effect", fault)}
-			c.last.Fail(err)
-			c.endJob()
-		}
-	}()
-	return work(ctx, c)
+	err = diag.Guard(func() error { return work(ctx, c) })
+	if errors.Is(err, diag.ErrPanic) {
+		c.last.Fail(err)
+		c.endJob()
+	}
+	return err
 }
-
-// faultError is a failure part-way through a request.
-type faultError struct{ error }
-
-func (f faultError) Unwrap() error { return f.error }
 
 // failure is the result of a request that the engine gave none for.
 func failure(name string, err error) action.Result {
 	result := action.Result{Action: name}
-	_, result.Sent = errors.AsType[faultError](err)
+	result.Sent = errors.Is(err, diag.ErrPanic)
 	result.Fail(err)
 	return result
 }
@@ -139,7 +131,11 @@ func (s *Server) admit(from identity) (*caller, error) {
 	c := s.callers[from.key()]
 	if c == nil {
 		s.makeRoom()
-		c = &caller{identity: from, turn: make(chan struct{}, 1)}
+		c = &caller{identity: from, turn: make(chan struct{}, 1), state: engine.NewState()}
+		if earlier := s.retired[from.key()]; earlier != nil {
+			c.state = earlier.state
+			delete(s.retired, from.key())
+		}
 		c.expiry = time.AfterFunc(from.idle, func() { s.expire(c) })
 		s.callers[from.key()] = c
 	}
@@ -191,11 +187,24 @@ func (s *Server) expire(c *caller) {
 	}
 }
 
-// forget ends the job of a caller that has no request. s.mu is held.
+// forget ends the job of a caller that has no request. s.mu is held. The job's state is kept for as long as a named
+// caller's would be: if the caller comes back, an old message must not pass for a new one.
 func (s *Server) forget(c *caller) {
 	delete(s.callers, c.key())
 	c.expiry.Stop()
 	c.endJob()
+	c.state.ForgetWindow()
+	s.retired[c.key()] = c
+	time.AfterFunc(namedIdle-time.Since(c.lastSeen), func() { s.dropRetired(c) })
+}
+
+// dropRetired discards a forgotten caller's state, unless the caller has come back since.
+func (s *Server) dropRetired(c *caller) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.retired[c.key()] == c {
+		delete(s.retired, c.key())
+	}
 }
 
 // jobOf returns the caller's job, which begins anew after a stop, a change of settings, or many requests.
@@ -206,7 +215,7 @@ func (s *Server) jobOf(c *caller) (*engine.Job, error) {
 	}
 	if c.job == nil {
 		opts := s.opts.Job
-		opts.Kind, opts.Queue, opts.Gateway = c.kind, true, s.overHTTP()
+		opts.Kind, opts.Queue, opts.Gateway, opts.State = c.kind, true, s.overHTTP(), c.state
 		if s.overHTTP() {
 			opts.AutoApprove = a.Config.Serve.AutoApprove
 		}
@@ -222,7 +231,7 @@ func (s *Server) jobOf(c *caller) (*engine.Job, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.job, *job.Attention() = job, c.attention
+		c.job = job
 		if c.kind == "mcp" {
 			job.GuardForms(&c.forms)
 		}
@@ -233,7 +242,6 @@ func (s *Server) jobOf(c *caller) (*engine.Job, error) {
 
 func (c *caller) endJob() {
 	if c.job != nil {
-		c.attention = *c.job.Attention()
 		c.job.End(journal.EndOf(c.last))
 	}
 	c.job, c.served = nil, 0

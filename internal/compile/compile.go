@@ -1,0 +1,126 @@
+// Package compile turns the journal of a run into a routine, and a model's repair into steps of one.
+package compile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"deskbot/internal/action"
+	"deskbot/internal/disk"
+	"deskbot/internal/journal"
+	"deskbot/internal/ocr"
+	"deskbot/internal/routine"
+)
+
+// Compiler turns runs into routines.
+type Compiler struct {
+	Library routine.Library
+	Reader  *ocr.Reader // finds the texts that serve as anchors
+}
+
+// Options say what a run is saved as.
+type Options struct {
+	Name    string
+	Params  routine.Values // each with the value that it had in the run; by default the values that the task names
+	Replace bool           // a routine of that name
+}
+
+// Check reports what is wrong with the options, as far as that shows before there is a run.
+func (as Options) Check(l routine.Library) error {
+	name := as.Name
+	_, err := explicit(as.Params)
+	if err = cmp.Or(routine.CheckName(name), err); err != nil || as.Replace {
+		return err
+	}
+	if slices.ContainsFunc(l.List(), func(e routine.Entry) bool { return e.Name == name || e.Path == l.Path(name) }) {
+		return action.Errorf(action.BadArguments, "there is a routine %s already; `deskbot routine save RUN NAME` saves "+
+			"under another name, or with --replace in its place", name)
+	}
+	return nil
+}
+
+// Save writes the routine of a run that got its job done, and returns it as it reads back.
+func (c *Compiler) Save(ctx context.Context, run *journal.Run, as Options) (*routine.Routine, error) {
+	if err := as.Check(c.Library); err != nil {
+		return nil, err
+	}
+	if end := run.End(); end == nil || end.Status != journal.Done {
+		return nil, action.Errorf(action.BadArguments, "run %s did not end as done, so it shows no way of doing its job", run.ID)
+	}
+	params, err := explicit(as.Params)
+	if err != nil {
+		return nil, err
+	}
+	actions := fromFirstTab(simplify(actionsOf(run, run.Attempts())))
+	if len(params) == 0 {
+		params = fromTask(run.Start().Task, actions)
+	}
+	actions, variables := withVariables(actions, params)
+	if len(actions) == 0 {
+		return nil, action.Errorf(action.BadArguments, "run %s did nothing that could be done again", run.ID)
+	}
+	w := c.writer(as.Name, actions, params, variables)
+	w.adoptFinalExpect(run)
+	windows := w.nameWindows(run.Start().Windows)
+	steps, err := w.steps(ctx)
+	if err != nil {
+		return nil, err
+	}
+	head := heading{Format: routine.Format, Name: as.Name, Window: windows}
+	for _, b := range params {
+		if !b.used {
+			return nil, action.Errorf(action.BadArguments, "the run did not use the value %q, so it cannot be the parameter %s", b.value, b.name)
+		}
+		head.Params = append(head.Params, b.name)
+	}
+	if start := run.Start(); start.Kind == "run" {
+		head.Description = params.plain(start.Task)
+	}
+	return w.write(c.Library.Path(as.Name), head, steps)
+}
+
+// heading is a routine's file above its steps.
+type heading struct {
+	Format      int      `json:"format"`
+	Name        string   `json:"name"`
+	Description string   `json:"description,omitempty"`
+	Window      []string `json:"window,omitempty"`
+	Params      []string `json:"params,omitempty"`
+}
+
+func (w *writer) write(path string, head heading, steps []*yaml.Node) (*routine.Routine, error) {
+	root := nodeOf(action.Encode(head))
+	if window := field(root, "window"); len(head.Window) == 1 {
+		*window = *window.Content[0]
+	}
+	root.Style = 0
+	root.Content = append(root.Content, text("steps"), &yaml.Node{Kind: yaml.SequenceNode, Content: steps})
+	data, err := render(root)
+	if err != nil {
+		return nil, err
+	}
+	r, err := routine.Parse(data, path)
+	if err != nil {
+		return nil, fmt.Errorf("the run cannot be written as a routine: %w", err)
+	}
+	if err := w.writePictures(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	return r, disk.WriteFile(path, data, 0o600)
+}
+
+func (w *writer) writePictures(dir string) error {
+	err := os.MkdirAll(dir, 0o700)
+	for name, data := range w.pictures {
+		file := filepath.Join(dir, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), disk.WriteFile(file, data, 0o600))
+	}
+	return err
+}
