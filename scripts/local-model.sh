@@ -103,7 +103,8 @@ start_llama() {
   local port
   port=$(free_port)
   llama_url=http://127.0.0.1:$port/v1
-  start llama "http://127.0.0.1:$port/health" "$llama/bin/llama-server" --model "$gguf" --alias "$(basename "$gguf" .Q4_0.gguf)" \
+  # Huge pages make it about a tenth faster.
+  start llama "http://127.0.0.1:$port/health" env GLIBC_TUNABLES=glibc.malloc.hugetlb=1 "$llama/bin/llama-server" --model "$gguf" --alias "$(basename "$gguf" .Q4_0.gguf)" \
     --host 127.0.0.1 --port "$port" --jinja --ctx-size $context --parallel 1 --threads "$threads" --offline
 }
 
@@ -149,7 +150,14 @@ servers)
   conda_install ollama 'ollama=*=cpu*'
   start_llama
   start_ollama
-  printf 'FROM %s\nPARAMETER num_thread %s\n' "$gguf" "$threads" >"$scratch/Modelfile"
+  cat >"$scratch/Modelfile" <<END
+FROM $gguf
+PARAMETER num_thread $threads
+TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"""
+END
   "$tools/ollama/bin/ollama" create small -f "$scratch/Modelfile" >/dev/null 2>&1
   export DESKBOT_TEST_LITELLM_KEY=sk-local-$RANDOM$RANDOM
   start_litellm

@@ -21,14 +21,15 @@ type Choice struct {
 	Checked  bool   `json:"checked,omitempty"`
 }
 
-type choicesArgs struct {
+// ChoicesArgs are the arguments of list_choices.
+type ChoicesArgs struct {
 	Target *action.Target `json:"target,omitempty" jsonschema:"a drop-down"`
 	Menu   Path           `json:"menu,omitempty" jsonschema:"or a menu, such as File > Export"`
 }
 
 func (c *Controller) choicesTool() action.Tool {
 	return define(c, "list_choices", action.Write, "Open a drop-down or menu, list its entries, and close it.",
-		func(ctx context.Context, o *operation, args choicesArgs) (*action.Step, error) {
+		func(ctx context.Context, o *operation, args ChoicesArgs) (*action.Step, error) {
 			s := &selection{operation: o, first: leftClick, browsing: true}
 			if err := s.planListing(ctx, args); err != nil {
 				return nil, err
@@ -40,7 +41,7 @@ func (c *Controller) choicesTool() action.Tool {
 		})
 }
 
-func (s *selection) planListing(ctx context.Context, args choicesArgs) (err error) {
+func (s *selection) planListing(ctx context.Context, args ChoicesArgs) (err error) {
 	if (args.Target == nil) == (args.Menu == "") {
 		return action.Errorf(action.BadArguments, "list_choices needs either a target or a menu")
 	}

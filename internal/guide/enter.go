@@ -8,6 +8,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/gui"
 	"deskbot/internal/journal"
 	"deskbot/internal/scene"
 )
@@ -29,17 +30,6 @@ func (f *form) has(field *field) bool {
 	return slices.ContainsFunc(f.entries, func(e *entry) bool {
 		return field.Node != "" && e.field.Node == field.Node || e.field.key == field.key && e.field.Pane.Window.ID == field.Pane.Window.ID && tabKey(e.field.control) == tabKey(field.control)
 	})
-}
-
-type typeArgs struct {
-	Target action.Target `json:"target"`
-	Text   string        `json:"text"`
-	Append bool          `json:"append,omitempty"`
-}
-
-type selectArgs struct {
-	Target *action.Target `json:"target,omitempty"`
-	Value  string         `json:"value"`
 }
 
 func (g *guide) enterAll(ctx context.Context, entries []*entry) error {
@@ -109,9 +99,11 @@ func (g *guide) entering(e *entry) (*control, func(action.Target) action.Call, e
 		if at := slices.IndexFunc(f.options, func(o option) bool { return o.name == e.value && o.control != nil }); at >= 0 {
 			c, value = f.options[at].control, "true"
 		}
-		return c, func(target action.Target) action.Call { return action.NewCall("select", selectArgs{&target, value}) }, nil
+		return c, func(target action.Target) action.Call {
+			return action.NewCall("select", gui.SelectArgs{Target: &target, Value: gui.Path(value)})
+		}, nil
 	}
-	args := typeArgs{Text: e.value}
+	args := gui.TypeArgs{Text: e.value}
 	switch {
 	case !f.is(desktop.Multiline) || f.value == "":
 	case g.task.asksFor(appending):
@@ -124,7 +116,7 @@ func (g *guide) entering(e *entry) (*control, func(action.Target) action.Call, e
 			"“%s”中已有内容，而任务没有说要替换。请说明要改成什么。", f.name)
 	}
 	return f.control, func(target action.Target) action.Call {
-		args.Target = target
+		args.Target = &target
 		return action.NewCall("type", args)
 	}, nil
 }
@@ -144,9 +136,7 @@ func (g *guide) closeSuggestions(ctx context.Context) error {
 }
 
 func keyCall(key string) action.Call {
-	return action.NewCall("key", struct {
-		Keys []string `json:"keys"`
-	}{[]string{key}})
+	return action.NewCall("key", gui.KeyArgs{Keys: []string{key}})
 }
 
 // checkEntries reads the form again, since a program may change a field once it has been left.

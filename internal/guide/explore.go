@@ -11,6 +11,7 @@ import (
 	"deskbot/internal/desktop"
 	"deskbot/internal/gui"
 	"deskbot/internal/scene"
+	"deskbot/internal/vocab"
 )
 
 const (
@@ -162,7 +163,7 @@ func (g *guide) openTab(ctx context.Context, tab *control) (bool, error) {
 	if now == nil || now.chosen() {
 		return now != nil, nil
 	}
-	result, err := g.do(ctx, action.NewCall("select", selectArgs{&action.Target{Ref: now.Ref}, "true"}))
+	result, err := g.do(ctx, action.NewCall("select", gui.SelectArgs{Target: &action.Target{Ref: now.Ref}, Value: "true"}))
 	if err != nil {
 		return false, err
 	}
@@ -191,40 +192,40 @@ func (g *guide) doAt(ctx context.Context, c *control, call func(action.Target) a
 	return g.do(ctx, call(action.Target{Ref: p.again(c).Ref}))
 }
 
-// scrollOn moves down a form whose toolkit lists only the fields in view, and reports whether more have come. The wheel
-// turns over a label, since over a field it may change the value.
-func (g *guide) scrollOn(ctx context.Context, p *page) (bool, error) {
-	pane := g.page.scene.Pane(p.window.ID)
-	if pane == nil || g.DryRun || slices.ContainsFunc(p.controls, func(c *control) bool { return c.State.Has(desktop.Offscreen) }) {
+// scrollOn moves down a form whose toolkit lists only the fields in view, until one comes that the rest of the task names.
+// The wheel turns over a label, since over a field it may change the value.
+func (g *guide) scrollOn(ctx context.Context, p *page, rest string) (bool, error) {
+	if g.DryRun || slices.ContainsFunc(p.controls, func(c *control) bool { return c.State.Has(desktop.Offscreen) }) {
 		return false, nil
 	}
-	labels := slices.DeleteFunc(slices.Clone(pane.Elements), func(e *scene.Element) bool { return !e.IsLabel() })
-	if len(labels) < minScrolling {
-		return false, nil
+	for range maxScrolls {
+		before := g.page
+		labels := slices.DeleteFunc(before.scene.Elements(), func(e *scene.Element) bool { return !e.IsLabel() || e.Pane.Window.ID != p.window.ID })
+		if len(labels) < minScrolling {
+			break
+		}
+		result, err := g.do(ctx, action.NewCall("scroll", gui.ScrollArgs{Target: &action.Target{Ref: labels[len(labels)-1].Ref}}))
+		if err != nil || !result.OK {
+			return false, err
+		}
+		now, err := g.lookSettled(ctx)
+		if err != nil {
+			return false, err
+		}
+		if slices.ContainsFunc(now.fields(), func(f *field) bool {
+			return before.again(f.control) == nil && vocab.Parse(rest).Mention(vocab.Parse(f.name), nil).Share >= enough
+		}) {
+			g.form.rounds = min(g.form.rounds, maxRounds-1)
+			return true, nil
+		}
 	}
-	before := g.page
-	_, err := g.do(ctx, action.NewCall("scroll", struct {
-		Target    action.Target `json:"target"`
-		Direction string        `json:"direction"`
-	}{action.Target{Ref: labels[len(labels)-1].Ref}, "down"}))
-	if err != nil {
-		return false, err
-	}
-	now, err := g.lookSettled(ctx)
-	if err != nil {
-		return false, err
-	}
-	g.form.rounds = min(g.form.rounds, maxRounds-1)
-	return slices.ContainsFunc(now.fields(), func(f *field) bool { return before.again(f.control) == nil }), nil
+	return false, nil
 }
 
-// minScrolling is the fewest labels of a form that may go on below its window.
-const minScrolling = 6
-
-type listArgs struct {
-	Target *action.Target `json:"target,omitempty"`
-	Menu   string         `json:"menu,omitempty"`
-}
+const (
+	minScrolling = 6 // labels of a form that may go on below its window
+	maxScrolls   = 10
+)
 
 func choicesOf(result action.Result) (choices []gui.Choice) {
 	_ = json.Unmarshal(result.Data, &choices) // a list that did not open has none
@@ -242,7 +243,7 @@ func (g *guide) listOptions(ctx context.Context, p *page, fields []*field) error
 		if _, known := g.options[key]; !known && opened < maxDropDowns && !g.DryRun && (!f.elsewhere || g.form.rounds > 0 || g.relevance(f) > 0) {
 			opened++
 			result, err := g.doAt(ctx, f.control, func(target action.Target) action.Call {
-				return action.NewCall("list_choices", listArgs{Target: &target})
+				return action.NewCall("list_choices", gui.ChoicesArgs{Target: &target})
 			})
 			if err != nil {
 				return err
@@ -260,7 +261,7 @@ func (g *guide) listOptions(ctx context.Context, p *page, fields []*field) error
 func (g *guide) menu(ctx context.Context, p *page, path []string) ([]gui.Choice, error) {
 	key := p.place() + strings.Join(path, menuSeparator)
 	if _, known := g.menus[key]; !known && !g.DryRun {
-		result, err := g.do(ctx, action.NewCall("list_choices", listArgs{Menu: strings.Join(path, menuSeparator)}))
+		result, err := g.do(ctx, action.NewCall("list_choices", gui.ChoicesArgs{Menu: menuPath(path)}))
 		if err != nil {
 			return nil, err
 		}
@@ -270,3 +271,5 @@ func (g *guide) menu(ctx context.Context, p *page, path []string) ([]gui.Choice,
 }
 
 const menuSeparator = " > "
+
+func menuPath(names []string) gui.Path { return gui.Path(strings.Join(names, menuSeparator)) }

@@ -143,8 +143,8 @@ func (g *guide) menuMove(path []string, checked bool) *move {
 	return g.rate(&move{text: strings.Join(labels, menuSeparator), label: labels[last], menu: path, checked: checked}, strings.Join(labels[:last], " "))
 }
 
-// opensDialog reports a name with an ellipsis, of which OCR may see only two dots.
-func opensDialog(name string) bool { return strings.Contains(scene.Fold(name), "..") }
+// opensDialog reports a name with an ellipsis, of which OCR may see only one dot.
+func opensDialog(name string) bool { return strings.Contains(scene.Fold(name), "..") || strings.HasSuffix(name, ").") }
 
 // name returns the control's or the entry's name as the program writes it.
 func (m *move) name() string {

@@ -142,10 +142,10 @@ func (g *guide) placeGap(ctx context.Context, p *page, gaps []span) error {
 		g.form.rounds = min(g.form.rounds, maxRounds-1)
 		return g.perform(ctx, p, moves[0])
 	}
-	if scrolled, err := g.scrollOn(ctx, p); scrolled || err != nil {
+	rest := g.task.rest(gaps)
+	if scrolled, err := g.scrollOn(ctx, p, rest); scrolled || err != nil {
 		return err
 	}
-	rest := g.task.rest(gaps)
 	answer, err := g.askPerson(ctx, "No field was found for %q. Save the form without it? (yes/no)",
 		"找不到可以填写“%s”的字段。不填它，直接保存表单吗？（是/否）", rest)
 	if err == nil && vocab.Set("y yes 是 好").In(answer) && !vocab.Trouble.In(answer) {

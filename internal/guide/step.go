@@ -110,19 +110,14 @@ func (m *move) onlyOpens(p *page) bool {
 	return m.label == "" || opensDialog(m.name()) || leading.In(m.label) || m.is(desktop.RoleLink, desktop.RoleTab)
 }
 
-type clickArgs struct {
-	Target action.Target `json:"target"`
-	Count  int           `json:"count,omitempty"`
-}
-
 // press clicks a move's control, or follows its menu path.
 func (g *guide) press(ctx context.Context, p *page, m *move) (result action.Result, err error) {
 	g.tried[p.place()+m.id()] = true
 	if m.control == nil {
-		return g.do(ctx, action.NewCall("select", selectArgs{Value: strings.Join(m.menu, menuSeparator)}))
+		return g.do(ctx, action.NewCall("select", gui.SelectArgs{Value: menuPath(m.menu)}))
 	}
 	return g.doAt(ctx, m.control, func(target action.Target) action.Call {
-		args := clickArgs{Target: target}
+		args := gui.ClickArgs{Target: target}
 		if m.opens {
 			args.Count = 2
 		}
