@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"deskbot/internal/testbed"
@@ -111,6 +112,8 @@ func (t task) start(d *testbed.Desk) (string, judge) {
 }
 
 const chineseLocale = "zh_CN.UTF-8"
+
+func inChinese(d *testbed.Desk) bool { return slices.Contains(d.Env, "LANG="+chineseLocale) }
 
 // source returns the path of a file in this package's folder.
 func source(names ...string) string {

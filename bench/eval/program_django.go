@@ -1,11 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"deskbot/internal/testbed"
 )
@@ -25,24 +21,11 @@ var djangoTables = map[string]string{
 func djangoAdmin(page string) program {
 	return program{open: func(d *testbed.Desk) func() state {
 		database := filepath.Join(d.Dir, "site.sqlite")
-		addressFile := filepath.Join(d.Dir, "address")
 		language := "en"
-		if slices.Contains(d.Env, "LANG="+chineseLocale) {
+		if inChinese(d) {
 			language = "zh-hans"
 		}
-		server := d.Spawn("env", "PYTHONPATH="+tool("django"), "/usr/bin/python3", source("django_site.py"), database, language, addressFile)
-		var address []byte
-		d.Await("Django", func() bool {
-			if server.Exited() {
-				d.T.Fatalf("Django did not start; `make eval-tools` installs it: %s", server.Output())
-			}
-			address, _ = os.ReadFile(addressFile)
-			return address != nil
-		})
-		profile := filepath.Join(d.Dir, "profile")
-		place(filepath.Join(profile, "Default", "Preferences"), `{"translate":{"enabled":false},"credentials_enable_service":false}`)
-		window := fmt.Sprint(d.Chromium(string(address)+page, "--start-maximized", "--user-data-dir="+profile).Window)
-		d.Await("the page", func() bool { return strings.Contains(d.Tool("xdotool", "getwindowname", window), "Django") })
+		openSite(d, "Django", page, database, language)
 		return func() state { return readSQLite(d, database, djangoTables) }
 	}}
 }

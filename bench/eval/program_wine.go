@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +15,9 @@ import (
 var winecfg = program{wine: true, open: func(d *testbed.Desk) func() state {
 	d.StartWindows("winecfg")
 	return func() state {
-		return readRegistry(d, `HKCU\Software\Wine`, `HKLM\Software\Microsoft\Windows NT\CurrentVersion`)
+		s := readRegistry(d, `HKCU\Software\Wine`, `HKLM\Software\Microsoft\Windows NT\CurrentVersion`)
+		maps.DeleteFunc(s, func(_ recordID, values record) bool { return len(values) == 0 }) // a key with no values holds no setting
+		return s
 	}
 }}
 
