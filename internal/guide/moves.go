@@ -144,7 +144,9 @@ func (g *guide) menuMove(path []string, checked bool) *move {
 }
 
 // opensDialog reports a name with an ellipsis, of which OCR may see only one dot.
-func opensDialog(name string) bool { return strings.Contains(scene.Fold(name), "..") || strings.HasSuffix(name, ").") }
+func opensDialog(name string) bool {
+	return strings.Contains(scene.Fold(name), "..") || strings.HasSuffix(name, ").")
+}
 
 // name returns the control's or the entry's name as the program writes it.
 func (m *move) name() string {
