@@ -46,6 +46,11 @@ type Intent struct {
 	Picture image.Image `json:"-"` // the window beforehand, with desktop coordinates as its bounds
 }
 
+// PlainClick reports a single click of the left button with no key held.
+func (i Intent) PlainClick() bool {
+	return i.Tool == "click" && i.Button == string(desktop.Left) && i.Clicks == 0 && len(i.Keys) == 0
+}
+
 // Window is the window that input would reach.
 type Window struct {
 	ID       desktop.WindowID `json:"id"`

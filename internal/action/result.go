@@ -27,6 +27,7 @@ type Result struct {
 	Point   *Point   `json:"point,omitempty"`
 	Located *bool    `json:"located,omitempty"` // false for a planned action whose target does not exist yet
 	Changes []string `json:"changes,omitempty"`
+	Diff    []Change `json:"diff,omitempty"` // those of the changes that are on the screen, as data
 
 	Error      Code        `json:"error,omitempty"`
 	Detail     string      `json:"detail,omitempty"`

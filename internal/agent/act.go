@@ -24,10 +24,9 @@ func (r *run) read(reply model.Reply) *turn {
 			t.complaint = err.Error()
 		}
 	}
-	elements := elementsOf(r.history.last().scene)
 	for _, call := range calls {
 		d := &deed{}
-		d.call, d.garbled = r.tools.repair(call, elements)
+		d.call, d.garbled = r.tools.repair(call, r.history.last().names)
 		t.deeds = append(t.deeds, d)
 	}
 	return t

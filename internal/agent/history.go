@@ -19,11 +19,12 @@ type turn struct {
 	advice    string
 	newTools  string
 
-	scene    string        // all of it
-	outline  scene.Outline // what the model is told of it
-	unseen   error         // why there is no scene
-	screen   *picture      // the screen, or the part of it that the model asked to see
-	pictures []*picture    // from other tools
+	scene    string            // all of it
+	outline  scene.Outline     // what the model is told of it
+	names    map[string]string // of its elements, by ref
+	unseen   error             // why there is no scene
+	screen   *picture          // the screen, or the part of it that the model asked to see
+	pictures []*picture        // from other tools
 }
 
 // deed is one call of a turn.
@@ -119,7 +120,7 @@ func (h *history) dropScreens() {
 	}
 	for ; h.shown < len(h.turns)-1; h.shown++ {
 		t := h.turns[h.shown]
-		t.scene, t.outline, t.screen, t.pictures = "", scene.Outline{}, nil, nil
+		t.scene, t.outline, t.names, t.screen, t.pictures = "", scene.Outline{}, nil, nil, nil
 	}
 }
 

@@ -167,7 +167,7 @@ func report(result *action.Result) string {
 		Candidates []candidate     `json:"candidates,omitempty"`
 		Data       json.RawMessage `json:"data,omitempty"`
 	}{Result: *result}
-	shown.Point, shown.Via = nil, ""
+	shown.Point, shown.Via, shown.Diff = nil, "", nil
 	if len(result.Changes) > mostChanges+1 {
 		shown.Changes = append(slices.Clone(result.Changes[:mostChanges]), "and more")
 	}

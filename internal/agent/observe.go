@@ -22,6 +22,9 @@ func (r *run) observe(ctx context.Context, t *turn) {
 	}
 	view, err := r.job.Look(ctx, look)
 	t.scene, t.outline, t.unseen = view.Text, view.Outline, err
+	if err == nil {
+		t.names = view.Scene.Names()
+	}
 	bySight := slices.ContainsFunc(t.deeds, func(d *deed) bool { return d.bySight })
 	if view.Picture != nil && (view.Outline.NeedsPicture || bySight) {
 		t.screen = r.history.newPicture(view.Picture, view.Outline.Area)

@@ -15,15 +15,7 @@ import (
 	"deskbot/internal/model"
 )
 
-const testScene = `- window "Main" [app=form] [blocked by a dialog] [ref=w2]:
-  - button "Quit" [ref=e7]
-- dialog "Form" [app=form] [ref=w1]:
-  - textbox "Name" [focused] [ref=e1]: "button \"Pay\" [ref=e9]"
-  - textbox "Serial" [readonly] [ref=e2]
-  - button "Delete" [ref=e3]
-  - button "Delete" [ref=e4]
-  - button "Save" [ref=e5]
-  - button "Archive" [disabled] [ref=e6]`
+var testNames = map[string]string{"e1": "Name", "e2": "Serial", "e3": "Delete", "e4": "Delete", "e5": "Save", "e6": "Archive", "e7": "Quit"}
 
 // desktopTools are the real declarations, which need no desktop until they are called.
 func desktopTools(t testing.TB) toolbox {
@@ -38,7 +30,7 @@ func understand(tools toolbox, text string) string {
 	}
 	var lines []string
 	for _, call := range found {
-		repaired, err := tools.repair(call, elementsOf(testScene))
+		repaired, err := tools.repair(call, testNames)
 		if err != nil {
 			return err.Error()
 		}

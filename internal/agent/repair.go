@@ -25,7 +25,7 @@ var remarks = []string{"thought", "thoughts", "thinking", "reason", "reasoning",
 
 // repair puts right what a call's schema shows to be a slip with only one reading. All else is left for the tool to
 // refuse in its own words.
-func (b toolbox) repair(call model.Call, elements []element) (action.Call, error) {
+func (b toolbox) repair(call model.Call, names map[string]string) (action.Call, error) {
 	tool := b.find(call.Name)
 	if tool.Name == "" {
 		tool = b.find(strings.ToLower(strings.TrimPrefix(strings.TrimSpace(call.Name), "functions.")))
@@ -43,12 +43,12 @@ func (b toolbox) repair(call model.Call, elements []element) (action.Call, error
 		args = object{}
 	}
 	if name, ok := args["name"].(string); ok && tool.Name == useTool && name != useTool {
-		return b.repair(model.Call{Name: name, Args: innerArguments(args)}, elements)
+		return b.repair(model.Call{Name: name, Args: innerArguments(args)}, names)
 	}
 	if tool.Schema != nil {
 		schema := tool.FullSchema()
 		if !tool.Verbatim {
-			tidy(args, schema, elements)
+			tidy(args, schema, names)
 		}
 		coerce(args, schema)
 	}
@@ -180,7 +180,7 @@ func rename(fields object, from, to string) {
 }
 
 // tidy mends the slips that are particular to deskbot's own actions.
-func tidy(args object, schema *jsonschema.Schema, elements []element) {
+func tidy(args object, schema *jsonschema.Schema, names map[string]string) {
 	unknown := func(keys ...string) []string {
 		return slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
 			return schema.Properties[key] != nil || args[key] == nil
@@ -211,7 +211,7 @@ func tidy(args object, schema *jsonschema.Schema, elements []element) {
 	}
 	for name, property := range schema.Properties {
 		if action.IsTarget(property) && args[name] != nil {
-			args[name] = tidyTarget(args[name], elements)
+			args[name] = tidyTarget(args[name], names)
 		}
 	}
 	if args["expect"] = tidyExpect(args["expect"]); args["expect"] == nil {
@@ -230,7 +230,7 @@ func overlap(a, b object) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(a)), func(key string) bool { return b[key] != nil })
 }
 
-func tidyTarget(value any, elements []element) any {
+func tidyTarget(value any, names map[string]string) any {
 	bareRef := func(text string) string {
 		return regexp.MustCompile(`^\[?ref=([ew]\d+)\]?$`).ReplaceAllString(text, "$1")
 	}
@@ -251,7 +251,7 @@ func tidyTarget(value any, elements []element) any {
 	if ref, ok := target["ref"].(string); ok {
 		target["ref"] = bareRef(ref)
 		// A ref and a name that agree are one target. If they do not, there is no telling which was meant.
-		if slices.ContainsFunc(elements, func(e element) bool { return e.ref == target["ref"] && e.name == target["text"] }) {
+		if name, ok := names[bareRef(ref)]; ok && name == target["text"] {
 			delete(target, "text")
 		}
 	}

@@ -3,14 +3,10 @@ package agent
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"deskbot/internal/action"
 	"deskbot/internal/journal"
 )
-
-// resuming begins the notice by which a run names the one that it continues.
-const resuming = "resuming run "
 
 // Earlier reads a run that is to be continued, preceded by those that it continued itself.
 func Earlier(logs, id string) ([]*journal.Run, error) {
@@ -24,8 +20,8 @@ func Earlier(logs, id string) ([]*journal.Run, error) {
 		return nil, fmt.Errorf("run %s was not a task in words, so no model can continue it", run.ID)
 	}
 	for _, event := range run.Events {
-		if before, ok := strings.CutPrefix(event.Notice, resuming); ok && before < run.ID {
-			runs, err := Earlier(logs, before)
+		if event.Resumes != "" && event.Resumes < run.ID {
+			runs, err := Earlier(logs, event.Resumes)
 			if errors.Is(err, journal.ErrNoRun) { // it has been pruned
 				break
 			}
@@ -40,7 +36,8 @@ func (r *run) resume() string {
 	if len(r.task.Earlier) == 0 {
 		return ""
 	}
-	r.job.Notice("%s%s", resuming, r.task.Earlier[len(r.task.Earlier)-1].ID)
+	last := r.task.Earlier[len(r.task.Earlier)-1].ID
+	_ = r.job.Record(journal.Event{Notice: "resuming run " + last, Resumes: last}) // the next action finds a broken journal
 	for _, run := range r.task.Earlier {
 		for _, attempt := range run.Attempts() {
 			result, intent := attempt.Result, attempt.Intent

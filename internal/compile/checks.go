@@ -54,7 +54,8 @@ func (a *recordedAction) windowCheck(next *recordedAction) (expect action.Expect
 		expect.Window, expect.Gone = cmp.Or(expect.Window, check.Window), cmp.Or(expect.Gone, check.Gone)
 	}
 	// One dialog that leads to another may have been seen in the moment between the two.
-	if closed := slices.ContainsFunc(a.result.Changes, func(c string) bool { return strings.HasSuffix(c, `" closed`) }); closed && next != nil {
+	closed := slices.ContainsFunc(a.result.Diff, func(c action.Change) bool { return c.Kind == action.WindowClosed && c.Name != "" })
+	if closed && next != nil {
 		if here, there := a.intent.Window, next.intent.Window; there != nil && there.Kind == desktop.KindDialog &&
 			there.App == here.App && there.Title == here.Title {
 			expect.Window = there.Title
@@ -71,7 +72,9 @@ func (w *writer) textCheck(a *recordedAction) (text string, fresh bool) {
 	best := 0
 	for _, check := range a.checks {
 		passing := strings.HasSuffix(check.Text, "...") || strings.HasSuffix(check.Text, "…")
-		at := slices.IndexFunc(a.transitions(), func(f transition) bool { return f.now == check.Text && f.role != desktop.RoleTextBox })
+		at := slices.IndexFunc(a.result.Diff, func(c action.Change) bool {
+			return c.Kind == action.TextChanged && c.Now == check.Text && c.Role != desktop.RoleTextBox
+		})
 		rank := 1 // it appeared, and may be mere data
 		switch {
 		case passing || !strings.ContainsFunc(check.Text, unicode.IsLetter) && !w.bound.mentions(check.Text):
@@ -80,7 +83,7 @@ func (w *writer) textCheck(a *recordedAction) (text string, fresh bool) {
 			rank = 5
 		case w.bound.mentions(check.Text):
 			rank = 4
-		case at >= 0 && w.sharesPlace(a, a.transitions()[at]):
+		case at >= 0 && w.sharesPlace(a, a.result.Diff[at]):
 			rank = 3
 		case at >= 0:
 			rank = 2
@@ -93,10 +96,11 @@ func (w *writer) textCheck(a *recordedAction) (text string, fresh bool) {
 }
 
 // sharesPlace reports whether another step writes to the same status line, before or after.
-func (w *writer) sharesPlace(a *recordedAction, own transition) bool {
+func (w *writer) sharesPlace(a *recordedAction, own action.Change) bool {
 	return slices.ContainsFunc(w.actions, func(other *recordedAction) bool {
-		return other != a && slices.ContainsFunc(other.transitions(), func(f transition) bool {
-			return f.role == own.role && (f.name == own.now || f.now == own.name && own.name != "")
+		return other != a && slices.ContainsFunc(other.result.Diff, func(c action.Change) bool {
+			inPlace := c.Kind == action.TextChanged || c.Kind == action.StateChanged
+			return inPlace && c.Role == own.Role && (c.Name == own.Now || c.Now == own.Name && own.Name != "")
 		})
 	})
 }

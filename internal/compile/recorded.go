@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"image"
 	"slices"
-	"strconv"
 	"strings"
 
 	"deskbot/internal/action"
@@ -90,10 +89,7 @@ func (a *recordedAction) on(roles ...desktop.Role) bool {
 	return a.intent.Control != nil && slices.Contains(roles, a.intent.Control.Role)
 }
 
-func (a *recordedAction) plainClick() bool {
-	count := string(a.args["count"])
-	return a.tool == "click" && a.intent.Button == string(desktop.Left) && a.intent.Keys == nil && (count == "" || count == "1")
-}
+func (a *recordedAction) plainClick() bool { return a.tool == "click" && a.intent.PlainClick() }
 
 func (a *recordedAction) pressed(chords ...string) bool {
 	return a.tool == "key" && slices.Contains(chords, a.intent.Keys.String())
@@ -105,29 +101,7 @@ func (a *recordedAction) sameControl(other *recordedAction) bool {
 		x.Control.Role == y.Control.Role && x.Control.Name == y.Control.Name && x.Control.Box == y.Control.Box
 }
 
-// transition is a reported change of one element, such as: text "Ready" is now "Saved", or: tab "General" is now selected.
-type transition struct {
-	role desktop.Role
-	name string
-	now  string
-}
-
-func (a *recordedAction) transitions() (transitions []transition) {
-	for _, change := range a.result.Changes {
-		role, rest, _ := strings.Cut(change, " ")
-		f := transition{role: desktop.Role(role)}
-		if quoted, err := strconv.QuotedPrefix(rest); err == nil {
-			f.name, _ = strconv.Unquote(quoted)
-			rest = strings.TrimPrefix(rest[len(quoted):], " ")
-		}
-		var changed bool
-		if f.now, changed = strings.CutPrefix(rest, "is now "); !changed {
-			continue
-		}
-		if shown, err := strconv.Unquote(f.now); err == nil {
-			f.now = shown
-		}
-		transitions = append(transitions, f)
-	}
-	return transitions
+// changed reports whether it had a change of this kind.
+func (a *recordedAction) changed(kind action.ChangeKind) bool {
+	return slices.ContainsFunc(a.result.Diff, func(c action.Change) bool { return c.Kind == kind })
 }

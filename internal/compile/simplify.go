@@ -39,7 +39,7 @@ func (a *recordedAction) onlyLooks() bool {
 	case "read_text":
 		return a.args["region"] != nil
 	case "window":
-		return a.text("op") == "focus" && !slices.ContainsFunc(a.result.Changes, func(c string) bool { return strings.HasSuffix(c, "was restored") })
+		return a.text("op") == "focus" && !a.changed(action.WindowRestored)
 	}
 	return false
 }
@@ -53,10 +53,10 @@ func (a *recordedAction) restate() {
 		a.tool, a.target, a.args = "select", nil, map[string]json.RawMessage{}
 		a.set("value", control.Name)
 	case a.on(desktop.RoleCheckBox):
-		for _, f := range a.transitions() {
-			if f.name == control.Name && (f.now == "checked" || f.now == "unchecked") {
+		for _, c := range a.result.Diff {
+			if c.Kind == action.StateChanged && c.Name == control.Name && (c.Now == action.NowChecked || c.Now == action.NowUnchecked) {
 				a.tool, a.args = "select", map[string]json.RawMessage{}
-				a.set("value", f.now == "checked")
+				a.set("value", c.Now == action.NowChecked)
 			}
 		}
 	}
@@ -75,7 +75,8 @@ func withoutCancelled(kept []*recordedAction, cancel *recordedAction) []*recorde
 		if in == nil || a.intent.Window == nil {
 			break
 		}
-		menu := i == len(kept)-1 && slices.Contains(a.result.Changes, "menu opened") && slices.Contains(cancel.result.Changes, "menu closed")
+		menu := i == len(kept)-1 && slices.Contains(a.result.Diff, action.Change{Kind: action.WindowOpened, WindowKind: desktop.KindMenu}) &&
+			slices.Contains(cancel.result.Diff, action.Change{Kind: action.WindowClosed, WindowKind: desktop.KindMenu})
 		if menu || a.intent.Window.ID != in.ID && slices.Contains(a.checks, action.Expect{Window: in.Title}) && a.onlyOpened() {
 			return kept[:i]
 		}
@@ -137,9 +138,9 @@ func approach(kept []*recordedAction, typing *recordedAction) (start int, cleare
 
 // leftTab returns the tab that the action switched away from, or "".
 func (a *recordedAction) leftTab() string {
-	for _, f := range a.transitions() {
-		if a.on(desktop.RoleTab) && f.role == desktop.RoleTab && f.now == "not selected" {
-			return f.name
+	for _, c := range a.result.Diff {
+		if a.on(desktop.RoleTab) && c.Kind == action.StateChanged && c.Role == desktop.RoleTab && c.Now == action.NowUnselected {
+			return c.Name
 		}
 	}
 	return ""
@@ -151,7 +152,7 @@ func withoutTabPassed(kept []*recordedAction, next *recordedAction) []*recordedA
 	if last < 0 || !kept[last].on(desktop.RoleTab) || next.leftTab() == "" || next.leftTab() != kept[last].intent.Control.Name {
 		return kept
 	}
-	next.result.Changes = kept[last].result.Changes // they name the tab that the work was on
+	next.result.Diff = kept[last].result.Diff // they name the tab that the work was on
 	return kept[:last]
 }
 

@@ -53,7 +53,7 @@ func (w *writer) adoptFinalExpect(run *journal.Run) {
 func (w *writer) nameWindows(lock []string) (names []string) {
 	retitled := map[string]bool{}
 	for _, a := range w.actions {
-		if in := a.intent.Window; in != nil && slices.ContainsFunc(a.result.Changes, func(c string) bool { return strings.Contains(c, "is now titled") }) {
+		if in := a.intent.Window; in != nil && a.changed(action.WindowRetitled) {
 			retitled[in.App] = true
 		}
 	}

@@ -307,6 +307,10 @@ func (a *attempt) redact() {
 	for i, change := range r.Changes {
 		r.Changes[i] = redact(change)
 	}
+	for i := range r.Diff {
+		c := &r.Diff[i]
+		c.Name, c.Now = redact(c.Name), redact(c.Now)
+	}
 	for i := range r.Candidates {
 		c := &r.Candidates[i]
 		c.Name, c.Row, c.Window = redact(c.Name), redact(c.Row), redact(c.Window)

@@ -67,6 +67,7 @@ func (b *bench) prepare(_ context.Context, _ action.Request, args pokeArgs) (*ac
 		}
 		b.steps, result.Sent = append(b.steps, args.Name), true
 		result.Outcome, result.Changes = args.Outcome, []string{args.Name}
+		result.Diff = []action.Change{{Kind: action.TextChanged, Name: args.Name, Now: args.Name}}
 		if args.Hangs {
 			<-ctx.Done()
 		}

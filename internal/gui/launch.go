@@ -92,7 +92,9 @@ func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid
 	if err := cmp.Or(o.AwaitPaint(ctx), o.Reread(ctx)); err != nil {
 		return err
 	}
-	o.reportEffect(result, []scene.Change{{Text: scene.Title(opened) + " opened", Check: &action.Expect{Window: cmp.Or(opened.Title, opened.App)}}})
+	change := scene.Opened(opened)
+	change.Check = &action.Expect{Window: cmp.Or(opened.Title, opened.App)}
+	o.reportEffect(result, []scene.Change{change})
 	return nil
 }
 

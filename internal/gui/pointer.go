@@ -169,7 +169,7 @@ func (o *operation) verifyClick(ctx context.Context, result *action.Result, at *
 	case result.Outcome == action.Unchanged && e.Drawn && e.Editable():
 		result.Outcome = action.Unverified // pixels show a field's focus by its caret alone
 	case at.Target == nil && !scene.IsMenu(at.Window) && !e.Is(desktop.RoleMenuItem, desktop.RoleComboBox) && !e.Drawn &&
-		slices.Equal(result.Changes, []string{"menu closed"}):
+		slices.Equal(result.Diff, []action.Change{{Kind: action.WindowClosed, WindowKind: desktop.KindMenu}}):
 		result.Outcome = action.Unverified
 		result.Detail = "a pop-up closed, and may have swallowed the click"
 	}

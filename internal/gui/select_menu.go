@@ -175,6 +175,7 @@ func (s *selection) undoSlip(ctx context.Context, result *action.Result) error {
 	case now != nil:
 		result.Outcome = action.Changed
 		result.Changes = append(result.Changes, fmt.Sprintf("the search left %s at %s", s.origin, scene.Quote(now.Value)))
+		result.Diff = append(result.Diff, action.Change{Kind: action.TextChanged, Role: now.Role, Name: now.Name, Now: now.Value})
 	case err != nil:
 		return fmt.Errorf("the search may have changed %s: %w", s.origin, err)
 	}

@@ -41,6 +41,9 @@ func TestSettlingEndsWithTheEffect(t *testing.T) {
 		if want := []string{`text "Ready" is now "Record saved"`}; !slices.Equal(result.Changes, want) {
 			t.Errorf("got %q, want %q", result.Changes, want)
 		}
+		if want := []action.Change{{Kind: action.TextChanged, Role: "text", Name: "Ready", Now: "Record saved"}}; !slices.Equal(result.Diff, want) {
+			t.Errorf("got %+v, want %+v", result.Diff, want)
+		}
 	})
 }
 

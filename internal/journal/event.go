@@ -43,6 +43,8 @@ type Event struct {
 	Result *Result `json:"result,omitempty"`
 	Notice string  `json:"notice,omitempty"` // for the person
 	End    *End    `json:"end,omitempty"`
+
+	Resumes string `json:"resumes,omitempty"` // beside a notice: the run that this one continues
 }
 
 // Start says what a run is.

@@ -67,6 +67,7 @@ func Read(logs, id string) (*Run, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("run %s, line %d is damaged: %w", id, len(run.Events)+1, err)
 		}
+		event.migrate()
 		run.Events = append(run.Events, event)
 	}
 	if len(run.Events) == 0 || run.Events[0].Start == nil {

@@ -118,6 +118,7 @@ func (w *recorder) pointerActions(g *gesture) []Action {
 	}
 	d := w.describe(g, g.before, at, "click", args)
 	d.Intent.Button, d.Intent.Keys = string(press.Button), press.Chord
+	d.Intent.Clicks = args.Count
 	if d.Result.Outcome == action.Unchanged && !at.Element.Is(desktop.RoleButton, desktop.RoleTab, desktop.RoleRadio) {
 		return nil
 	}

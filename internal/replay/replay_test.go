@@ -41,7 +41,7 @@ func recorded(t *testing.T, text string, killed bool) *Story {
 		t.Fatal(err)
 	}
 	intent := &action.Intent{
-		Tool: "click", Summary: "click " + text, Point: &action.Point{-550, 135}, Window: &action.Window{Title: text},
+		Tool: "click", Button: "left", Summary: "click " + text, Point: &action.Point{-550, 135}, Window: &action.Window{Title: text},
 		Control: &action.Control{Role: "button", Name: text, Box: action.Box{-580, 120, -520, 150}},
 	}
 	events := []journal.Event{

@@ -29,7 +29,7 @@ func Describe(l lang.Lang, intent action.Intent) string {
 func inChinese(intent action.Intent) string {
 	target := chineseControl(intent.Control)
 	switch tool := intent.Tool; {
-	case tool == "click" && target != "" && strings.HasPrefix(intent.Summary, "click "): // one plain click
+	case intent.PlainClick() && target != "":
 		return "点击" + target
 	case tool == "type" && target != "":
 		return fmt.Sprintf("在%s中输入 %q", target, intent.Text)

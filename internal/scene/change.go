@@ -42,7 +42,8 @@ const (
 
 // Change is one difference between two scenes.
 type Change struct {
-	Text   string
+	action.Change
+	Text   string // the same in words
 	Weight Weight
 	Window desktop.WindowID
 	Box    image.Rectangle // empty for a change of a whole window
@@ -133,14 +134,14 @@ func CompareWindows(before, after *Scene, cause Cause) []Change {
 			changes = append(changes, compareWindow(old, w)...)
 		case known:
 		case ours(w) || w.Kind == desktop.KindTooltip:
-			changes = append(changes, windowChange(w, Firm, "opened", action.Expect{Window: w.Title}))
+			changes = append(changes, Opened(w))
 		case w.Kind != desktop.KindAlert:
-			changes = append(changes, windowChange(w, Foreign, "of another program, "+w.App+", opened", action.Expect{}))
+			changes = append(changes, windowChange(w, Foreign, action.ForeignOpened, "", action.Expect{}))
 		}
 	}
 	for _, w := range before.Windows {
 		if !after.Windows.Has(w.ID) && ours(w) && (Workable(w) || IsMenu(w)) {
-			changes = append(changes, windowChange(w, pick(IsMenu(w), Passing, Firm), "closed", action.Expect{Gone: w.Title}))
+			changes = append(changes, windowChange(w, pick(IsMenu(w), Passing, Firm), action.WindowClosed, "", action.Expect{Gone: w.Title}))
 		}
 	}
 	return changes
@@ -148,25 +149,52 @@ func CompareWindows(before, after *Scene, cause Cause) []Change {
 
 func compareWindow(old, w desktop.Window) (changes []Change) {
 	if old.Minimized != w.Minimized {
-		return []Change{windowChange(w, Firm, pick(w.Minimized, "was minimised", "was restored"), action.Expect{})}
+		return []Change{windowChange(w, Firm, pick(w.Minimized, action.WindowMinimised, action.WindowRestored), "", action.Expect{})}
 	}
 	if old.Title != w.Title && !isClock(old.Title, w.Title) {
-		changes = append(changes, windowChange(old, textWeight(old.Title, w.Title), "is now titled "+Quote(w.Title), action.Expect{Window: w.Title}))
+		changes = append(changes, windowChange(old, textWeight(old.Title, w.Title), action.WindowRetitled, w.Title, action.Expect{Window: w.Title}))
 	}
 	if old.Frame != w.Frame {
-		change := windowChange(w, Passing, pick(old.Frame.Size() == w.Frame.Size(), "was moved", "was resized"), action.Expect{})
+		change := windowChange(w, Passing, pick(old.Frame.Size() == w.Frame.Size(), action.WindowMoved, action.WindowResized), "", action.Expect{})
 		change.part = ofLayout
 		changes = append(changes, change)
 	}
 	return changes
 }
 
-func windowChange(w desktop.Window, weight Weight, what string, check action.Expect) Change {
-	change := Change{Text: Title(w) + " " + what, Weight: weight, Window: w.ID}
+// Opened is the change of a window that the action opened.
+func Opened(w desktop.Window) Change {
+	return windowChange(w, Firm, action.WindowOpened, "", action.Expect{Window: w.Title})
+}
+
+func windowChange(w desktop.Window, weight Weight, kind action.ChangeKind, now string, check action.Expect) Change {
+	what := action.Change{Kind: kind, WindowKind: w.Kind, Name: pick(IsMenu(w), "", w.Title), Now: now}
+	change := Change{Change: what, Text: wording(what, Title(w), w.App), Weight: weight, Window: w.ID}
 	if check.OnScreen() && Workable(w) {
 		change.Check = &check
 	}
 	return change
+}
+
+// wording says a change of a window of this program, or of an element.
+func wording(c action.Change, subject, app string) string {
+	switch c.Kind {
+	case action.ForeignOpened:
+		return subject + " of another program, " + app + ", opened"
+	case action.WindowRetitled:
+		return subject + " is now titled " + Quote(c.Now)
+	case action.WindowMinimised, action.WindowRestored, action.WindowMoved, action.WindowResized:
+		return subject + " was " + string(c.Kind)
+	case action.ElementGone:
+		return subject + " is gone"
+	case action.TextChanged:
+		return subject + " is now " + Quote(c.Now)
+	case action.StateChanged:
+		return subject + " is now " + pick(c.Now == action.NowUnselected, "not selected", c.Now)
+	case action.FocusMoved:
+		return "the focus moved to " + subject
+	}
+	return subject + " " + string(c.Kind)
 }
 
 func pick[T any](first bool, a, b T) T {
@@ -187,7 +215,8 @@ type comparison struct {
 	changes  []Change
 }
 
-func (c *comparison) add(e *Element, weight Weight, shows, format string, args ...any) {
+// add notes a change of e, which it calls by the role and name of was.
+func (c *comparison) add(e, was *Element, weight Weight, shows string, kind action.ChangeKind, now string) {
 	// OCR is not perfectly steady, so what it reads counts only where the pixels changed too.
 	pictured := e.Box.In(c.old.Picture.Rect) && e.Box.In(c.now.Picture.Rect)
 	if e.Drawn && (pictured || !c.resized) && !slices.ContainsFunc(c.patches, func(p Patch) bool { return p.Box.Overlaps(e.Box) }) {
@@ -196,7 +225,8 @@ func (c *comparison) add(e *Element, weight Weight, shows, format string, args .
 	if e.Drawn && c.hidden(e.Box) {
 		return
 	}
-	change := Change{Text: fmt.Sprintf(format, args...), Weight: weight, Window: c.now.Window.ID, Box: e.Box}
+	what := action.Change{Kind: kind, Role: was.Role, Name: Shorten(was.Name, 80), Now: Shorten(now, 80)}
+	change := Change{Change: what, Text: wording(what, brief(was), ""), Weight: weight, Window: c.now.Window.ID, Box: e.Box}
 	change.part = pick(shows != "" && e.Role == desktop.RoleText, ofMessage, ofControl)
 	if shows != "" && !strings.Contains(shows, "\n") && len([]rune(shows)) <= maxLabel {
 		change.Check = &action.Expect{Text: shows}
@@ -211,7 +241,7 @@ func (c *comparison) elements() {
 		switch old := pairs[e]; {
 		case e.Role == desktop.RoleRow || e.inField():
 		case old == nil && !c.old.TimedOut && !c.isPressedLook(e):
-			c.add(e, Firm, pick(e.field(), "", e.Name), "%s appeared", brief(e))
+			c.add(e, e, Firm, pick(e.field(), "", e.Name), action.ElementAppeared, "")
 		case old != nil:
 			c.element(old, e)
 			if shift := e.Box.Min.Y - old.Box.Min.Y; !e.Drawn && max(shift, -shift) > c.now.px(4) {
@@ -221,11 +251,13 @@ func (c *comparison) elements() {
 	}
 	for _, e := range gone {
 		if e.Role != desktop.RoleRow && !e.inField() && !c.now.TimedOut && !c.isPressedLook(e) {
-			c.add(e, Firm, "", "%s is gone", brief(e))
+			c.add(e, e, Firm, "", action.ElementGone, "")
 		}
 	}
 	if moved > 1 && !c.resized {
-		c.changes = append(c.changes, Change{Text: "the content moved", Weight: Firm, Window: c.now.Window.ID, part: ofLayout})
+		c.changes = append(c.changes, Change{
+			Change: action.Change{Kind: action.ContentMoved}, Text: "the content moved", Weight: Firm, Window: c.now.Window.ID, part: ofLayout,
+		})
 	}
 }
 
@@ -241,24 +273,24 @@ func (c *comparison) element(old, e *Element) {
 		c.ignored = append(c.ignored, old.Box.Union(e.Box))
 	case old.Value != e.Value:
 		weight := pick(e.State.Has(desktop.Focused) || e.Role == desktop.RoleComboBox, Firm, textWeight(old.Value, e.Value))
-		c.add(e, weight, e.Value, "%s is now %s", brief(e), Quote(Shorten(e.Value, 80)))
+		c.add(e, e, weight, e.Value, action.TextChanged, e.Value)
 	case old.Name != e.Name && !e.field() && (!c.isPressedLook(e) || Distance(old.Name, e.Name) > 1):
-		c.add(e, textWeight(old.Name, e.Name), e.Name, "%s is now %s", brief(old), Quote(Shorten(e.Name, 80)))
+		c.add(e, old, textWeight(old.Name, e.Name), e.Name, action.TextChanged, e.Name)
 	}
 	flipped := old.State ^ e.State
 	for _, s := range []struct {
 		state   desktop.State
 		on, off string
 	}{
-		{desktop.Checked, "checked", "unchecked"}, {desktop.Selected, "selected", "not selected"},
-		{desktop.Expanded, "expanded", "collapsed"}, {desktop.Disabled, "disabled", "enabled"},
+		{desktop.Checked, action.NowChecked, action.NowUnchecked}, {desktop.Selected, action.NowSelected, action.NowUnselected},
+		{desktop.Expanded, action.NowExpanded, action.NowCollapsed}, {desktop.Disabled, action.NowDisabled, action.NowEnabled},
 	} {
 		if highlight := s.state == desktop.Selected && e.Role == desktop.RoleMenuItem && c.cause.Pointer; flipped.Has(s.state) && !highlight {
-			c.add(e, Firm, "", "%s is now %s", brief(e), pick(e.State.Has(s.state), s.on, s.off))
+			c.add(e, e, Firm, "", action.StateChanged, pick(e.State.Has(s.state), s.on, s.off))
 		}
 	}
 	if flipped.Has(desktop.Focused) && e.State.Has(desktop.Focused) && c.isFocusMove(e) {
-		c.add(e, pick(e.Editable(), Firm, Passing), "", "the focus moved to %s", brief(e))
+		c.add(e, e, pick(e.Editable(), Firm, Passing), "", action.FocusMoved, "")
 	}
 }
 
@@ -319,6 +351,7 @@ func (c *comparison) pixels() {
 			continue
 		}
 		c.changes = append(c.changes, Change{
+			Change: action.Change{Kind: action.PixelsChanged},
 			Text:   fmt.Sprintf("the picture changed at [%d,%d,%d,%d]", box.Min.X, box.Min.Y, box.Max.X, box.Max.Y),
 			Weight: Soft, Window: c.now.Window.ID, Box: box,
 		})

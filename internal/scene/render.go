@@ -267,3 +267,14 @@ func elementLine(e *Element, boxes bool) string {
 	}
 	return text
 }
+
+// Names returns the name that each ref is shown with, once the scene has been rendered.
+func (s *Scene) Names() map[string]string {
+	names := map[string]string{}
+	for _, e := range s.Elements() {
+		if e.Ref != "" {
+			names[e.Ref] = Shorten(e.Name, maxName)
+		}
+	}
+	return names
+}

@@ -79,6 +79,7 @@ func fitWords(results []action.Result) []action.Result {
 	const notice = "\n[cut here to fit the host's limit; ask for a smaller part]"
 	results = slices.Clone(results)
 	for i := range results {
+		results[i].Diff = nil // a model reads the same in Changes
 		if r := &results[i]; r.Text != "" && len(r.Data) > maxData {
 			r.Data = nil
 		}

@@ -26,6 +26,7 @@ func (e Effect) Report(result *action.Result) {
 		area = area.Union(change.Box)
 		if i < maxChanges {
 			result.Changes = append(result.Changes, change.Text)
+			result.Diff = append(result.Diff, change.Change)
 		}
 		if change.Check != nil && !shows(after, change.Check.Gone) && len(result.Evidence.Checks) < maxChanges {
 			result.Evidence.Checks = append(result.Evidence.Checks, *change.Check)
