@@ -28,6 +28,7 @@ type Tool struct {
 	Description string // states the tool's limits
 	Effect      Effect
 	Schema      *jsonschema.Schema // its own arguments; FullSchema adds the common ones
+	Traits
 
 	Desktop  bool   // it needs the desktop, and takes the window argument
 	Verbatim bool   // all its arguments are another program's, so none is read as a common one
@@ -38,6 +39,28 @@ type Tool struct {
 	// Prepare validates the arguments and locates what they name. It changes nothing, and may be called again.
 	// Beside an error it may return a step with as much of the intent as is known, so that a denial still shows.
 	Prepare func(ctx context.Context, req Request) (*Step, error)
+}
+
+// Traits tell routines, models and MCP hosts how to treat a tool. The zero value is safe for any new one.
+type Traits struct {
+	ReadsBack   bool     // it confirms its own effect, so a routine's last step needs no expect
+	Explores    bool     // it only informs whoever chooses the actions, so a saved routine leaves it out
+	Essential   bool     // a read that a saved routine keeps, although no value comes of it
+	Cancellable bool     // a dialog's Cancel takes it back
+	OpensWindow bool     // it works in a window that is not there yet
+	Secrets     []string // the arguments in which it fills in secrets
+
+	Commits  bool     // it often saves or sends, so MCP hosts are shown expect, timeout and repeat
+	Waits    bool     // timeout sets how long it runs
+	Headless bool     // a model gets its schema where there is no desktop
+	Brief    string   // a short description, which marks a tool that a model gets in every request
+	Usual    []string // the arguments that are shown with Brief; it still takes the others
+}
+
+// With returns the tool with these traits.
+func (t Tool) With(traits Traits) Tool {
+	t.Traits = traits
+	return t
 }
 
 // Request is a call on its way to a tool.

@@ -17,38 +17,19 @@ const (
 	mostListedTokens = 12_000
 )
 
-// everyday are the tools that most steps on a desktop need. Every request pays for their words, so they have shorter
-// ones here, and show only their usual arguments. They still take the others.
-var everyday = map[string]struct {
-	description string
-	arguments   []string
-}{
-	"click":      {"Click a target.", []string{"target", "x", "y", "count", "button", "expect", "repeat"}},
-	"type":       {"Replace a target's text, or type at the caret. It presses no Enter or Tab.", []string{"target", "text", "append"}},
-	"key":        {`Press one chord, such as ["ctrl","s"].`, []string{"keys", "expect", "repeat"}},
-	"select":     {`Choose an option or tab, set a check box to true or false, or follow a menu path such as "File > Save".`, []string{"target", "value"}},
-	"observe":    {"List a window in full, or its lines with a text, and work in it.", []string{"window", "find", "page", "ocr"}},
-	"screenshot": {"See the screen, when its text is not enough.", nil},
-}
-
-// withoutDesktop are the tools that are offered in their place.
-var withoutDesktop = []string{"read_file", "list_dir", "write_file", "edit_file", "shell_exec"}
-
 // offer returns the tools whose schemas a model gets. It reaches the others through use_tool.
 func (b toolbox) offer(profile model.Profile, noWindow bool) []model.Tool {
 	var listed, routines, remote []model.Tool
 	var others []action.Tool
 	for _, tool := range b.usable(profile) {
-		_, isEveryday := everyday[tool.Name]
 		switch name := tool.Name; {
 		case tool.Server != "":
 			remote = append(remote, describe(tool))
 		case strings.HasPrefix(name, action.RoutinePrefix):
 			routines = append(routines, describe(tool))
-		case isEveryday:
+		case tool.Brief != "":
 			listed = append(listed, abridge(tool, profile))
-		case name == doneTool, name == findTool, name == "launch" && noWindow,
-			b.noDesktop != nil && slices.Contains(withoutDesktop, name):
+		case name == doneTool, name == findTool, tool.OpensWindow && noWindow, tool.Headless && b.noDesktop != nil:
 			listed = append(listed, inFull(tool, profile))
 		case name != useTool && name != callTool:
 			others = append(others, tool)
@@ -96,11 +77,12 @@ func describe(tool action.Tool) model.Tool {
 	return model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema}
 }
 
-// abridge describes an everyday tool. Its target and its expectation are texts, which the prompt explains once.
+// abridge describes a tool that most steps need, in few words, since every request pays for them. Its target and its
+// expectation are texts, which the prompt explains once.
 func abridge(tool action.Tool, profile model.Profile) model.Tool {
-	short, full := everyday[tool.Name], tool.FullSchema()
+	full := tool.FullSchema()
 	schema := fields()
-	for _, name := range short.arguments {
+	for _, name := range tool.Usual {
 		property, required := &jsonschema.Schema{Type: "string"}, slices.Contains(full.Required, name)
 		switch name {
 		case "x", "y": // repair makes a target of them
@@ -117,7 +99,7 @@ func abridge(tool action.Tool, profile model.Profile) model.Tool {
 		}
 		add(schema, name, property, required)
 	}
-	return model.Tool{Name: tool.Name, Description: short.description, Schema: schema}
+	return model.Tool{Name: tool.Name, Description: tool.Brief, Schema: schema}
 }
 
 // inFull describes a tool with all its own arguments, and with the common ones that are of use to it.
@@ -146,7 +128,7 @@ func inFull(tool action.Tool, profile model.Profile) model.Tool {
 	if isInput {
 		add(shown.Schema, "repeat", &jsonschema.Schema{Type: "boolean"}, false)
 	}
-	if isInput || strings.Contains(tool.Description, "timeout") {
+	if isInput || tool.Waits {
 		add(shown.Schema, "timeout", &jsonschema.Schema{Type: "number"}, false)
 	}
 	if tool.Desktop && tool.Effect == action.Read {

@@ -57,7 +57,7 @@ func (a *App) RunRoutine(ctx context.Context, job *engine.Job, r *routine.Routin
 }
 
 func (a *App) compiler() *compile.Compiler {
-	return &compile.Compiler{Library: a.Routines(), Reader: a.Reader}
+	return &compile.Compiler{Library: a.Routines(), Engine: a.Engine, Reader: a.Reader}
 }
 
 // SaveRoutine turns a run into a routine.

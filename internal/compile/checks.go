@@ -22,7 +22,7 @@ func (w *writer) check(i int) *action.Expect {
 		return &action.Expect{Nothing: true} // as when the person did it
 	case a.expect != nil && !a.chooses():
 		return w.general(*a.expect)
-	case !a.intent.Input || a.chooses() || slices.Contains([]string{"type", "launch", "window"}, a.tool):
+	case !a.intent.Input || a.chooses() || a.traits.ReadsBack && a.tool != "select": // a menu's command is not read back
 		return nil
 	}
 	var next *recordedAction

@@ -14,6 +14,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/disk"
+	"deskbot/internal/engine"
 	"deskbot/internal/journal"
 	"deskbot/internal/ocr"
 	"deskbot/internal/routine"
@@ -22,7 +23,8 @@ import (
 // Compiler turns runs into routines.
 type Compiler struct {
 	Library routine.Library
-	Reader  *ocr.Reader // finds the texts that serve as anchors
+	Engine  *engine.Engine // knows the tools
+	Reader  *ocr.Reader    // finds the texts that serve as anchors
 }
 
 // Options say what a run is saved as.
@@ -58,7 +60,7 @@ func (c *Compiler) Save(ctx context.Context, run *journal.Run, as Options) (*rou
 	if err != nil {
 		return nil, err
 	}
-	actions := fromFirstTab(simplify(actionsOf(run, run.Attempts())))
+	actions := fromFirstTab(simplify(c.actionsOf(ctx, run, run.Attempts())))
 	if len(params) == 0 {
 		params = fromTask(run.Start().Task, actions)
 	}

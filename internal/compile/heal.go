@@ -47,7 +47,7 @@ func (h *Healer) Heal(ctx context.Context, job *engine.Job, failure routine.Fail
 		return nil, sent, action.Errorf(cmp.Or(codes[end.Status], action.ToolFailed), "it ended as %s: %s", end.Status, end.Summary)
 	}
 	step := failure.Step
-	actions := slices.DeleteFunc(simplify(actionsOf(run, attempts)), func(a *recordedAction) bool {
+	actions := slices.DeleteFunc(simplify(h.Compiler.actionsOf(ctx, run, attempts)), func(a *recordedAction) bool {
 		return !a.writes() && (step.Into == "" || a.tool != step.Action)
 	})
 	if len(actions) == 0 {

@@ -30,7 +30,7 @@ steps:
 			t.Fatal(err)
 		}
 		healer := &Healer{
-			Compiler: &Compiler{Reader: ocr.New(ocr.Options{ModelDir: t.TempDir()})}, Logs: rig.Config.LogsDir(), Redact: strings.Clone,
+			Compiler: &Compiler{Engine: rig.Engine, Reader: ocr.New(ocr.Options{ModelDir: t.TempDir()})}, Logs: rig.Config.LogsDir(), Redact: strings.Clone,
 			RunTask: func(ctx context.Context, job *engine.Job, _ string) journal.End {
 				return journal.EndOf(job.Do(ctx, rig.Call(`{"action":"click","target":"Store"}`)))
 			},

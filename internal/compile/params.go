@@ -169,7 +169,7 @@ func (all bindings) at(a *recordedAction) bindings {
 // write. It returns a binding for each value that was passed on.
 func withVariables(actions []*recordedAction, params bindings) (kept []*recordedAction, variables bindings) {
 	for i, a := range actions {
-		if a.writes() && a.intent.Input || a.tool == "wait" || a.tool == "notify" {
+		if a.writes() && a.intent.Input || a.traits.Essential {
 			kept = append(kept, a)
 			continue
 		}

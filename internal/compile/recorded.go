@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"context"
 	"encoding/json"
 	"image"
 	"slices"
@@ -14,6 +15,7 @@ import (
 // recordedAction is an action of a run, with what was observed around it.
 type recordedAction struct {
 	tool       string
+	traits     action.Traits
 	args       map[string]json.RawMessage // its own, but for the two targets
 	target, to *action.Target             // as they were asked for
 	expect     *action.Expect             // the one that it met
@@ -28,7 +30,7 @@ type recordedAction struct {
 }
 
 // actionsOf returns the attempts that did or read something. One whose effect was not the expected one still had it.
-func actionsOf(run *journal.Run, attempts []journal.Attempt) (actions []*recordedAction) {
+func (c *Compiler) actionsOf(ctx context.Context, run *journal.Run, attempts []journal.Attempt) (actions []*recordedAction) {
 	for _, attempt := range attempts {
 		if attempt.Intent == nil || attempt.Result == nil || attempt.Intent.Composite || strings.HasPrefix(attempt.Call.Name, action.RoutinePrefix) {
 			continue
@@ -47,6 +49,8 @@ func actionsOf(run *journal.Run, attempts []journal.Attempt) (actions []*recorde
 			return picture
 		}
 		a.readArgs(attempt.Call)
+		tool, _ := c.Engine.Tool(ctx, a.tool) // the loop's own, such as done, have no traits
+		a.traits = tool.Traits
 		actions = append(actions, a)
 	}
 	return actions

@@ -32,8 +32,6 @@ func simplify(actions []*recordedAction) []*recordedAction {
 // onlyLooks reports an action that only served the run's own driver.
 func (a *recordedAction) onlyLooks() bool {
 	switch a.tool {
-	case "observe", "ui_tree", "look_at_screen", "find_template", "list_processes", "list_dir", "list_choices", "mcp_read_more":
-		return true
 	case "screenshot":
 		return !a.writes()
 	case "read_text":
@@ -41,7 +39,7 @@ func (a *recordedAction) onlyLooks() bool {
 	case "window":
 		return a.text("op") == "focus" && !a.changed(action.WindowRestored)
 	}
-	return false
+	return a.traits.Explores
 }
 
 // restate turns a click that chose something into a select, which leaves alone what is chosen already.
@@ -50,16 +48,20 @@ func (a *recordedAction) restate() {
 	switch {
 	case !a.plainClick() || control == nil || control.Name == "":
 	case a.on(desktop.RoleTab, desktop.RoleRadio) && len(control.Ways) > 0 && control.Ways[0].Near == nil && !strings.Contains(control.Name, ">"):
-		a.tool, a.target, a.args = "select", nil, map[string]json.RawMessage{}
-		a.set("value", control.Name)
+		a.target = nil
+		a.becomeSelect(control.Name)
 	case a.on(desktop.RoleCheckBox):
 		for _, c := range a.result.Diff {
 			if c.Kind == action.StateChanged && c.Name == control.Name && (c.Now == action.NowChecked || c.Now == action.NowUnchecked) {
-				a.tool, a.args = "select", map[string]json.RawMessage{}
-				a.set("value", c.Now == action.NowChecked)
+				a.becomeSelect(c.Now == action.NowChecked)
 			}
 		}
 	}
+}
+
+func (a *recordedAction) becomeSelect(value any) {
+	a.tool, a.args = "select", map[string]json.RawMessage{"value": action.Encode(value)}
+	a.traits.Cancellable = true
 }
 
 func (a *recordedAction) cancels() bool {
@@ -80,7 +82,7 @@ func withoutCancelled(kept []*recordedAction, cancel *recordedAction) []*recorde
 		if menu || a.intent.Window.ID != in.ID && slices.Contains(a.checks, action.Expect{Window: in.Title}) && a.onlyOpened() {
 			return kept[:i]
 		}
-		if a.intent.Window.ID != in.ID || in.Kind != desktop.KindDialog || !slices.Contains([]string{"type", "select", "scroll"}, a.tool) {
+		if a.intent.Window.ID != in.ID || in.Kind != desktop.KindDialog || !a.traits.Cancellable {
 			break
 		}
 	}
@@ -167,8 +169,8 @@ func fromFirstTab(actions []*recordedAction) []*recordedAction {
 	if first == at || actions[first].on(desktop.RoleTab) {
 		return actions
 	}
-	back := &recordedAction{tool: "select", args: map[string]json.RawMessage{}, intent: action.Intent{Window: window, Input: true}}
+	back := &recordedAction{intent: action.Intent{Window: window, Input: true}}
 	back.result.Outcome = action.Confirmed
-	back.set("value", actions[at].leftTab())
+	back.becomeSelect(actions[at].leftTab())
 	return slices.Insert(actions, first, back)
 }

@@ -60,7 +60,7 @@ func (w *writer) nameWindows(lock []string) (names []string) {
 	w.windows = map[*recordedAction]string{}
 	for _, a := range w.actions {
 		in := a.intent.Window
-		if in == nil || a.tool == "launch" {
+		if in == nil || a.traits.OpensWindow {
 			continue
 		}
 		title := cmp.Or(in.Main, in.Title)

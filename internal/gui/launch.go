@@ -28,7 +28,8 @@ type launchArgs struct {
 }
 
 func (c *Controller) launchTool() action.Tool {
-	return define(c, "launch", action.Write, "Start a program, and wait up to 20 s for its window. Later actions work in it.",
+	return define(c, "launch", action.Write, action.Traits{ReadsBack: true, OpensWindow: true},
+		"Start a program, and wait up to 20 s for its window. Later actions work in it.",
 		func(ctx context.Context, o *operation, args launchArgs) (*action.Step, error) {
 			step := &action.Step{Intent: action.Intent{Input: true, Launch: append([]string{args.App}, args.Args...), Dir: o.Scope.Workspace}}
 			app, err := o.Desk.FindApp(ctx, args.App)
@@ -103,7 +104,7 @@ type notifyArgs struct {
 }
 
 func (c *Controller) notifyTool() action.Tool {
-	return define(c, "notify", action.Read,
+	return define(c, "notify", action.Read, action.Traits{Essential: true, Waits: true},
 		"Show the person an alert of up to 500 characters, on top and without taking the focus, for 10 s or timeout.",
 		func(_ context.Context, o *operation, args notifyArgs) (*action.Step, error) {
 			if n := len([]rune(strings.TrimSpace(args.Text))); n == 0 || n > maxNotice {

@@ -99,7 +99,11 @@ type observeArgs struct {
 }
 
 func (c *Controller) observeTool() action.Tool {
-	return define(c, "observe", action.Read,
+	traits := action.Traits{
+		Explores: true, Usual: []string{"window", "find", "page", "ocr"},
+		Brief: "List a window in full, or its lines with a text, and work in it.",
+	}
+	return define(c, "observe", action.Read, traits,
 		"Describe a window's elements with their refs, and list the other windows. A long scene comes in pages.",
 		func(_ context.Context, o *operation, args observeArgs) (*action.Step, error) {
 			if args.OCR {
@@ -118,7 +122,8 @@ type treeArgs struct {
 }
 
 func (c *Controller) treeTool() action.Tool {
-	return define(c, "ui_tree", action.Read, "List a window's control tree alone, with each element's box in pixels.",
+	return define(c, "ui_tree", action.Read, action.Traits{Explores: true},
+		"List a window's control tree alone, with each element's box in pixels.",
 		func(_ context.Context, o *operation, args treeArgs) (*action.Step, error) {
 			o.Sense = scene.TreeOnly
 			return reading("read the control tree", func(ctx context.Context, result *action.Result) error {
@@ -134,7 +139,7 @@ type lookArgs struct {
 }
 
 func (c *Controller) lookTool() action.Tool {
-	tool := define(c, "look_at_screen", action.Read,
+	tool := define(c, "look_at_screen", action.Read, action.Traits{Explores: true},
 		"Ask a vision model about the window. It is slow and can be wrong: use it only for what the scene does not show.",
 		func(_ context.Context, o *operation, args lookArgs) (*action.Step, error) {
 			if c.opts.Grounder == nil {

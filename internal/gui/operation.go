@@ -77,15 +77,15 @@ func (c *Controller) begin(ctx context.Context, req action.Request, writes bool)
 }
 
 // define declares a tool that needs the desktop.
-func define[A any](c *Controller, name string, effect action.Effect, description string,
+func define[A any](c *Controller, name string, effect action.Effect, traits action.Traits, description string,
 	prepare func(ctx context.Context, o *operation, args A) (*action.Step, error),
 ) action.Tool {
-	return defineChecked(c, name, effect, description, func(A) (action.Intent, error) { return action.Intent{}, nil }, prepare)
+	return defineChecked(c, name, effect, traits, description, func(A) (action.Intent, error) { return action.Intent{}, nil }, prepare)
 }
 
 // defineChecked is define for a tool whose arguments alone can be invalid or denied. Check returns the intent as far as
 // they tell it, so that the gate can judge that even where there is no desktop or target.
-func defineChecked[A any](c *Controller, name string, effect action.Effect, description string,
+func defineChecked[A any](c *Controller, name string, effect action.Effect, traits action.Traits, description string,
 	check func(args A) (action.Intent, error), prepare func(ctx context.Context, o *operation, args A) (*action.Step, error),
 ) action.Tool {
 	tool := action.Define(name, effect, description, func(ctx context.Context, req action.Request, args A) (*action.Step, error) {
@@ -107,7 +107,7 @@ func defineChecked[A any](c *Controller, name string, effect action.Effect, desc
 		}
 		return step, err
 	})
-	tool.Desktop = true
+	tool.Desktop, tool.Traits = true, traits
 	return tool
 }
 

@@ -67,7 +67,8 @@ func (a ClickArgs) press() (press, error) {
 }
 
 func (c *Controller) clickTool() action.Tool {
-	return define(c, "click", action.Write, "Click a target once it is enabled, still and on top, and report what changed.",
+	traits := action.Traits{Commits: true, Brief: "Click a target.", Usual: []string{"target", "x", "y", "count", "button", "expect", "repeat"}}
+	return define(c, "click", action.Write, traits, "Click a target once it is enabled, still and on top, and report what changed.",
 		func(ctx context.Context, o *operation, args ClickArgs) (*action.Step, error) {
 			p, err := args.press()
 			if err != nil {
@@ -181,7 +182,7 @@ type hoverArgs struct {
 }
 
 func (c *Controller) hoverTool() action.Tool {
-	return define(c, "hover", action.Write, "Rest the pointer on a target, to open its tooltip or submenu.",
+	return define(c, "hover", action.Write, action.Traits{}, "Rest the pointer on a target, to open its tooltip or submenu.",
 		func(ctx context.Context, o *operation, args hoverArgs) (*action.Step, error) {
 			at, err := o.Find(ctx, args.Target, toPoint)
 			if err != nil {
@@ -227,7 +228,7 @@ type DragArgs struct {
 }
 
 func (c *Controller) dragTool() action.Tool {
-	return define(c, "drag", action.Write, "Drag from a target to another with the left button. Both must show.",
+	return define(c, "drag", action.Write, action.Traits{}, "Drag from a target to another with the left button. Both must show.",
 		func(ctx context.Context, o *operation, args DragArgs) (*action.Step, error) {
 			there := o.Locator // the drop may be in another window, which is observed apart
 			to, err := there.Find(ctx, args.To, toPoint)

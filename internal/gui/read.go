@@ -32,7 +32,7 @@ type readTextArgs struct {
 }
 
 func (c *Controller) readTextTool() action.Tool {
-	return define(c, "read_text", action.Read,
+	return define(c, "read_text", action.Read, action.Traits{},
 		"Read a target's whole text or value (a table as rows), a region by OCR, or else all of the window. Never a password.",
 		func(ctx context.Context, o *operation, args readTextArgs) (*action.Step, error) {
 			switch {
@@ -161,7 +161,7 @@ type screenshotArgs struct {
 }
 
 func (c *Controller) screenshotTool() action.Tool {
-	return define(c, "screenshot", action.Read,
+	return define(c, "screenshot", action.Read, action.Traits{Brief: "See the screen, when its text is not enough."},
 		"Take a picture of the monitor, the named window or a region, with password fields blanked. With a path it is a write.",
 		func(_ context.Context, o *operation, args screenshotArgs) (*action.Step, error) {
 			path := filepath.Join(o.Scope.Scratch, fmt.Sprintf("screenshot-%d.png", time.Now().UnixMilli()))

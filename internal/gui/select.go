@@ -81,7 +81,11 @@ type selection struct {
 }
 
 func (c *Controller) selectTool() action.Tool {
-	return define(c, "select", action.Write,
+	traits := action.Traits{
+		ReadsBack: true, Cancellable: true, Commits: true, Usual: []string{"target", "value"},
+		Brief: `Choose an option or tab, set a check box to true or false, or follow a menu path such as "File > Save".`,
+	}
+	return define(c, "select", action.Write, traits,
 		"Pick an option of a drop-down or list, a tab or a radio button; set a check box; or follow a menu path. "+
 			"What is already chosen is left alone.",
 		func(ctx context.Context, o *operation, args SelectArgs) (*action.Step, error) {

@@ -26,7 +26,7 @@ type findTemplateArgs struct {
 }
 
 func (c *Controller) findTemplateTool() action.Tool {
-	return define(c, "find_template", action.Read,
+	return define(c, "find_template", action.Read, action.Traits{Explores: true},
 		"List where a picture shows on the screen or in the named window, best first, at any scaling from 100% to 200%.",
 		func(_ context.Context, o *operation, args findTemplateArgs) (*action.Step, error) {
 			if err := (match.Options{Threshold: args.Threshold}).Validate(); err != nil {

@@ -57,7 +57,11 @@ func writable(o *locate.Locator, at *locate.Spot) error {
 }
 
 func (c *Controller) typeTool() action.Tool {
-	return defineChecked(c, "type", action.Write,
+	traits := action.Traits{
+		ReadsBack: true, Cancellable: true, Secrets: []string{"text"}, Usual: []string{"target", "text", "append"},
+		Brief: "Replace a target's text, or type at the caret. It presses no Enter or Tab.",
+	}
+	return defineChecked(c, "type", action.Write, traits,
 		"Enter text and read it back. With a target, its content is replaced unless append is true. Tabs and line breaks "+
 			"press no key, and a one-line field refuses them: use key for Enter. {{secret:NAME}} enters a configured secret.",
 		TypeArgs.intent, func(ctx context.Context, o *operation, args TypeArgs) (_ *action.Step, err error) {

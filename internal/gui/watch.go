@@ -39,7 +39,7 @@ func waitTool() action.Tool {
 			}
 			return reading("wait for "+req.Expect.String(), func(context.Context, *action.Result) error { return nil }), nil
 		})
-	tool.Desktop = true
+	tool.Desktop, tool.Traits = true, action.Traits{Essential: true, Waits: true}
 	return tool
 }
 

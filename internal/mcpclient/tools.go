@@ -100,9 +100,10 @@ func (p *Pool) Actions() []action.Tool {
 						Detail: fmt.Sprintf("there is no MCP server %q in the configuration", args.Server)}
 				}
 				return p.servers[i].prepareByName(ctx, req, args)
-			}),
+			}).With(action.Traits{Commits: true, Secrets: []string{"arguments"}}),
 		action.Define("mcp_read_more", action.Read,
-			fmt.Sprintf("Read on in an MCP tool's answer that was cut. The last %d are kept.", keptAnswers), p.prepareReadMore),
+			fmt.Sprintf("Read on in an MCP tool's answer that was cut. The last %d are kept.", keptAnswers), p.prepareReadMore).
+			With(action.Traits{Explores: true}),
 	}
 	if len(names) == 0 {
 		for i := range tools {

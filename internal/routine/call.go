@@ -13,12 +13,6 @@ import (
 	"deskbot/internal/shell"
 )
 
-// revealing lists the arguments in which each built-in tool fills in secrets.
-var revealing = map[string][]string{
-	"type": {"text"}, "write_file": {"content"}, "edit_file": {"old_text", "new_text"}, "shell_exec": {"command"},
-	"http_post": {"url", "json", "fields", "headers"}, "mcp_call": {"arguments"},
-}
-
 // filling turns one step into a call. YAML alone would take 007 and 1.50 for numbers, so the tool's schema says what is
 // a text, and a text stays as it was written.
 type filling struct {
@@ -65,7 +59,7 @@ func (s *Step) call(tool action.Tool, values Values) (action.Call, error) {
 }
 
 func (s *Step) placementOf(tool action.Tool, argument string) placement {
-	here := placement{reveals: tool.Server != "" || slices.Contains(revealing[s.Action], argument)}
+	here := placement{reveals: tool.Server != "" || slices.Contains(tool.Secrets, argument)}
 	switch s.Action + "." + argument {
 	case "shell_exec.command":
 		here.quote = shell.Native().Quote

@@ -103,3 +103,20 @@ func FuzzRoutine(f *testing.F) {
 		}
 	})
 }
+
+func TestALastDesktopStepNeedsAnExpectUnlessItReadsBack(t *testing.T) {
+	tools := builtIn(t)
+	tools["swipe"] = action.Tool{Effect: action.Write, Desktop: true} // a new action, with no traits
+	for name, needs := range map[string]bool{
+		"swipe": true, "click": true, "key": true, "drag": true, "scroll": true, "hover": true,
+		"type": false, "select": false, "launch": false, "window": false, "list_choices": false, "write_file": false,
+	} {
+		r, err := Parse(withStep("{action: "+name+"}"), "r.yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := (&Session{routine: r, tools: tools}).CheckCommit(); (err != nil) != needs {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}

@@ -89,7 +89,7 @@ func (s *Session) CheckCommit() error {
 		case step.checked():
 			return nil
 		case !s.tools.writes(step):
-		case slices.Contains([]string{"click", "key", "drag", "scroll", "hover"}, step.Action):
+		case s.tools[step.Action].Desktop && !s.tools[step.Action].ReadsBack:
 			return r.errorAt(step.Line, "a row is finished only when its last step is confirmed, so give this one an "+
 				`expect, such as {text: "Saved {{name}}"}`)
 		default:

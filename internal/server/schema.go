@@ -3,7 +3,6 @@ package server
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -14,12 +13,8 @@ import (
 // and the common arguments are listed only where they are of use. Every tool still takes them all.
 const explainedTool = "click"
 
-var (
-	// expecting are the tools that list expect, timeout and repeat.
-	expecting = []string{"click", "key", "select", "mcp_call"}
-	// rareTargetKeys are listed on explainedTool alone.
-	rareTargetKeys = []string{"near", "nth", "partial", "window", "template", "anchor", "offset", "describe", "nx", "ny"}
-)
+// rareTargetKeys are listed on explainedTool alone.
+var rareTargetKeys = []string{"near", "nth", "partial", "window", "template", "anchor", "offset", "describe", "nx", "ny"}
 
 // listedSchema is a tool's schema for MCP hosts. It forbids no further keys, since a host may validate a call against it.
 func listedSchema(tool action.Tool) *jsonschema.Schema {
@@ -52,10 +47,10 @@ func isListed(tool action.Tool, argument string) bool {
 		return true
 	case argument == "window": // a target can name its own
 		return tool.Name == explainedTool || !slices.Contains(tool.Schema.Required, "target")
-	case argument == "timeout" && strings.Contains(tool.Description, "timeout"):
+	case argument == "timeout" && tool.Waits:
 		return true
 	}
-	return argument != "comment" && slices.Contains(expecting, tool.Name)
+	return argument != "comment" && tool.Commits
 }
 
 // withoutWords returns a copy of a schema that has no descriptions.

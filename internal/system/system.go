@@ -32,18 +32,20 @@ func Tools(o Options) []action.Tool {
 	}
 	return []action.Tool{
 		action.Define("read_file", action.Read, "Read a text file in the workspace, or a sheet of an .xlsx workbook as CSV "+
-			"rows. Files up to 32 MB, in pages of 20,000 characters.", o.readFile),
-		action.Define("list_dir", action.Read, "List a folder of the workspace, in pages of 20,000 characters.", o.listDir),
+			"rows. Files up to 32 MB, in pages of 20,000 characters.", o.readFile).With(action.Traits{Headless: true}),
+		action.Define("list_dir", action.Read, "List a folder of the workspace, in pages of 20,000 characters.", o.listDir).
+			With(action.Traits{Headless: true, Explores: true}),
 		action.Define("write_file", action.Write, "Make or replace a text file in the workspace, with its folders. "+
-			"Up to 32 MB.", writeFile),
+			"Up to 32 MB.", writeFile).With(action.Traits{Headless: true, Secrets: []string{"content"}}),
 		action.Define("edit_file", action.Write, "Replace text in a file of the workspace. old_text must occur exactly "+
-			"once, unless all is true.", editFile),
-		action.Define("list_processes", action.Read, "List the running processes.", o.listProcesses),
+			"once, unless all is true.", editFile).With(action.Traits{Headless: true, Secrets: []string{"old_text", "new_text"}}),
+		action.Define("list_processes", action.Read, "List the running processes.", o.listProcesses).With(action.Traits{Explores: true}),
 		action.Define("shell_exec", action.Write, "Run a line in "+shellName()+" with no input, for up to 10 minutes or "+
 			"timeout. Returns the first and last 10 KB of its output. What it leaves running is ended: start programs "+
-			"with launch.", o.shellExec),
+			"with launch.", o.shellExec).With(action.Traits{Headless: true, Waits: true, Secrets: []string{"command"}}),
 		action.Define("http_post", action.Write, "POST json, or files (up to 32 MB in all), to a URL in safety.http_allow. "+
-			"Waits 30 s or timeout, and returns the first 20 KB of the answer.", httpPost),
+			"Waits 30 s or timeout, and returns the first 20 KB of the answer.", httpPost).
+			With(action.Traits{Waits: true, Secrets: []string{"url", "json", "fields", "headers"}}),
 	}
 }
 
