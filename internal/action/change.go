@@ -35,8 +35,12 @@ const (
 
 // The values of Now in a change of state.
 const (
-	NowChecked, NowUnchecked   = "checked", "unchecked"
-	NowSelected, NowUnselected = "selected", "unselected"
-	NowExpanded, NowCollapsed  = "expanded", "collapsed"
-	NowDisabled, NowEnabled    = "disabled", "enabled"
+	NowChecked    = "checked"
+	NowUnchecked  = "unchecked"
+	NowSelected   = "selected"
+	NowUnselected = "unselected"
+	NowExpanded   = "expanded"
+	NowCollapsed  = "collapsed"
+	NowDisabled   = "disabled"
+	NowEnabled    = "enabled"
 )
