@@ -32,16 +32,14 @@ func simplify(actions []*recordedAction) []*recordedAction {
 // onlyLooks reports an action that only served the run's own driver.
 func (a *recordedAction) onlyLooks() bool {
 	switch a.tool {
-	case "observe", "ui_tree", "look_at_screen", "find_template", "list_processes", "list_dir", "list_choices", "mcp_read_more":
-		return true
 	case "screenshot":
 		return !a.writes()
 	case "read_text":
 		return a.args["region"] != nil
 	case "window":
-		return a.text("op") == "focus" && !slices.ContainsFunc(a.result.Changes, func(c string) bool { return strings.HasSuffix(c, "was restored") })
+		return a.text("op") == "focus" && !a.changed(action.WindowRestored)
 	}
-	return false
+	return a.traits.Explores
 }
 
 // restate turns a click that chose something into a select, which leaves alone what is chosen already.
@@ -50,16 +48,20 @@ func (a *recordedAction) restate() {
 	switch {
 	case !a.plainClick() || control == nil || control.Name == "":
 	case a.on(desktop.RoleTab, desktop.RoleRadio) && len(control.Ways) > 0 && control.Ways[0].Near == nil && !strings.Contains(control.Name, ">"):
-		a.tool, a.target, a.args = "select", nil, map[string]json.RawMessage{}
-		a.set("value", control.Name)
+		a.target = nil
+		a.becomeSelect(control.Name)
 	case a.on(desktop.RoleCheckBox):
-		for _, f := range a.transitions() {
-			if f.name == control.Name && (f.now == "checked" || f.now == "unchecked") {
-				a.tool, a.args = "select", map[string]json.RawMessage{}
-				a.set("value", f.now == "checked")
+		for _, c := range a.result.Diff {
+			if c.Kind == action.StateChanged && c.Name == control.Name && (c.Now == action.NowChecked || c.Now == action.NowUnchecked) {
+				a.becomeSelect(c.Now == action.NowChecked)
 			}
 		}
 	}
+}
+
+func (a *recordedAction) becomeSelect(value any) {
+	a.tool, a.args = "select", map[string]json.RawMessage{"value": action.Encode(value)}
+	a.traits.Cancellable = true
 }
 
 func (a *recordedAction) cancels() bool {
@@ -75,11 +77,12 @@ func withoutCancelled(kept []*recordedAction, cancel *recordedAction) []*recorde
 		if in == nil || a.intent.Window == nil {
 			break
 		}
-		menu := i == len(kept)-1 && slices.Contains(a.result.Changes, "menu opened") && slices.Contains(cancel.result.Changes, "menu closed")
+		menu := i == len(kept)-1 && slices.Contains(a.result.Diff, action.Change{Kind: action.WindowOpened, WindowKind: desktop.KindMenu}) &&
+			slices.Contains(cancel.result.Diff, action.Change{Kind: action.WindowClosed, WindowKind: desktop.KindMenu})
 		if menu || a.intent.Window.ID != in.ID && slices.Contains(a.checks, action.Expect{Window: in.Title}) && a.onlyOpened() {
 			return kept[:i]
 		}
-		if a.intent.Window.ID != in.ID || in.Kind != desktop.KindDialog || !slices.Contains([]string{"type", "select", "scroll"}, a.tool) {
+		if a.intent.Window.ID != in.ID || in.Kind != desktop.KindDialog || !a.traits.Cancellable {
 			break
 		}
 	}
@@ -137,9 +140,9 @@ func approach(kept []*recordedAction, typing *recordedAction) (start int, cleare
 
 // leftTab returns the tab that the action switched away from, or "".
 func (a *recordedAction) leftTab() string {
-	for _, f := range a.transitions() {
-		if a.on(desktop.RoleTab) && f.role == desktop.RoleTab && f.now == "not selected" {
-			return f.name
+	for _, c := range a.result.Diff {
+		if a.on(desktop.RoleTab) && c.Kind == action.StateChanged && c.Role == desktop.RoleTab && c.Now == action.NowUnselected {
+			return c.Name
 		}
 	}
 	return ""
@@ -151,7 +154,7 @@ func withoutTabPassed(kept []*recordedAction, next *recordedAction) []*recordedA
 	if last < 0 || !kept[last].on(desktop.RoleTab) || next.leftTab() == "" || next.leftTab() != kept[last].intent.Control.Name {
 		return kept
 	}
-	next.result.Changes = kept[last].result.Changes // they name the tab that the work was on
+	next.result.Diff = kept[last].result.Diff // they name the tab that the work was on
 	return kept[:last]
 }
 
@@ -166,8 +169,8 @@ func fromFirstTab(actions []*recordedAction) []*recordedAction {
 	if first == at || actions[first].on(desktop.RoleTab) {
 		return actions
 	}
-	back := &recordedAction{tool: "select", args: map[string]json.RawMessage{}, intent: action.Intent{Window: window, Input: true}}
+	back := &recordedAction{intent: action.Intent{Window: window, Input: true}}
 	back.result.Outcome = action.Confirmed
-	back.set("value", actions[at].leftTab())
+	back.becomeSelect(actions[at].leftTab())
 	return slices.Insert(actions, first, back)
 }
