@@ -49,7 +49,7 @@ func TestASmallModelsRunIsVerifiedAndBecomesARoutine(t *testing.T) {
 		}
 		mustSay(d.t, string(server.Requests()[0].Format), `"Name"`, `"Germany"`)
 
-		smallModel(d.t, d.Desk, `{"routine":"Subscribe {{name}} from {{country}}."}`, `{"name":"Bob","country":"Germany"}`)
+		smallModel(d.t, d.Desk, `{"routine":"Subscribe {{name}} from {{country}}. (name, country)"}`, `{"name":"Bob","country":"Germany"}`)
 		end, _ = mustEnd(d.Desk, journal.Done, 0, "--yes", "Subscribe Bob, who is from Germany.")
 		d.form.AwaitEvents("Save", "Save")
 		d.form.AwaitField("Status", "Saved Bob")

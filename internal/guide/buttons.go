@@ -73,7 +73,7 @@ func (t *task) commitRank(c *control) int {
 	})
 	rank := 0
 	switch {
-	case vocab.Declining.In(c.label) || vocab.Dismissing.In(c.label) && !vocab.Saving.In(c.label) || words > 4:
+	case vocab.Declining.In(c.label) || vocab.Dismissing.In(c.label) && !vocab.Saving.In(c.label) || words > 4 && !vocab.Submitting.In(c.label):
 		return 0
 	case told && !advancing.In(c.label) && !vocab.Adding.In(c.label):
 		rank = 60 + 2*words

@@ -28,6 +28,9 @@ func (g *guide) groundTick(f *field, proposed string, taken []span, form []*fiel
 		}
 	}
 	denied := t.says(unsetting, c.span) && !unsetting.In(f.label)
+	if unsetting.In(f.label) && t.says(unsetting, c.span) && proposed == "" && m.Share == 1 {
+		proposed = "true" // "Turn off sync" is ticked for "with sync turned off"
+	}
 	listed := len(whole) > 0 && t.says(setting, span{End: whole[0].Start})
 	switch {
 	case denied && (proposed != "" || m.Share == 1 || listed):

@@ -71,8 +71,7 @@ func (g *guide) enter(ctx context.Context, e *entry) error {
 		return err
 	}
 	result, err := g.doAt(ctx, c, call)
-	// The last field's list of suggestions may have come late, and taken the click. Nothing was entered then.
-	if err == nil && (result.Error == action.FocusLost && f.kind == textField || result.Error == action.TargetCovered && !result.Sent) {
+	if err == nil && isMishap(e, result) {
 		if err = g.closeSuggestions(ctx); err == nil {
 			result, err = g.doAt(ctx, c, call)
 		}
@@ -89,6 +88,14 @@ func (g *guide) enter(ctx context.Context, e *entry) error {
 		return g.closeSuggestions(ctx)
 	}
 	return nil
+}
+
+// isMishap reports an entry that can safely be made once more: a late list of suggestions took the click, or the program
+// filled the field in as it got the focus. Typing replaces what a field holds.
+func isMishap(e *entry, result action.Result) bool {
+	oneLine := e.field.kind == textField && !e.field.is(desktop.Multiline)
+	prefilled := result.Actual != nil && *result.Actual != e.value && strings.HasSuffix(*result.Actual, e.value)
+	return oneLine && (prefilled || result.Error == action.FocusLost) || result.Error == action.TargetCovered && !result.Sent
 }
 
 // entering returns the control that takes an entry, and the action that gives it.

@@ -95,52 +95,76 @@ func tabKey(c *control) string {
 	return c.tab.key
 }
 
-// survey returns the page with the controls of its other tabs, each of which it opens once.
+// survey returns the page with the controls of its other tabs. It opens each at most once, and no more of them than the
+// task needs, since some programs store a tab's defaults once it has been shown.
 func (g *guide) survey(ctx context.Context, p *page) (*page, error) {
 	tabs := p.tabs()
-	if tabs == nil || g.DryRun || g.tabs[p.place()] == nil && !g.needsOtherTabs(p) {
+	if tabs == nil || g.DryRun {
 		return p, nil
 	}
 	current := tabs[slices.IndexFunc(tabs, (*control).chosen)]
-	seen, known := g.tabs[p.place()]
-	if !known {
-		seen = map[string][]*control{}
-		g.tabs[p.place()] = seen
-		for _, tab := range tabs {
-			if tab == current || !tab.enabled() {
-				continue
-			}
-			opened, err := g.openTab(ctx, tab)
-			if err != nil {
-				return nil, err
-			}
-			if !opened {
-				break
-			}
-			seen[tab.key] = g.page.controls
+	if g.tabs[p.place()] == nil {
+		g.tabs[p.place()] = map[string][]*control{}
+	}
+	seen := g.tabs[p.place()]
+	seen[current.key] = p.controls
+	if g.tried[p.place()+"tabs"] || !g.needsOtherTabs(p) {
+		return p.withTabs(seen), nil
+	}
+	named := func(c *control) int { return min(len(g.task.names(c.label)), 1) }
+	slices.SortStableFunc(tabs, func(a, b *control) int { return named(b) - named(a) })
+	for _, tab := range tabs {
+		if _, known := seen[tab.key]; known || !tab.enabled() || g.hasFieldsForTask(p.withTabs(seen)) {
+			continue
 		}
-		if _, err := g.openTab(ctx, current); err != nil {
+		opened, err := g.openTab(ctx, tab)
+		if err != nil {
 			return nil, err
 		}
-		p = g.page
+		if !opened { // they are no tabs to leaf through
+			g.tried[p.place()+"tabs"] = true
+			break
+		}
+		seen[tab.key], g.form.rounds = g.page.controls, min(g.form.rounds, maxRounds-1)
 	}
-	seen[current.key] = p.controls
+	if _, err := g.openTab(ctx, current); err != nil {
+		return nil, err
+	}
+	return g.page.withTabs(seen), nil
+}
+
+// withTabs returns the page with the controls that were seen on its other tabs.
+func (p *page) withTabs(seen map[string][]*control) *page {
 	whole := &page{scene: p.scene, window: p.window, menuBar: p.menuBar, controls: slices.Clone(p.controls)}
-	for _, tab := range tabs {
+	for _, tab := range p.tabs() {
 		for _, c := range seen[tab.key] {
 			common := slices.ContainsFunc(p.controls, func(o *control) bool { return o.key == c.key && (o.Box == c.Box || o.Node != "" && o.Node == c.Node) })
-			if tab.key != current.key && !common {
+			if !tab.chosen() && !common {
 				hidden := *c
 				hidden.elsewhere = true
 				whole.controls = append(whole.controls, &hidden)
 			}
 		}
 	}
-	return whole, nil
+	return whole
 }
 
-// needsOtherTabs reports that the chosen tab does not do for the task. Tabs are not opened without need, since some
-// programs store a tab's defaults once it has been shown.
+// hasFieldsForTask reports that each part of the task which is still open names a field of the page, if a disabled one.
+func (g *guide) hasFieldsForTask(p *page) bool {
+	t := g.task
+	var named []span
+	for _, c := range p.where(desktop.RoleTextBox, desktop.RoleComboBox, desktop.RoleCheckBox, desktop.RoleRadio) {
+		if m := t.mention(c.label); m.Share >= enough && !g.form.has(&field{control: c}) {
+			named = append(named, m.Spans...)
+		}
+	}
+	return len(named) > 0 && !slices.ContainsFunc(t.clauses, func(c clause) bool {
+		open := overlapsAny(t.unplaced(), c.span) || len(t.values) == 0 && !t.passive(c) && !t.says(acting+" "+pressing, c.span)
+		return open && !overlapsAny(named, c.span)
+	})
+}
+
+// needsOtherTabs reports that the chosen tab does not do for the task.
 func (g *guide) needsOtherTabs(p *page) bool {
 	t := g.task
 	switch {
@@ -193,14 +217,16 @@ func (g *guide) doAt(ctx context.Context, c *control, call func(action.Target) a
 }
 
 // scrollOn moves down a form whose toolkit lists only the fields in view, until one comes that the rest of the task names.
-// The wheel turns over a label, since over a field it may change the value.
+// The wheel turns over a label or a check box, since over other fields it may change the value.
 func (g *guide) scrollOn(ctx context.Context, p *page, rest string) (bool, error) {
 	if g.DryRun || slices.ContainsFunc(p.controls, func(c *control) bool { return c.State.Has(desktop.Offscreen) }) {
 		return false, nil
 	}
 	for range maxScrolls {
 		before := g.page
-		labels := slices.DeleteFunc(before.scene.Elements(), func(e *scene.Element) bool { return !e.IsLabel() || e.Pane.Window.ID != p.window.ID })
+		labels := slices.DeleteFunc(before.scene.Elements(), func(e *scene.Element) bool {
+			return !e.IsLabel() && !e.Is(desktop.RoleCheckBox) || e.Pane.Window.ID != p.window.ID
+		})
 		if len(labels) < minScrolling {
 			break
 		}
@@ -223,7 +249,7 @@ func (g *guide) scrollOn(ctx context.Context, p *page, rest string) (bool, error
 }
 
 const (
-	minScrolling = 6 // labels of a form that may go on below its window
+	minScrolling = 5 // labels of a form that may go on below its window
 	maxScrolls   = 10
 )
 

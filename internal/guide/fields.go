@@ -75,7 +75,6 @@ func (p *page) fieldOf(c *control) *field {
 	f := &field{control: c, name: c.label, value: c.Value}
 	switch {
 	case c.Is(desktop.RoleTextBox) && !c.State.Has(desktop.ReadOnly), c.Is(desktop.RoleComboBox) && c.Editable():
-		f.name = cmp.Or(f.name, cleanLabel(c.Row))
 		if f.name == "" && p.menuBar != nil && !c.State.Has(desktop.Multiline) { // a toolbar's zoom or font
 			return nil
 		}
@@ -121,12 +120,26 @@ func (g *guide) dataFields(p *page) []*field {
 	if p.isEditor() {
 		return slices.DeleteFunc(all, func(f *field) bool { return !f.is(desktop.Multiline) || f.Drawn })
 	}
-	data := slices.DeleteFunc(slices.Clone(all), func(f *field) bool { return f.kind == textField && vocab.Searching.In(f.name) })
+	data := slices.DeleteFunc(slices.Clone(all), func(f *field) bool { return p.isLookup(f, all) })
 	if g.task.asksFor(vocab.Searching) && !slices.ContainsFunc(data, func(f *field) bool { return f.kind == textField }) {
 		return all
 	}
 	return data
 }
+
+// isLookup reports a box that only finds something: one named so, or a nameless one beside a button of its own.
+func (p *page) isLookup(f *field, all []*field) bool {
+	if f.kind != textField || f.label != "" {
+		return f.kind == textField && vocab.Searching.In(f.name)
+	}
+	return slices.ContainsFunc(p.buttons(), func(b *control) bool {
+		beside := b.Box.Inset(-besideGap).Overlaps(f.Box) && b.Box.Min.Y < f.Box.Max.Y && f.Box.Min.Y < b.Box.Max.Y
+		return beside && (vocab.Searching.In(b.label) || len(all) > 1 && !(vocab.Accepting+" "+vocab.Submitting).In(b.label) && f.Paged)
+	})
+}
+
+// besideGap is the most pixels between a box and its own button.
+const besideGap = 12
 
 // isEditor reports a window whose text is its document.
 func (p *page) isEditor() bool {

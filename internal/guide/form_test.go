@@ -194,3 +194,20 @@ func TestNoReplyMakesUpAValue(t *testing.T) {
 		}
 	})
 }
+
+func TestTheSurveyOfTabsEndsAtTheOneThatFits(t *testing.T) {
+	r := newRig("Settings", tab("General"), tab("Display"), tab("Colours"), box("Owner", "Ann").on("General"),
+		tick("Virtual desktop").on("Display"), box("Theme", "").on("Colours"), button("OK", saves("Saved")))
+	r.tab, r.replies = "General", []string{`{"Virtual desktop":true}`}
+	r.run(t, "Turn on the virtual desktop.", journal.Done, "Owner=Ann; Virtual desktop")
+	if slices.Contains(r.calls, "select Colours") {
+		t.Error(r.calls)
+	}
+}
+
+func TestTheTaskItselfIsNoValue(t *testing.T) {
+	const task = "The badge reader works again, so mark its issue as resolved."
+	r := newRig("Issues", box("Title", ""), button("Save", saves("Saved")))
+	r.replies = []string{`{"Title":"` + task + `"}`}
+	r.run(t, task, journal.Stuck)
+}

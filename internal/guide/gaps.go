@@ -65,17 +65,22 @@ func (t *task) unexplained() (open []clause) {
 				from = max(from, s.End)
 			}
 		}
-		first := !slices.ContainsFunc(slices.Concat(t.values, t.pressed), func(s span) bool { return s.Start < c.End })
+		first := t.isPreface(c) || len(t.values) == 0 && !slices.ContainsFunc(t.pressed, func(s span) bool { return s.Start < c.End })
 		command := from == c.Start && t.says(acting+" "+pressing, c.span)
 		least := 2.0
-		if from == c.Start {
+		if from == c.Start && !t.says(altering, c.span) {
 			least = 1
 		}
-		if !first && !command && !t.passive(c) && t.strangeWords(span{Start: from, End: c.End}) >= least {
+		if !first && !command && !t.passive(c) && !t.isNews(c) && t.strangeWords(span{Start: from, End: c.End}) >= least {
 			open = append(open, c)
 		}
 	}
 	return open
+}
+
+// isNews reports an opening clause that only tells what has happened, as "Tom has left" does.
+func (t *task) isNews(c clause) bool {
+	return c == t.clauses[0] && len(t.clauses) > 1 && (t.says("has have", c.span) && !t.says("has-a has-an has-the", c.span) || strings.HasSuffix(t.text(c.span), "了"))
 }
 
 // strangeWords counts the words in a part of the task that are neither usual nor on the screen.

@@ -145,11 +145,11 @@ func (p *page) of(e *scene.Element) *control {
 	return nil
 }
 
-// buttons lists what can be pressed outside the rows of a table. In pixels, a flat button looks like any text.
+// buttons lists what can be pressed outside the records of a table. In pixels, a flat button looks like any text.
 func (p *page) buttons() []*control {
 	return slices.DeleteFunc(slices.Clone(p.controls), func(c *control) bool {
 		flat := c.Drawn && c.Is(desktop.RoleText) && len(vocab.Parse(c.label).Tokens) <= 3 && !c.Pane.HasTree
-		return c.label == "" || c.Parent.Is(desktop.RoleRow) || !c.Is(desktop.RoleButton) && !flat
+		return c.label == "" || !c.Is(desktop.RoleButton) && !flat || c.Parent.Is(desktop.RoleRow) && (p.hasTwin(c) || len(c.Parent.Children) > 4)
 	})
 }
 

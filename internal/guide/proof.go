@@ -93,7 +93,7 @@ func (g *guide) answerBox(ctx context.Context, before *page, m *move, message st
 	box, own := g.page, g.own(message)
 	buttons := box.buttons()
 	button := box.button(agreeing + " " + vocab.Saving)
-	trouble := vocab.Trouble.In(own) || vocab.Set("error warning 错误 警告").In(box.window.Title)
+	trouble := vocab.SaysTrouble(own) || vocab.Set("error warning 错误 警告").In(box.window.Title)
 	if len(buttons) == 1 {
 		button = buttons[0]
 	} else if asked := g.chosenButton(box, message); asked != nil {

@@ -115,7 +115,7 @@ func TestARoutineComesFirst(t *testing.T) {
 		r.opts.Routines = []Routine{{Tool: "routine__add", Name: "add", Description: "Add a customer", Params: []Param{{Name: "name"}}}}
 		return r
 	}
-	const chosen, ada = `{"routine":"Add a customer"}`, `{"name":"Ada"}`
+	const chosen, ada = `{"routine":"Add a customer (name)"}`, `{"name":"Ada"}`
 	r := with(chosen, ada)
 	if end := r.run(t, "Add the customer Ada.", journal.Done); !end.Verified || !slices.Equal(r.calls, []string{`routine__add {"name":"Ada"}`}) {
 		t.Error(end, r.calls)

@@ -63,7 +63,7 @@ func (g *guide) isBeside(label string, own vocab.Mention) bool {
 		return len(own.Spans) > 0 && !slices.ContainsFunc(own.Spans, func(s span) bool { return !overlapsAny(spans, s) })
 	}
 	if only(t.words(vocab.Adding + " " + altering + " " + vocab.Removing + " " + opening)) {
-		return own.Share < 1
+		return own.Share < 1 || only(t.pressed) && !vocab.Adding.In(label) && !vocab.Removing.In(label)
 	}
 	here := slices.Concat(t.pressed, t.mention(g.page.window.Title).Spans)
 	return only(here) && !(vocab.Adding + " " + acting).In(label) && !t.isLiteral(own.Spans[0])

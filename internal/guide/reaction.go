@@ -60,7 +60,7 @@ func first(lines []string, test func(string) bool) string {
 // outweighs a word of success; a new page may explain its own fields in such words.
 func (g *guide) inWords(before, after *page, prose []string, row string) reaction {
 	yes := first(prose, func(line string) bool { return vocab.SaysStored(g.own(line)) })
-	troubles := slices.DeleteFunc(slices.Clone(prose), func(line string) bool { return !vocab.Trouble.In(g.own(line)) })
+	troubles := slices.DeleteFunc(slices.Clone(prose), func(line string) bool { return !vocab.SaysTrouble(g.own(line)) })
 	question, agree := first(prose, vocab.Asks), after.button(agreeing)
 	sameWindow := after.window.ID == before.window.ID
 	switch {

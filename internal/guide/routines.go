@@ -34,6 +34,15 @@ func (r Routine) words() string {
 	return strings.NewReplacer("-", " ", "_", " ", "{{", "", "}}", "").Replace(r.Name + ": " + r.Description)
 }
 
+// caption is the routine as the model gets it.
+func (r Routine) caption() string {
+	var names []string
+	for _, p := range r.Params {
+		names = append(names, p.Name)
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", cmp.Or(r.Description, r.Name), strings.Join(names, ", ")), " ()")
+}
+
 // tryRoutine runs the saved routine that does all of the task, and reports whether there was one.
 func (g *guide) tryRoutine(ctx context.Context) (bool, error) {
 	likely := g.likelyRoutines()
@@ -42,7 +51,7 @@ func (g *guide) tryRoutine(ctx context.Context) (bool, error) {
 	}
 	var choices []string
 	for _, r := range likely {
-		choices = append(choices, cmp.Or(r.Description, r.Name))
+		choices = append(choices, r.caption())
 	}
 	at, err := g.choose(ctx, routineRules, "Task: "+g.task.Text, "routine", append(choices, noneOfThese))
 	if err != nil || at < 0 || at == len(likely) {

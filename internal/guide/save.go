@@ -87,12 +87,21 @@ func (g *guide) commitMove(ctx context.Context, p *page, button *control) (*move
 		return nil, nil
 	}
 	var moves []*move
-	buttons := slices.DeleteFunc(p.buttons(), func(c *control) bool { return c.elsewhere || !c.enabled() })
+	buttons := slices.DeleteFunc(p.buttons(), func(c *control) bool {
+		before := slices.ContainsFunc(g.form.entries, func(e *entry) bool {
+			return c.Box.Max.Y <= e.field.Box.Min.Y || c.Box.Max.X <= e.field.Box.Min.X && c.Box.Min.Y < e.field.Box.Max.Y
+		})
+		return c.elsewhere || !c.enabled() || before && c.Paged
+	})
 	for _, c := range buttons {
 		if m := g.moveOf(c); m.exact || !risky.In(c.label) && (m.score >= 1 || len(buttons) <= 3 && p.tabs() == nil) {
 			m.score++
 			moves = append(moves, m)
 		}
+	}
+	if len(moves) == 0 && slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.field.Paged }) && len(p.fields()) > 2 {
+		return nil, g.halt(journal.Failed, "No button was found that saves the form. Name it in the task, or press it by hand.",
+			"找不到保存表单的按钮。请在任务中写明按钮名称，或手动按下。")
 	}
 	if len(moves) == 0 && len(p.fields()) > 2 { // settings, of which a text counts once its field is left
 		_, err := g.do(ctx, keyCall("tab"))
@@ -130,7 +139,8 @@ func (g *guide) turnPage(ctx context.Context, p *page, next *control) error {
 // placeGap looks for where a value of the task belongs, before the form is saved without it.
 func (g *guide) placeGap(ctx context.Context, p *page, gaps []span) error {
 	moves := slices.DeleteFunc(g.usable(p, slices.Concat(g.controlMoves(p), g.rowMoves(p))), func(m *move) bool {
-		reveals := m.control.Is(desktop.RoleButton, desktop.RoleTab) && vocab.Set("advanced more details 高级 更多 详细").In(m.label)
+		reveals := m.control.Is(desktop.RoleButton, desktop.RoleTab) && !m.control.elsewhere && !unsetting.In(m.label) &&
+			vocab.Set("advanced more details 高级 更多 详细").In(m.label)
 		if reveals {
 			m.score = max(m.score, enough)
 		}
@@ -148,7 +158,7 @@ func (g *guide) placeGap(ctx context.Context, p *page, gaps []span) error {
 	}
 	answer, err := g.askPerson(ctx, "No field was found for %q. Save the form without it? (yes/no)",
 		"找不到可以填写“%s”的字段。不填它，直接保存表单吗？（是/否）", rest)
-	if err == nil && vocab.Set("y yes 是 好").In(answer) && !vocab.Trouble.In(answer) {
+	if err == nil && vocab.Set("y yes 是 好").In(answer) && !vocab.SaysTrouble(answer) {
 		g.task.known = append(g.task.known, gaps...)
 		return nil
 	}

@@ -249,13 +249,13 @@ func (g *guide) answerMessage(ctx context.Context, p *page) (bool, error) {
 	}
 	buttons := p.buttons()
 	message := p.message()
-	if next := cmp.Or(p.nextButton(), p.button("finish 完成")); next != nil && !vocab.Trouble.In(message) && len(g.done) > 0 {
+	if next := cmp.Or(p.nextButton(), p.button("finish 完成")); next != nil && !vocab.SaysTrouble(message) && len(g.done) > 0 {
 		if vocab.Submitting.In(next.label) {
 			return true, g.commit(ctx, p, g.moveOf(next))
 		}
 		return true, g.perform(ctx, p, &move{text: next.label, label: next.label, control: next, score: 1})
 	}
-	if len(buttons) != 1 || vocab.Trouble.In(message) || g.tried[p.place()+message] {
+	if len(buttons) != 1 || vocab.SaysTrouble(message) || g.tried[p.place()+message] {
 		return false, g.halt(journal.Failed, "The program says %s. Answer it, and run the task again.",
 			"程序提示：%s。请先处理，再重新运行任务。", fmt.Sprintf("%q", scene.Shorten(message, 300)))
 	}

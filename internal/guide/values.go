@@ -120,8 +120,12 @@ func (t *task) widen(at span) (span, bool) {
 	}
 	// A host may stand before its port, and a number before its unit.
 	_, isNumber := number(t.text(at))
+	separators := ":"
+	if isNumber {
+		separators = ":x*" // as in 1280x720
+	}
 	unit := isNumber && head == "" && !strings.ContainsFunc(tail, func(r rune) bool { return !unicode.IsLetter(r) })
-	return at, unit || (head == "" || strings.HasSuffix(head, ":")) && (tail == "" || tail[0] == ':')
+	return at, unit || (head == "" || strings.Contains(separators, head[len(head)-1:])) && (tail == "" || strings.Contains(separators, tail[:1]))
 }
 
 // wholeName widens a value to the name of a record on the screen that the task gives in full, as "Current account".
@@ -153,6 +157,9 @@ func (t *task) withoutLabel(at span, label string) span {
 	return at
 }
 
+// maxUncued is the most tokens of a value that runs over several clauses with no label before it.
+const maxUncued = 6
+
 // isInstruction reports a value that is a piece of the task's own wording.
 func (t *task) isInstruction(e *entry) bool {
 	if t.quoted(e.at) && !slices.ContainsFunc(t.quotes, func(q span) bool { return e.at.Holds(q) && q != e.at }) {
@@ -163,7 +170,8 @@ func (t *task) isInstruction(e *entry) bool {
 	switch {
 	case e.at.Start == c.Start && !cued && (e.field.isNotes() || t.says(acting+" "+pressing+" "+vocab.Adding+" "+vocab.Editing, e.at)):
 		return true
-	case !c.Holds(e.at) && !cued && slices.ContainsFunc(t.literals, func(l literal) bool { return !l.weak && e.at.Holds(l.span) && !c.Holds(l.span) }):
+	case !c.Holds(e.at) && !cued && (len(vocab.Parse(e.value).Tokens) > maxUncued ||
+		slices.ContainsFunc(t.literals, func(l literal) bool { return !l.weak && e.at.Holds(l.span) && !c.Holds(l.span) })):
 		return !e.field.isNotes() && !vocab.Set("address street 地址 住址").In(e.field.name)
 	case t.passive(c) && !c.remark && !t.says(negating, e.at), t.follows(pressing, e.at):
 		return true

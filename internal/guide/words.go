@@ -53,7 +53,7 @@ const (
 	agreeing  vocab.Set = "ok yes confirm continue 确定 確定 是 确认 好"
 	// risky controls are pressed only if the task names them.
 	risky vocab.Set = vocab.Removing + " " + vocab.Dismissing + " " + vocab.Submitting + " ok apply reset clear restore revert " +
-		"undo cut paste lock log-out logout sign-out donate search find replace print export import connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 搜索 查找 替换 打印 导出 导入 连接"
+		"undo cut paste lock log-out logout sign-out help docs documentation about 帮助 关于 donate search find replace print export import connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 搜索 查找 替换 打印 导出 导入 连接"
 	// browsers are the programs in which only the page counts.
 	browsers vocab.Set = "chromium chrome msedge edge firefox iexplore brave opera 360se 360chrome qqbrowser"
 )

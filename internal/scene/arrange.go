@@ -22,6 +22,7 @@ func (p *Pane) arrange() {
 	p.order(p.Top, nil)
 	walk(p.Top, func(e *Element) { p.Elements = append(p.Elements, e) })
 	texts := p.where(func(e *Element) bool { return e.Role == desktop.RoleText && !e.inField() })
+	p.labelByCells()
 	p.label(texts)
 	for _, e := range p.Elements {
 		e.Row = rowText(e, texts)
@@ -97,6 +98,19 @@ func (p *Pane) label(texts []*Element) {
 		if !labelled[pair.control] && !pair.text.label {
 			labelled[pair.control], pair.text.label = true, true
 			pair.control.Name = cmp.Or(pair.control.Name, strings.TrimRight(pair.text.Name, ":： "))
+		}
+	}
+}
+
+// labelByCells names each nameless field of a web form that is laid out as a table after the cell to its left.
+func (p *Pane) labelByCells() {
+	for _, e := range p.where(func(e *Element) bool { return e.Paged && e.Name == "" && e.Parent.Is(desktop.RoleRow) }) {
+		left := filter(e.Parent.Children, func(cell *Element) bool { return cell.Box.Max.X <= e.Box.Min.X+p.px(2) })
+		if len(left) == 0 || !e.field() && !e.Is(desktop.RoleCheckBox) {
+			continue
+		}
+		if cell := left[len(left)-1]; cell.Is(desktop.RoleCell, desktop.RoleHeader) && len([]rune(cell.Name)) <= maxLabel {
+			e.Name = strings.TrimRight(cell.Name, ":： ")
 		}
 	}
 }

@@ -121,7 +121,7 @@ last-name surname family-name 姓氏 姓
 user username login account sign-in log-in 用户 用户名 账号 帐号 登录名
 password passphrase 密码 口令
 email e-mail mail 邮箱 电子邮件 电邮 邮件
-phone telephone tel mobile cell 电话 手机
+phone telephone tel mobile cell extension reached 电话 手机
 address street lives 地址 住址 街道
 city town 城市
 country 国家

@@ -47,7 +47,7 @@ type Phrase struct {
 
 var (
 	chunks = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{\{[^{}]+\}\}|\p{Han}|[^\s\p{Han}\p{Pi}\p{Pf}"()\[\]<>,;!?|…，。；：、！？（）「」『』《》【】]+(?:,\d{3}[.\d]*)*`)
+		return regexp.MustCompile(`\{\{[^{}]+\}\}|\p{Han}|[^\s\p{Han}\p{Pi}\p{Pf}"()\[\]<>,;!?|…×，。；：、！？（）「」『』《》【】]+(?:,\d{3}[.\d]*)*`)
 	})
 	codes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d|^[/\\{]|[\pL/][.@\\_:][\pL/\\]`) })
 	words = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pM]+`) })

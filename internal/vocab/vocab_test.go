@@ -59,7 +59,7 @@ func TestMention(t *testing.T) {
 func TestSaysStored(t *testing.T) {
 	for text, want := range map[string]bool{
 		"Saved 17": true, "保存成功": true, "Saved as order no. 4": true,
-		"Not saved": false, "未保存成功": false, "Unsaved": false, "These will be deleted": false, "Saved. Print it?": false,
+		"Not saved": false, "No ID entered": false, "Nothing changed": false, "未保存成功": false, "Unsaved": false, "These will be deleted": false, "Saved. Print it?": false,
 	} {
 		if SaysStored(text) != want {
 			t.Errorf("%q: want %v", text, want)
