@@ -36,7 +36,10 @@ var (
 
 func main() {
 	flag.Parse()
-	jobs, err := chosen(slices.Concat(formJobs(), routineJobs(), heldOutJobs(), linuxJobs(), webJobs(), wineJobs(), miniwobJobs(*miniwob, *firstSeed, *seeds)))
+	jobs, err := chosen(slices.Concat(
+		webFormJobs(), desktopFormJobs(), routineJobs(), heldOutJobs(),
+		linuxJobs(), webJobs(), wineJobs(), miniwobJobs(*miniwob, *firstSeed, *seeds),
+	))
 	if err != nil {
 		log.Fatal(err)
 	}

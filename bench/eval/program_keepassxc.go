@@ -22,7 +22,12 @@ var keepassxc = program{open: func(d *testbed.Desk) func() state {
 	d.Await("the unlocked database", func() bool { return strings.Contains(d.See(), "Webmail") })
 	return func() state {
 		s := state{}
-		for _, group := range parseXML([]byte(cli("export"))).all("Group") {
+		export := parseXML([]byte(cli("export")))
+		meta := export.named("Meta")[0].record(nil)
+		s.add("database", "settings", record{
+			"Name": meta["DatabaseName"], "Description": meta["DatabaseDescription"], "DefaultUserName": meta["DefaultUserName"],
+		})
+		for _, group := range export.all("Group") {
 			fields := group.record(nil)
 			s.add("group", fields["UUID"], record{"Name": fields["Name"], "Notes": fields["Notes"]})
 			for _, entry := range group.named("Entry") {

@@ -4,90 +4,119 @@ import "slices"
 
 // heldOutJobs were written after the tuning was over, without reading the small-model mode or running a model.
 func heldOutJobs() []job {
-	jobs := slices.Concat(heldOutForms(), heldOutRoutines())
+	jobs := slices.Concat(heldOutOpenForms(), heldOutLongerForms(), heldOutRoutines())
 	for i := range jobs {
 		jobs[i].heldOut = true
 	}
 	return jobs
 }
 
-func heldOutForms() []job {
+func heldOutOpenForms() []job {
 	return jobsOf(
 		task{
-			name: "remmina-connection", program: remmina("--new"), oneForm: true,
-			words:    "Save a connection called Warehouse PC for wh01.example.com, where we log in as stock. Don't connect yet.",
-			want:     []string{"add connection: name=Warehouse PC; protocol=RDP; server=wh01.example.com; username=stock"},
-			solution: []string{enter("Name", "Warehouse PC"), enter("Server", "wh01.example.com"), enter("Username", "stock"), click("Save")},
-		},
-		task{
-			name: "remmina-domain-zh", program: remmina("--new"), chinese: true, oneForm: true,
-			words: "存一个叫“财务主机”的连接：服务器 fin.example.com，用户名 kuaiji，域是 OFFICE，先不用连。",
-			want:  []string{"add connection: domain=OFFICE; name=财务主机; protocol=RDP; server=fin.example.com; username=kuaiji"},
+			name: "trac-ticket", program: trac("newticket"), oneForm: true,
+			words: `Raise a ticket "Lift is stuck on the second floor" and make it critical.`,
+			want:  []string{"add ticket: component=component1; owner=somebody; priority=critical; status=new; summary=Lift is stuck on the second floor; type=defect"},
 			solution: []string{
-				enter("名称", "财务主机"), enter("服务器", "fin.example.com"), enter("用户名", "kuaiji"), enter("域", "OFFICE"), click("保存"),
+				enter(named("textbox", "Summary"), "Lift is stuck on the second floor"),
+				choose(named("combobox", "Priority"), "critical"), click("Create ticket"),
 			},
 		},
 		task{
-			name: "remmina-clipboard", program: remmina(),
-			words: "Add a connection named Reception to desk3.example.com, with clipboard sync turned off, and save it without connecting.",
-			want:  []string{"add connection: disableclipboard=1; name=Reception; protocol=RDP; server=desk3.example.com"},
+			name: "trac-milestone", program: trac("milestone?action=new"), oneForm: true,
+			words: `Set up a milestone called Office move, described as "Everyone is in the new building". It has no date yet.`,
+			want:  []string{"add milestone: description=Everyone is in the new building; name=Office move"},
 			solution: []string{
-				click("New"), enter("Name", "Reception"), enter("Server", "desk3.example.com"),
-				pick("Advanced"), `{"action":"scroll","target":{"text":"Audio output mode"},"direction":"down","amount":30}`,
-				choose("Turn off clipboard sync", "true"), click("Save"),
+				enter(named("textbox", "Name"), "Office move"),
+				enter(named("textbox", "Description: You may use WikiFormatting here."), "Everyone is in the new building"),
+				click("Add milestone"),
 			},
 		},
 		task{
-			name: "roundup-issue", program: roundup("issue?@template=item"), oneForm: true,
-			words: `Log "Franking machine is out of ink" as an urgent issue.`,
-			want:  []string{"add issue: priority=urgent; status=unread; title=Franking machine is out of ink"},
+			name: "trac-component-zh", program: trac("admin/ticket/components"), chinese: true, oneForm: true,
+			words:    "加一个组件“门禁系统”，由 hejun 负责。",
+			want:     []string{"add component: name=门禁系统; owner=hejun"},
+			solution: []string{enter(named("textbox", "名称"), "门禁系统"), enter(named("textbox", "属主"), "hejun"), click(named("button", "增加"))},
+		},
+		task{
+			name: "trac-profile-zh", program: trac("prefs"), chinese: true, oneForm: true,
+			words: "把我的个人信息填一下：我叫吴晓燕，邮箱 xiaoyan.wu@example.com。",
+			want:  []string{"add preference: name=email; value=xiaoyan.wu@example.com", "add preference: name=name; value=吴晓燕"},
 			solution: []string{
-				enter(`{"type":"textbox","near":"Title"}`, "Franking machine is out of ink"),
-				choose(`{"type":"combobox","near":"Priority","nth":1}`, "urgent"), click("Submit New Entry"),
+				enter(named("textbox", "完整名称"), "吴晓燕"), enter(named("textbox", "电子邮件地址"), "xiaoyan.wu@example.com"), click("保存变更"),
 			},
 		},
 		task{
-			name: "roundup-user-zh", program: roundup("user?@template=item"), chinese: true, oneForm: true,
-			words: "给新同事孙丽开个账号，登录名 sunli，电话 2318，邮箱 li.sun@example.com，密码先不设。",
-			want:  []string{"add user: email=li.sun@example.com; name=孙丽; phone=2318; roles=User; username=sunli"},
+			name: "transmission-queue-zh", program: transmission, chinese: true, prepare: []string{pick("编辑 > 首选项"), pick("下载")}, oneForm: true,
+			words:    "同时下载的任务最多 3 个，另外添加种子后不要自动开始。",
+			want:     []string{"set settings all: download-queue-size=3; start-added-torrents=false"},
+			solution: []string{enter("最大活跃下载数", "3"), choose("添加种子后开始", "false"), click(named("button", "关闭"))},
+		},
+		task{
+			name: "roundup-keyword", program: roundup("keyword?@template=item"), oneForm: true,
+			words:    "We need a new keyword, facilities, for tagging issues.",
+			want:     []string{"add keyword: name=facilities"},
+			solution: []string{enter(`{"type":"textbox","near":"Keyword"}`, "facilities"), click("Submit New Entry")},
+		},
+		task{
+			name: "keepassxc-database", program: keepassxc, prepare: []string{pick("Database > Database Settings")}, oneForm: true,
+			words:    "Name this database Front office, and have new entries start with the username reception.",
+			want:     []string{"set database settings: DefaultUserName=reception; Name=Front office"},
+			solution: []string{enter("Database name field", "Front office"), enter("Default username field", "reception"), click("OK")},
+		},
+	)
+}
+
+func heldOutLongerForms() []job {
+	return jobsOf(
+		task{
+			name: "trac-comment", program: trac("report/1"),
+			words: `On the ticket about the projector, leave the comment "A new cable is on order".`,
+			want:  []string{"add comment: text=A new cable is on order; ticket=1"},
 			solution: []string{
-				// The page guesses a login name once the name is left.
-				enter("名字", "孙丽"), click(named("textbox", "登录名")), enter("登录名", "sunli"),
-				enter("电话", "2318"), enter("邮件地址", "li.sun@example.com"), click("提交"),
+				open(named("link", "Meeting room projector flickers"), "#1"),
+				enter(named("textbox", "You may use WikiFormatting here."), "A new cable is on order"), click("Submit changes"),
 			},
 		},
 		task{
-			name: "roundup-resolve", program: roundup(""),
-			words: "The door badge reader works again, so mark its issue as resolved.",
-			want:  []string{"set issue 2: status=resolved"},
+			name: "trac-ticket-type-zh", program: trac("admin"), chinese: true,
+			words: "任务单类型里再加一种，叫“采购申请”。",
+			want:  []string{"add choice: name=采购申请; position=4; type=ticket_type"},
 			solution: []string{
-				open(named("link", "Door badge reader is offline"), "Issue 2"),
-				choose(`{"type":"combobox","near":"Status","nth":2}`, "resolved"), click("Submit Changes"),
+				open(named("link", "任务单类型"), "任务单类型"), enter(named("textbox", "名称"), "采购申请"), click(named("button", "增加")),
 			},
 		},
 		task{
-			name: "django-add-user-zh", program: djangoAdmin("auth/user/add/"), chinese: true, oneForm: true,
-			words:    "新建用户 zhoujie，初始密码设为 Chun-2027-tian。",
-			want:     []string{"add user: is_active=1; is_staff=0; is_superuser=0; password=plain$Chun-2027-tian; username=zhoujie"},
-			solution: []string{enter("用户名", "zhoujie"), enter(named("textbox", "密码"), "Chun-2027-tian"), enter("密码确认", "Chun-2027-tian"), click("保存")},
-		},
-		task{
-			name: "homebank-payee", program: homebank,
-			words: "Add Corner Stationers to our payees, and save the file.",
-			want:  []string{"add pay: name=Corner Stationers"},
+			name: "transmission-port", program: transmission,
+			words: "Have Transmission listen on port 52000, and stop it using the router's port forwarding.",
+			want:  []string{"set settings all: peer-port=52000; port-forwarding-enabled=false"},
 			solution: []string{
-				pick("Manage > Payees"), click("Add"), enter(`{"type":"textbox","nth":2}`, "Corner Stationers"),
-				`{"action":"key","keys":["enter"]}`, click("Close"), click("Save"),
+				pick("Edit > Preferences"), pick("Network"), enter("Port used for incoming connections", "52000"),
+				choose("Use UPnP or NAT-PMP port forwarding from my router", "false"), click(named("button", "Close")),
 			},
 		},
 		task{
-			name: "winecfg-desktop-zh", program: winecfg,
-			words: "把虚拟桌面打开，大小设成 1280×720。",
-			want:  []string{"add key: Default=1280x720", "add key: Desktop=Default"},
+			name: "django-delete-redirect", program: djangoAdmin("redirects/redirect/"),
+			words: "The sale is over, so delete the redirect from /sale/.",
+			want:  []string{"delete redirect 1"},
 			solution: []string{
-				pick("显示"), choose(named("checkbox", "虚拟桌面"), "true"),
-				enter("桌面大小", "1280"), enter(named("textbox", "X"), "720"), click("确定"),
+				open(named("link", "/sale/"), "Change redirect"), open(named("link", "Delete"), "Delete"), click("Yes, I’m sure"),
 			},
+		},
+		task{
+			name: "homebank-category-zh", program: homebank, chinese: true,
+			words: "新增一个支出类别“差旅费”，然后保存文件。",
+			want:  []string{"add cat: name=差旅费"},
+			solution: []string{
+				pick("管理 > 类别"), click("添加"), enter(`{"type":"textbox","nth":2}`, "差旅费"),
+				`{"action":"key","keys":["enter"]}`, click("关闭"), click("保存"),
+			},
+		},
+		task{
+			name: "winecfg-library-zh", program: winecfg,
+			words:    "给 riched20 加一条函数库顶替，顺序用默认的就行。",
+			want:     []string{"add key: riched20=native,builtin"},
+			solution: []string{pick("函数库"), enter("新增函数库顶替", "riched20"), click("添加"), click("确定")},
 		},
 	)
 }
@@ -95,16 +124,22 @@ func heldOutForms() []job {
 func heldOutRoutines() []job {
 	return jobsOf(
 		task{
-			name: "routine-roundup-phone", program: roundup(""), routines: "roundup",
-			words:    "pnovak has moved desks and can now be reached on 2274, so please update the tracker.",
-			want:     []string{"set user pnovak: phone=2274"},
-			solution: []string{"change-phone", "--set", "login=pnovak", "--set", "phone=2274"},
+			name: "routine-trac-component", program: trac(""), routines: "trac",
+			words:    "We're going to track Catering as a component of its own, and rpatel will look after it.",
+			want:     []string{"add component: name=Catering; owner=rpatel"},
+			solution: []string{"add-component", "--set", "name=Catering", "--set", "owner=rpatel"},
 		},
 		task{
-			name: "routine-remmina-rdp-zh", program: remmina(), chinese: true, routines: "remmina-zh",
-			words:    "帮我存一个 Windows 远程桌面连接，叫“门店收银机”，地址 pos2.example.com，用 shouyin 登录。",
-			want:     []string{"add connection: name=门店收银机; protocol=RDP; server=pos2.example.com; username=shouyin"},
-			solution: []string{"add-rdp", "--set", "名称=门店收银机", "--set", "服务器=pos2.example.com", "--set", "用户名=shouyin"},
+			name: "routine-trac-ticket-zh", program: trac(""), chinese: true, routines: "trac-zh",
+			words:    "帮我报个问题：三楼饮水机漏水。不太急，优先级选 minor。",
+			want:     []string{"add ticket: component=component1; owner=somebody; priority=minor; status=new; summary=三楼饮水机漏水; type=defect"},
+			solution: []string{"new-ticket", "--set", "概述=三楼饮水机漏水", "--set", "优先级=minor"},
+		},
+		task{
+			name: "routine-transmission-upload-zh", program: transmission, chinese: true, routines: "transmission-zh",
+			words:    "上传太占带宽了，限制到 80 kB/s 吧。",
+			want:     []string{"set settings all: speed-limit-up=80; speed-limit-up-enabled=true"},
+			solution: []string{"limit-upload", "--set", "速度=80"},
 		},
 	)
 }

@@ -26,5 +26,17 @@ func routineJobs() []job {
 			want:     []string{"add task: category=无; priority=2; summary=核对十二月发票"},
 			solution: []string{"add-task", "--set", "事项=核对十二月发票", "--set", "优先级=高"},
 		},
+		task{
+			name: "routine-roundup-phone", program: roundup(""), routines: "roundup",
+			words:    "pnovak has moved desks and can now be reached on 2274, so please update the tracker.",
+			want:     []string{"set user pnovak: phone=2274"},
+			solution: []string{"change-phone", "--set", "login=pnovak", "--set", "phone=2274"},
+		},
+		task{
+			name: "routine-remmina-rdp-zh", program: remmina(), chinese: true, routines: "remmina-zh",
+			words:    "帮我存一个 Windows 远程桌面连接，叫“门店收银机”，地址 pos2.example.com，用 shouyin 登录。",
+			want:     []string{"add connection: name=门店收银机; protocol=RDP; server=pos2.example.com; username=shouyin"},
+			solution: []string{"add-rdp", "--set", "名称=门店收银机", "--set", "服务器=pos2.example.com", "--set", "用户名=shouyin"},
+		},
 	)
 }

@@ -1,57 +1,7 @@
 package main
 
-func formJobs() []job {
+func desktopFormJobs() []job {
 	return jobsOf(
-		task{
-			name: "django-site", program: djangoAdmin("sites/site/add/"), oneForm: true,
-			words:    "Register our new site help.example.org, which should be shown as Help Centre.",
-			want:     []string{"add site: domain=help.example.org; name=Help Centre"},
-			solution: []string{enter("Domain name", "help.example.org"), enter("Display name", "Help Centre"), click("Save")},
-		},
-		task{
-			name: "django-redirect-zh", program: djangoAdmin("redirects/redirect/add/"), chinese: true, oneForm: true,
-			words:    "给 shop.example.com 加一条重定向，把 /old-cart/ 转到 /basket/。",
-			want:     []string{"add redirect: new_path=/basket/; old_path=/old-cart/; site=shop.example.com"},
-			solution: []string{pick("shop.example.com"), enter("重定向自", "/old-cart/"), enter("重定向到", "/basket/"), click("保存")},
-		},
-		task{
-			name: "django-user-zh", program: djangoAdmin("auth/user/4/change/"), chinese: true, oneForm: true,
-			words:    "补全这个用户的资料：姓王，名芳，邮箱是 fang.wang@example.com，然后保存。",
-			want:     []string{"set user wangfang: email=fang.wang@example.com; first_name=芳; last_name=王"},
-			solution: []string{enter("名字", "芳"), enter("姓氏", "王"), enter("电子邮件地址", "fang.wang@example.com"), click("保存")},
-		},
-		task{
-			name: "django-page", program: djangoAdmin("flatpages/flatpage/add/"), oneForm: true,
-			words: `Publish a page titled Opening hours at /hours/ on shop.example.com, with the text "We are open from 9 to 5."`,
-			want:  []string{"add page: content=We are open from 9 to 5.; registration_required=0; sites=shop.example.com; title=Opening hours; url=/hours/"},
-			solution: []string{
-				enter("URL", "/hours/"), enter("Title", "Opening hours"), enter("Content", "We are open from 9 to 5."),
-				choose(named("list", "Sites"), "shop.example.com"), click("Save"),
-			},
-		},
-		task{
-			name: "django-group-zh", program: djangoAdmin(""), chinese: true,
-			words:    "新建一个叫“仓库管理员”的组。",
-			want:     []string{"add group: name=仓库管理员"},
-			solution: []string{open(`{"text":"增加","near":"组"}`, "增加"), enter("名称", "仓库管理员"), click("保存")},
-		},
-		task{
-			name: "django-deactivate", program: djangoAdmin("auth/user/"),
-			words: "Tom Becker has left, so make his account inactive without deleting it.",
-			want:  []string{"set user tbecker: is_active=0"},
-			solution: []string{
-				open(named("link", "tbecker"), "tbecker"), choose(named("checkbox", "Active"), "false"), click("Save"),
-			},
-		},
-		task{
-			name: "django-same-target", program: djangoAdmin("redirects/redirect/"),
-			words: "On shop.example.com, make /deals/ redirect to the same place as /sale/ does.",
-			want:  []string{"add redirect: new_path=/offers/winter-26/; old_path=/deals/; site=shop.example.com"},
-			solution: []string{
-				open(named("link", "Add redirect"), "Add redirect"), click(named("radio", "shop.example.com")),
-				enter("Redirect from", "/deals/"), enter("Redirect to", "/offers/winter-26/"), click("Save"),
-			},
-		},
 		task{
 			name: "osmo-task", program: osmo, prepare: []string{pick("Tasks"), click("New task")}, oneForm: true,
 			words: "Put Send the VAT return on my list under Finance, with high priority.",
@@ -106,6 +56,15 @@ func formJobs() []job {
 			},
 		},
 		task{
+			name: "homebank-payee", program: homebank,
+			words: "Add Corner Stationers to our payees, and save the file.",
+			want:  []string{"add pay: name=Corner Stationers"},
+			solution: []string{
+				pick("Manage > Payees"), click("Add"), enter(`{"type":"textbox","nth":2}`, "Corner Stationers"),
+				`{"action":"key","keys":["enter"]}`, click("Close"), click("Save"),
+			},
+		},
+		task{
 			name: "keepassxc-group", program: keepassxc, prepare: []string{pick("Groups > New Group")}, oneForm: true,
 			words:    `Call the new group Suppliers, and note on it "Renew every March".`,
 			want:     []string{"add group: Name=Suppliers; Notes=Renew every March"},
@@ -127,11 +86,44 @@ func formJobs() []job {
 			solution: []string{enter("姓名", "赵敏"), enter("组织", "远航物流"), click("确定")},
 		},
 		task{
+			name: "winecfg-desktop-zh", program: winecfg,
+			words: "把虚拟桌面打开，大小设成 1280×720。",
+			want:  []string{"add key: Default=1280x720", "add key: Desktop=Default"},
+			solution: []string{
+				pick("显示"), choose(named("checkbox", "虚拟桌面"), "true"),
+				enter("桌面大小", "1280"), enter(named("textbox", "X"), "720"), click("确定"),
+			},
+		},
+		task{
 			name: "regedit-value-zh", program: regedit,
 			words: "把 Ledger 的 Server 改成 db2.example.com。",
 			want:  []string{"set key " + ledgerKey + ": Server=db2.example.com"},
 			solution: []string{
 				`{"action":"click","target":{"text":"Server"},"count":2}`, enter("值数据", "db2.example.com"), click("确定"),
+			},
+		},
+		task{
+			name: "remmina-connection", program: remmina("--new"), oneForm: true,
+			words:    "Save a connection called Warehouse PC for wh01.example.com, where we log in as stock. Don't connect yet.",
+			want:     []string{"add connection: name=Warehouse PC; protocol=RDP; server=wh01.example.com; username=stock"},
+			solution: []string{enter("Name", "Warehouse PC"), enter("Server", "wh01.example.com"), enter("Username", "stock"), click("Save")},
+		},
+		task{
+			name: "remmina-domain-zh", program: remmina("--new"), chinese: true, oneForm: true,
+			words: "存一个叫“财务主机”的连接：服务器 fin.example.com，用户名 kuaiji，域是 OFFICE，先不用连。",
+			want:  []string{"add connection: domain=OFFICE; name=财务主机; protocol=RDP; server=fin.example.com; username=kuaiji"},
+			solution: []string{
+				enter("名称", "财务主机"), enter("服务器", "fin.example.com"), enter("用户名", "kuaiji"), enter("域", "OFFICE"), click("保存"),
+			},
+		},
+		task{
+			name: "remmina-clipboard", program: remmina(),
+			words: "Add a connection named Reception to desk3.example.com, with clipboard sync turned off, and save it without connecting.",
+			want:  []string{"add connection: disableclipboard=1; name=Reception; protocol=RDP; server=desk3.example.com"},
+			solution: []string{
+				click("New"), enter("Name", "Reception"), enter("Server", "desk3.example.com"),
+				pick("Advanced"), `{"action":"scroll","target":{"text":"Audio output mode"},"direction":"down","amount":30}`,
+				choose("Turn off clipboard sync", "true"), click("Save"),
 			},
 		},
 	)
