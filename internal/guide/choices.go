@@ -27,20 +27,26 @@ func (g *guide) groundTick(f *field, proposed string, taken []span, form []*fiel
 			at = span{Start: min(at.Start, s.Start), End: max(at.End, s.End)}
 		}
 	}
-	denied := t.says(unsetting, c.span) && !unsetting.In(f.label)
-	if unsetting.In(f.label) && t.says(unsetting, c.span) && proposed == "" && m.Share == 1 {
-		proposed = "true" // "Turn off sync" is ticked for "with sync turned off"
-	}
 	listed := len(whole) > 0 && t.says(setting, span{End: whole[0].Start})
-	switch {
-	case denied && (proposed != "" || m.Share == 1 || listed):
-		proposed = "false"
-	case listed:
-		proposed = "true"
-	case proposed == "" || proposed == "false" && f.value == "false":
-		return nil
+	if state := tickState(f, proposed, t.says(unsetting, c.span), listed, m.Share == 1); state != "" {
+		return []*entry{{f, state, at}}
 	}
-	return []*entry{{f, proposed, at}}
+	return nil
+}
+
+// tickState returns what a box that the task mentions is set to, or "" to leave it. The task may say no in the same
+// clause, list the box among things to tick, or have all of its label.
+func tickState(f *field, proposed string, saysNo, listed, whole bool) string {
+	negative := unsetting.In(f.label)
+	switch {
+	case saysNo && !negative && (proposed != "" || whole || listed):
+		return "false"
+	case listed, saysNo && negative && whole && proposed == "": // "Turn off sync" is ticked for "with sync turned off"
+		return "true"
+	case proposed == "false" && f.value == "false":
+		return ""
+	}
+	return proposed
 }
 
 // fitsOtherField reports that the words which mention a box are better taken for another field's.

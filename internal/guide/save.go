@@ -86,19 +86,7 @@ func (g *guide) commitMove(ctx context.Context, p *page, button *control) (*move
 	if !g.isForm(p) {
 		return nil, nil
 	}
-	var moves []*move
-	buttons := slices.DeleteFunc(p.buttons(), func(c *control) bool {
-		before := slices.ContainsFunc(g.form.entries, func(e *entry) bool {
-			return c.Box.Max.Y <= e.field.Box.Min.Y || c.Box.Max.X <= e.field.Box.Min.X && c.Box.Min.Y < e.field.Box.Max.Y
-		})
-		return c.elsewhere || !c.enabled() || before && c.Paged
-	})
-	for _, c := range buttons {
-		if m := g.moveOf(c); m.exact || !risky.In(c.label) && (m.score >= 1 || len(buttons) <= 3 && p.tabs() == nil) {
-			m.score++
-			moves = append(moves, m)
-		}
-	}
+	moves := g.otherButtons(p)
 	if len(moves) == 0 && slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.field.Paged }) && len(p.fields()) > 2 {
 		return nil, g.halt(journal.Failed, "No button was found that saves the form. Name it in the task, or press it by hand.",
 			"找不到保存表单的按钮。请在任务中写明按钮名称，或手动按下。")
@@ -112,6 +100,24 @@ func (g *guide) commitMove(ctx context.Context, p *page, button *control) (*move
 	}
 	slices.SortStableFunc(moves, func(a, b *move) int { return cmp.Compare(b.score, a.score) })
 	return g.chooseMove(ctx, p, moves)
+}
+
+// otherButtons lists the buttons of unknown name that may commit the form. In a web page they follow its fields.
+func (g *guide) otherButtons(p *page) []*move {
+	var moves []*move
+	buttons := slices.DeleteFunc(p.buttons(), func(c *control) bool {
+		before := slices.ContainsFunc(g.form.entries, func(e *entry) bool {
+			return c.Box.Max.Y <= e.field.Box.Min.Y || c.Box.Max.X <= e.field.Box.Min.X && c.Box.Min.Y < e.field.Box.Max.Y
+		})
+		return c.elsewhere || !c.enabled() || before && c.Paged
+	})
+	for _, c := range buttons {
+		if m := g.moveOf(c); m.exact || !risky.In(c.label) && (m.score >= 1 || len(buttons) <= 3 && p.tabs() == nil) {
+			m.score++
+			moves = append(moves, m)
+		}
+	}
+	return moves
 }
 
 // turnPage presses a wizard's Next.
