@@ -87,6 +87,9 @@ func (t *task) commitRank(c *control) int {
 	if !c.enabled() {
 		rank -= 5
 	}
+	if rank <= 20 && vocab.Adding.In(c.label) && t.asksFor(vocab.Adding) {
+		rank += 5
+	}
 	if !t.foreign(c.label) {
 		rank++
 	}

@@ -146,3 +146,16 @@ func TestADialogThatTakesItsProgramWithItIsNoProof(t *testing.T) {
 	r.replies = []string{`{"Name":"Ada"}`}
 	r.run(t, "Add Ada.", journal.Failed)
 }
+
+func TestTheButtonThatAddsIsPressedForANewRecord(t *testing.T) {
+	r := newRig("组件", box("名称", ""), button("添加", saves("已添加")), button("应用修改", func(r *rig) { r.front().widgets[0].value = "" }))
+	r.replies = []string{`{"名称":"门禁系统"}`}
+	r.run(t, "加一个组件“门禁系统”。", journal.Done, "名称=门禁系统")
+}
+
+func TestNeitherABlankFormNorAnAboutPageIsTheTask(t *testing.T) {
+	about := &widget{role: desktop.RoleLink, name: "About Trac", press: says("The complete text of the licence")}
+	r := newRig("New ticket", about, box("Summary", ""), button("Create ticket", saves("Saved")))
+	r.replies = []string{`{}`, `{"click":"Create ticket"}`}
+	r.run(t, `On the ticket about the projector, leave the comment "A cable is on order".`, journal.Stuck)
+}

@@ -93,8 +93,9 @@ func (g *guide) usable(p *page, moves []*move) []*move {
 	moves = g.nounsFirst(moves)
 	all, commit := slices.Clone(moves), p.commitButton(g.task)
 	moves = slices.DeleteFunc(moves, func(m *move) bool {
-		final := g.isCommand(m) || commit != nil && m.control == commit && len(p.fields()) > 0 && !vocab.Adding.In(m.label)
-		return (final || m.exact) && g.isEarly(m, final, all) || hasBetterTwin(m, all)
+		final := g.isCommand(m) || commit != nil && m.control == commit && len(p.fields()) > 0 && (p.startsRecord() || !vocab.Adding.In(m.label))
+		blank := final && m.control == commit && p.startsRecord() && !m.exact && len(g.form.entries) == 0
+		return blank || (final || m.exact) && g.isEarly(m, final, all) || hasBetterTwin(m, all)
 	})
 	slices.SortStableFunc(moves, func(a, b *move) int { return cmp.Compare(b.score, a.score) })
 	return moves
@@ -102,6 +103,9 @@ func (g *guide) usable(p *page, moves []*move) []*move {
 
 // isUnasked reports a move that would change something, and that the task gives no good reason for.
 func (g *guide) isUnasked(p *page, m *move) bool {
+	if aside.In(m.label) && !g.task.asksFor(opening) {
+		return true
+	}
 	newFile := m.score < 1 && len(m.menu) == 2 && vocab.Set("file 文件").In(m.menu[0])
 	if vocab.Adding.In(m.label) && (newFile || g.task.alters() || g.task.onlyCommands()) {
 		return true

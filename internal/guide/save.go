@@ -56,10 +56,10 @@ func (g *guide) editsInList(p *page, button *control) bool {
 	return opener.Pane.Window.ID == p.window.ID && p.again(opener) == button && len(g.form.entries) == 1 && len(g.task.unplaced()) == 0
 }
 
-// startsAnother reports an Add beside the record that is being edited.
+// startsAnother reports an Add beside the record that is being edited, or an Update among settings.
 func (g *guide) startsAnother(p *page, button *control) bool {
 	editing := g.form.picked || !g.task.asksFor(vocab.Adding) && !vocab.Adding.In(p.window.Title) && p.button(closing) != nil
-	return button != nil && vocab.Adding.In(button.label) && editing
+	return button != nil && (vocab.Adding + " update 更新").In(button.label) && editing && (vocab.Adding.In(button.label) || p.tabs() != nil && !g.form.picked)
 }
 
 // doubtsForm reports a form that the model found, and that has no word for what the task is about.

@@ -9,7 +9,7 @@ const (
 	sequencing vocab.Set = "and then also afterwards finally 然后 并且 并 接着 最后 之后"
 	// remarking begins a clause that explains, and asks for nothing.
 	remarking vocab.Set = "once because since so-that in-case thanks thank 因为 以便 以免 免得 谢谢"
-	negating  vocab.Set = "no not never without nothing none don-t doesn-t isn-t leave keep 不 勿 无需 留空 保持"
+	negating  vocab.Set = "no not never without nothing none don-t doesn-t isn-t empty blank unchanged as-is showing 不 勿 无需 留空 保持"
 	// unsetting says that a box is to be cleared.
 	unsetting vocab.Set = "no not never without don-t doesn-t isn-t off untick uncheck unselect deselect clear disable hide stop " +
 		"inactive deactivate 不 勿 无需 取消 关闭 关掉 禁用 停用 隐藏 去掉"
@@ -53,7 +53,9 @@ const (
 	agreeing  vocab.Set = "ok yes confirm continue 确定 確定 是 确认 好"
 	// risky controls are pressed only if the task names them.
 	risky vocab.Set = vocab.Removing + " " + vocab.Dismissing + " " + vocab.Submitting + " ok apply reset clear restore revert " +
-		"undo cut paste lock log-out logout sign-out help docs documentation about 帮助 关于 donate search find replace print export import connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 搜索 查找 替换 打印 导出 导入 连接"
+		"undo cut paste lock log-out logout sign-out donate search find replace print export import connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 搜索 查找 替换 打印 导出 导入 连接"
+	// aside controls lead away from any task.
+	aside vocab.Set = "help docs documentation about 帮助 关于"
 	// browsers are the programs in which only the page counts.
 	browsers vocab.Set = "chromium chrome msedge edge firefox iexplore brave opera 360se 360chrome qqbrowser"
 )

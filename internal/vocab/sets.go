@@ -39,7 +39,7 @@ const (
 	stored Set = "saved added created submitted sent stored recorded registered posted updated changed deleted removed received " +
 		"booked entered published applied done complete cancelled completed finished success successful successfully thank thanks " +
 		"已保存 已儲存 已添加 已创建 已提交 已发送 已登记 已更新 已修改 已删除 已完成 被创建 被添加 被修改 被删除 edited 已收到 已录入 已发布 已过账 已取消 已入库 保存完 成功 谢谢"
-	trouble Set = "not nothing none never cannot unable fail fails failed failure error errors invalid illegal incorrect wrong required must " +
+	trouble Set = "not nothing cannot unable fail fails failed failure error errors invalid illegal incorrect wrong required must " +
 		"missing already duplicate denied rejected refused exceeds exceeded too expired warning sorry problem unsaved locked " +
 		"can-t couldn-t doesn-t didn-t isn-t wasn-t please-enter please-select please-fill please-correct please-choose " +
 		"未 不 失败 失敗 无法 無法 错误 錯誤 出错 有误 无效 非法 必须 必填 重复 已存在 超出 超过 拒绝 异常 警告 缺少 没有 请输入 请选择 请填写 请更正 请修正"
