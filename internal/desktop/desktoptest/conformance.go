@@ -118,8 +118,14 @@ func (t *trial) closeProbe() {
 
 func (t *trial) raise() {
 	t.must(t.Raise(t.ctx, t.window))
+	raised := time.Now()
 	t.await("the window to show in front", func() bool {
 		if !t.window.Active || t.window.Minimized {
+			// A window manager that is still busy with the last window may take the focus away again.
+			if time.Since(raised) > 2*time.Second {
+				t.must(t.Raise(t.ctx, t.window))
+				raised = time.Now()
+			}
 			return false
 		}
 		picture, err := t.Capture(t.ctx, t.window.Frame)
