@@ -45,6 +45,8 @@ test-race: assets
 vet: assets
 	for os in linux windows darwin; do GOOS=$$os go vet -tags '$(TAGS) $(LONG_TAGS)' ./... || exit; done
 
+# A cache that checkouts share replays one's findings under another's paths, where no exclusion matches them.
+lint: export GOLANGCI_LINT_CACHE := $(DESKBOT_TOOLS)/lint-cache$(CURDIR)
 lint: assets
 	@scripts/setup.sh lint
 	for os in linux windows; do GOOS=$$os golangci-lint run --build-tags "$$(echo $(TAGS) $(LONG_TAGS) | tr ' ' ,)" ./... || exit; done
