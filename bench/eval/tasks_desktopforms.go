@@ -126,5 +126,41 @@ func desktopFormJobs() []job {
 				choose("Turn off clipboard sync", "true"), click("Save"),
 			},
 		},
+		task{
+			name: "transmission-queue-zh", program: transmission, chinese: true, prepare: []string{pick("编辑 > 首选项"), pick("下载")}, oneForm: true,
+			words:    "同时下载的任务最多 3 个，另外添加种子后不要自动开始。",
+			want:     []string{"set settings all: download-queue-size=3; start-added-torrents=false"},
+			solution: []string{enter("最大活跃下载数", "3"), choose("添加种子后开始", "false"), click(named("button", "关闭"))},
+		},
+		task{
+			name: "keepassxc-database", program: keepassxc, prepare: []string{pick("Database > Database Settings")}, oneForm: true,
+			words:    "Name this database Front office, and have new entries start with the username reception.",
+			want:     []string{"set database settings: DefaultUserName=reception; Name=Front office"},
+			solution: []string{enter("Database name field", "Front office"), enter("Default username field", "reception"), click("OK")},
+		},
+		task{
+			name: "transmission-port", program: transmission,
+			words: "Have Transmission listen on port 52000, and stop it using the router's port forwarding.",
+			want:  []string{"set settings all: peer-port=52000; port-forwarding-enabled=false"},
+			solution: []string{
+				pick("Edit > Preferences"), pick("Network"), enter("Port used for incoming connections", "52000"),
+				choose("Use UPnP or NAT-PMP port forwarding from my router", "false"), click(named("button", "Close")),
+			},
+		},
+		task{
+			name: "homebank-category-zh", program: homebank, chinese: true,
+			words: "新增一个支出类别“差旅费”，然后保存文件。",
+			want:  []string{"add cat: name=差旅费"},
+			solution: []string{
+				pick("管理 > 类别"), click("添加"), enter(`{"type":"textbox","nth":2}`, "差旅费"),
+				`{"action":"key","keys":["enter"]}`, click("关闭"), click("保存"),
+			},
+		},
+		task{
+			name: "winecfg-library-zh", program: winecfg,
+			words:    "给 riched20 加一条函数库顶替，顺序用默认的就行。",
+			want:     []string{"add key: riched20=native,builtin"},
+			solution: []string{pick("函数库"), enter("新增函数库顶替", "riched20"), click("添加"), click("确定")},
+		},
 	)
 }

@@ -38,5 +38,23 @@ func routineJobs() []job {
 			want:     []string{"add connection: name=门店收银机; protocol=RDP; server=pos2.example.com; username=shouyin"},
 			solution: []string{"add-rdp", "--set", "名称=门店收银机", "--set", "服务器=pos2.example.com", "--set", "用户名=shouyin"},
 		},
+		task{
+			name: "routine-trac-component", program: trac(""), routines: "trac",
+			words:    "We're going to track Catering as a component of its own, and rpatel will look after it.",
+			want:     []string{"add component: name=Catering; owner=rpatel"},
+			solution: []string{"add-component", "--set", "name=Catering", "--set", "owner=rpatel"},
+		},
+		task{
+			name: "routine-trac-ticket-zh", program: trac(""), chinese: true, routines: "trac-zh",
+			words:    "帮我报个问题：三楼饮水机漏水。不太急，优先级选 minor。",
+			want:     []string{"add ticket: component=component1; owner=somebody; priority=minor; status=new; summary=三楼饮水机漏水; type=defect"},
+			solution: []string{"new-ticket", "--set", "概述=三楼饮水机漏水", "--set", "优先级=minor"},
+		},
+		task{
+			name: "routine-transmission-upload-zh", program: transmission, chinese: true, routines: "transmission-zh",
+			words:    "上传太占带宽了，限制到 80 kB/s 吧。",
+			want:     []string{"set settings all: speed-limit-up=80; speed-limit-up-enabled=true"},
+			solution: []string{"limit-upload", "--set", "速度=80"},
+		},
 	)
 }

@@ -86,5 +86,69 @@ func webFormJobs() []job {
 				choose(`{"type":"combobox","near":"Status","nth":2}`, "resolved"), click("Submit Changes"),
 			},
 		},
+		task{
+			name: "trac-ticket", program: trac("newticket"), oneForm: true,
+			words: `Raise a ticket "Lift is stuck on the second floor" and make it critical.`,
+			want:  []string{"add ticket: component=component1; owner=somebody; priority=critical; status=new; summary=Lift is stuck on the second floor; type=defect"},
+			solution: []string{
+				enter(named("textbox", "Summary"), "Lift is stuck on the second floor"),
+				choose(named("combobox", "Priority"), "critical"), click("Create ticket"),
+			},
+		},
+		task{
+			name: "trac-milestone", program: trac("milestone?action=new"), oneForm: true,
+			words: `Set up a milestone called Office move, described as "Everyone is in the new building". It has no date yet.`,
+			want:  []string{"add milestone: description=Everyone is in the new building; name=Office move"},
+			solution: []string{
+				enter(named("textbox", "Name"), "Office move"),
+				enter(named("textbox", "Description: You may use WikiFormatting here."), "Everyone is in the new building"),
+				click("Add milestone"),
+			},
+		},
+		task{
+			name: "trac-component-zh", program: trac("admin/ticket/components"), chinese: true, oneForm: true,
+			words:    "加一个组件“门禁系统”，由 hejun 负责。",
+			want:     []string{"add component: name=门禁系统; owner=hejun"},
+			solution: []string{enter(named("textbox", "名称"), "门禁系统"), enter(named("textbox", "属主"), "hejun"), click(named("button", "增加"))},
+		},
+		task{
+			name: "trac-profile-zh", program: trac("prefs"), chinese: true, oneForm: true,
+			words: "把我的个人信息填一下：我叫吴晓燕，邮箱 xiaoyan.wu@example.com。",
+			want:  []string{"add preference: name=email; value=xiaoyan.wu@example.com", "add preference: name=name; value=吴晓燕"},
+			solution: []string{
+				enter(named("textbox", "完整名称"), "吴晓燕"), enter(named("textbox", "电子邮件地址"), "xiaoyan.wu@example.com"), click("保存变更"),
+			},
+		},
+		task{
+			name: "roundup-keyword", program: roundup("keyword?@template=item"), oneForm: true,
+			words:    "We need a new keyword, facilities, for tagging issues.",
+			want:     []string{"add keyword: name=facilities"},
+			solution: []string{enter(`{"type":"textbox","near":"Keyword"}`, "facilities"), click("Submit New Entry")},
+		},
+		task{
+			name: "trac-comment", program: trac("report/1"),
+			words: `On the ticket about the projector, leave the comment "A new cable is on order".`,
+			want:  []string{"add comment: text=A new cable is on order; ticket=1"},
+			solution: []string{
+				open(named("link", "Meeting room projector flickers"), "#1"),
+				enter(named("textbox", "You may use WikiFormatting here."), "A new cable is on order"), click("Submit changes"),
+			},
+		},
+		task{
+			name: "trac-ticket-type-zh", program: trac("admin"), chinese: true,
+			words: "任务单类型里再加一种，叫“采购申请”。",
+			want:  []string{"add choice: name=采购申请; position=4; type=ticket_type"},
+			solution: []string{
+				open(named("link", "任务单类型"), "任务单类型"), enter(named("textbox", "名称"), "采购申请"), click(named("button", "增加")),
+			},
+		},
+		task{
+			name: "django-delete-redirect", program: djangoAdmin("redirects/redirect/"),
+			words: "The sale is over, so delete the redirect from /sale/.",
+			want:  []string{"delete redirect 1"},
+			solution: []string{
+				open(named("link", "/sale/"), "Change redirect"), open(named("link", "Delete"), "Delete"), click("Yes, I’m sure"),
+			},
+		},
 	)
 }
