@@ -57,10 +57,10 @@ type batch struct {
 	redact  func(string) string
 	ledger  Ledger
 
-	table   *rows.Table
-	known   []string // the folded headers of the columns that a row is known by
-	rows    []*Row
-	written time.Time // when the results file last was
+	table       *rows.Table
+	identifying []string // the folded headers of the columns that a row is known by
+	rows        []*Row
+	written     time.Time // when the results file last was
 }
 
 // Run does the routine once for each row that it has not been done for, in a job that the caller ends. It halts at the
@@ -91,12 +91,12 @@ func Run(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routin
 	if err := b.writeResults(); err != nil {
 		job.Notice("%v; the same command writes it again, and repeats no row", err)
 	}
-	return b.sumUp(session.WithRepairs(outcome))
+	return b.summarize(session.WithRepairs(outcome))
 }
 
 // load reads the table, and checks every row.
 func (b *batch) load() (err error) {
-	if err := errors.Join(b.routine.CheckGiven(b.Set), b.session.CheckCommit(), b.placeResults()); err != nil {
+	if err := errors.Join(b.routine.CheckGiven(b.Set), b.session.CheckCommit(), b.checkResultsPath()); err != nil {
 		return err
 	}
 	wanted := rows.Wanted{Encoding: b.Encoding, Sheet: b.Sheet}
@@ -107,8 +107,8 @@ func (b *batch) load() (err error) {
 			wanted.Optional = append(wanted.Optional, param.Name)
 		}
 	}
-	fed := slices.Concat(wanted.Columns, wanted.Optional)
-	if fed == nil {
+	filled := slices.Concat(wanted.Columns, wanted.Optional)
+	if filled == nil {
 		return fmt.Errorf("the routine %s has no parameter left that a row could fill", b.routine.Name)
 	}
 	if b.Key != "" {
@@ -117,26 +117,26 @@ func (b *batch) load() (err error) {
 	if b.table, err = rows.Read(b.Path, wanted); err != nil {
 		return err
 	}
-	fed = slices.DeleteFunc(fed, func(name string) bool { return b.table.Column(name) < 0 })
-	for _, name := range fed {
-		b.known = append(b.known, rows.Fold(name))
+	filled = slices.DeleteFunc(filled, func(name string) bool { return b.table.Column(name) < 0 })
+	for _, name := range filled {
+		b.identifying = append(b.identifying, rows.Fold(name))
 	}
 	for _, line := range b.table.Rows {
-		if err := b.addRow(line, fed); err != nil {
+		if err := b.addRow(line, filled); err != nil {
 			return fmt.Errorf("%s, line %d: %w", b.Path, line.Line, err)
 		}
 	}
 	return b.checkKey()
 }
 
-func (b *batch) addRow(line rows.Row, fed []string) (err error) {
+func (b *batch) addRow(line rows.Row, filled []string) (err error) {
 	given := routine.Values{}
 	maps.Copy(given, b.Set)
 	r := &Row{cells: line.Cells, status: pending, Record: Record{Run: b.job.ID(), Line: line.Line, Cells: routine.Values{}, Values: routine.Values{}}}
 	for i, header := range b.table.Header {
 		r.Record.Cells[rows.Fold(header)] = b.redact(line.Cells[i])
 	}
-	for _, name := range fed {
+	for _, name := range filled {
 		given[name] = line.Cells[b.table.Column(name)]
 	}
 	if r.values, err = b.session.Bind(given); err != nil {
@@ -153,10 +153,11 @@ func (b *batch) checkKey() error {
 	if b.Key == "" {
 		return nil
 	}
-	b.known = []string{rows.Fold(b.Key)}
+	b.identifying = []string{rows.Fold(b.Key)}
 	lines, at := map[string]int{}, b.table.Column(b.Key)
 	for _, r := range b.rows {
-		switch key := r.cells[at]; {
+		key := r.cells[at]
+		switch {
 		case key == "":
 			return fmt.Errorf("%s, line %d: the key %s is empty", b.Path, r.Record.Line, b.Key)
 		case lines[key] != 0:
@@ -168,9 +169,9 @@ func (b *batch) checkKey() error {
 	return nil
 }
 
-// claim settles how each row stands, and writes the first results.
+// claim sets each row's status from the ledger, and writes the first results.
 func (b *batch) claim() error {
-	left, err := b.ledger.Claim(b.rows, b.known)
+	left, err := b.ledger.Claim(b.rows, b.identifying)
 	if err != nil {
 		return err
 	}
@@ -215,7 +216,7 @@ func (b *batch) runRows(ctx context.Context) (outcome routine.Outcome) {
 			remaining := len(left) - i - 1
 			b.Progress(len(b.rows)-remaining, len(b.rows), time.Since(began)/time.Duration(i+1)*time.Duration(remaining))
 		}
-		if time.Since(b.written) > resultsPace {
+		if time.Since(b.written) > resultsInterval {
 			_ = b.writeResults() // a spreadsheet may hold it open; the last attempt is reported
 		}
 	}

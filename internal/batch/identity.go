@@ -16,18 +16,18 @@ var (
 	date    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{4})[-/]0?(\d\d?)[-/]0?(\d\d?)$`) })
 )
 
-// resaved gives one spelling to what a spreadsheet respells when it opens a CSV file and saves it again.
-func resaved(value string) string {
+// canonical gives a number or date one spelling, since a spreadsheet reformats both when it saves a CSV file.
+func canonical(value string) string {
 	value = decimal().ReplaceAllString(value, "$1$2$3")
 	return date().ReplaceAllString(value, "$1-$2-$3")
 }
 
 func asWritten(value string) string { return value }
 
-// recognise gives each row its record, if it has one, and returns the records that no row has. A row is known by its
+// matchRecords gives each row its record, if it has one, and returns the records that no row has. A row is known by its
 // values in some columns. Equal rows take equal records in turn, so it is their number that counts and not their order.
-func recognise(all []*Row, records []Record, columns []string) (left []Record, err error) {
-	columns = slices.DeleteFunc(slices.Clone(columns), func(column string) bool { // one that is new tells nothing
+func matchRecords(all []*Row, records []Record, columns []string) (left []Record, err error) {
+	columns = slices.DeleteFunc(slices.Clone(columns), func(column string) bool { // a column that the records lack cannot match them
 		return slices.ContainsFunc(records, func(r Record) bool { _, had := r.Cells[column]; return !had })
 	})
 	if len(columns) == 0 {
@@ -35,7 +35,7 @@ func recognise(all []*Row, records []Record, columns []string) (left []Record, e
 			"cannot be told; put the headers back, or take those rows out and pass --restart")
 	}
 	left = records
-	for _, spelling := range []func(string) string{asWritten, resaved} {
+	for _, spelling := range []func(string) string{asWritten, canonical} {
 		identity := func(cells routine.Values) string {
 			parts := make([]string, len(columns))
 			for i, column := range columns {
@@ -48,7 +48,8 @@ func recognise(all []*Row, records []Record, columns []string) (left []Record, e
 			waiting[identity(r.Cells)] = append(waiting[identity(r.Cells)], r)
 		}
 		for _, row := range all {
-			if id := identity(row.Record.Cells); row.Earlier == nil && len(waiting[id]) > 0 {
+			id := identity(row.Record.Cells)
+			if row.Earlier == nil && len(waiting[id]) > 0 {
 				row.Earlier, waiting[id] = &waiting[id][0], waiting[id][1:]
 			}
 		}
@@ -61,7 +62,7 @@ func recognise(all []*Row, records []Record, columns []string) (left []Record, e
 // edits lists the parameters whose values are not what they were.
 func edits(then, now routine.Values) (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(now)) {
-		if old, had := then[name]; had && resaved(old) != resaved(now[name]) {
+		if old, had := then[name]; had && canonical(old) != canonical(now[name]) {
 			names = append(names, name)
 		}
 	}

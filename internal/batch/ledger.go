@@ -77,7 +77,7 @@ func (l *fileLedger) Claim(rows []*Row, columns []string) (unmatched []Record, e
 	if err != nil {
 		return nil, err
 	}
-	return recognise(rows, l.records, columns)
+	return matchRecords(rows, l.records, columns)
 }
 
 func ledgerPath(home, name, input, sheet string) (string, error) {

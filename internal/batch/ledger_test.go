@@ -31,12 +31,12 @@ func TestALedgerCutShortKeepsItsWholeLines(t *testing.T) {
 
 func TestRespelledValuesAreTheSame(t *testing.T) {
 	for a, b := range map[string]string{"007": "7", "1.50": "1.5", "10.0": "10", "2025-01-05": "2025/1/5", "0.50": "0.5"} {
-		if resaved(a) != resaved(b) {
-			t.Errorf("%s is %s, and %s is %s", a, resaved(a), b, resaved(b))
+		if canonical(a) != canonical(b) {
+			t.Errorf("%s is %s, and %s is %s", a, canonical(a), b, canonical(b))
 		}
 	}
 	for a, b := range map[string]string{"1.05": "1.5", "100": "10", "-1": "1", "A07": "A7"} {
-		if resaved(a) == resaved(b) {
+		if canonical(a) == canonical(b) {
 			t.Errorf("%s and %s are one", a, b)
 		}
 	}

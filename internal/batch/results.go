@@ -17,8 +17,8 @@ import (
 	"deskbot/internal/rows"
 )
 
-// resultsPace is how often the results file is brought up to date during a run.
-const resultsPace = 2 * time.Second
+// resultsInterval is how often the results file is brought up to date during a run.
+const resultsInterval = 2 * time.Second
 
 // status is how a row stands, as the results file says it.
 type status string
@@ -43,7 +43,7 @@ type Tally struct {
 	Results string `json:"results,omitempty"`
 }
 
-func (b *batch) placeResults() error {
+func (b *batch) checkResultsPath() error {
 	b.Results = cmp.Or(b.Results, strings.TrimSuffix(b.Path, filepath.Ext(b.Path))+".results.csv")
 	if rows.IsWorkbook(b.Results) {
 		return fmt.Errorf("the results are written as CSV, so %s is the wrong name for them", b.Results)
@@ -80,8 +80,8 @@ func (b *batch) writeResults() error {
 	return nil
 }
 
-// sumUp turns the outcome of the last row into that of the run.
-func (b *batch) sumUp(outcome routine.Outcome) Outcome {
+// summarize turns the outcome of the last row into that of the run.
+func (b *batch) summarize(outcome routine.Outcome) Outcome {
 	t := &Tally{Total: len(b.rows), Results: b.Results}
 	for _, r := range b.rows {
 		switch {

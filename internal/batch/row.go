@@ -25,7 +25,8 @@ func (r *Row) resume() {
 		return
 	}
 	r.Record.ID, r.Record.Output = r.Earlier.ID, r.Earlier.Output
-	switch changed := edits(r.Earlier.Values, r.Record.Values); {
+	changed := edits(r.Earlier.Values, r.Record.Values)
+	switch {
 	case r.Earlier.State == Begun:
 		r.status, r.detail = inDoubt, "run "+r.Earlier.Run+" began it, and did not see it finish"
 	case changed != nil:

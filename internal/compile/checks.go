@@ -19,9 +19,9 @@ func (w *writer) check(i int) *action.Expect {
 	case a.tool == "scroll" && a.expect == nil:
 		return &action.Expect{Nothing: true} // the last pass may have left it scrolled; the next target shows if not
 	case a.expect == nil && a.result.Outcome == action.Unchanged && !a.chooses() && a.tool != "type":
-		return &action.Expect{Nothing: true} // as when the person did it
+		return &action.Expect{Nothing: true} // it showed nothing in the run either
 	case a.expect != nil && !a.chooses():
-		return w.general(*a.expect)
+		return w.generalize(*a.expect)
 	case !a.intent.Input || a.chooses() || a.traits.ReadsBack && a.tool != "select": // a menu's command is not read back
 		return nil
 	}
@@ -30,7 +30,7 @@ func (w *writer) check(i int) *action.Expect {
 		next = w.actions[i+1]
 	}
 	if next != nil && next.tool == "wait" {
-		return nil // what showed at once was only the start of it
+		return nil // the wait holds the proof
 	}
 	expect := a.windowCheck(next)
 	if text, fresh := w.textCheck(a); fresh || expect == (action.Expect{}) {
@@ -39,7 +39,7 @@ func (w *writer) check(i int) *action.Expect {
 	if expect == (action.Expect{}) {
 		return nil
 	}
-	return w.general(expect)
+	return w.generalize(expect)
 }
 
 // chooses reports a select that is read back, and that changes nothing on a pass that finds it so already.
@@ -56,7 +56,8 @@ func (a *recordedAction) windowCheck(next *recordedAction) (expect action.Expect
 	// One dialog that leads to another may have been seen in the moment between the two.
 	closed := slices.ContainsFunc(a.result.Diff, func(c action.Change) bool { return c.Kind == action.WindowClosed && c.Name != "" })
 	if closed && next != nil {
-		if here, there := a.intent.Window, next.intent.Window; there != nil && there.Kind == desktop.KindDialog &&
+		here, there := a.intent.Window, next.intent.Window
+		if there != nil && there.Kind == desktop.KindDialog &&
 			there.App == here.App && there.Title == here.Title {
 			expect.Window = there.Title
 		}
@@ -105,9 +106,9 @@ func (w *writer) sharesPlace(a *recordedAction, own action.Change) bool {
 	})
 }
 
-// general restates an expectation of the run for any values. A number that is no parameter, such as a record's, may be
+// generalize restates an expectation of the run for any values. A number that is no parameter, such as a record's, may be
 // any number.
-func (w *writer) general(expect action.Expect) *action.Expect {
+func (w *writer) generalize(expect action.Expect) *action.Expect {
 	digits := regexp.MustCompile(`\d+`)
 	counts := false
 	pattern := w.bound.template(expect.Text, func(text string) string {

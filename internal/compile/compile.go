@@ -2,7 +2,6 @@
 package compile
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,8 +36,10 @@ type Options struct {
 // Check reports what is wrong with the options, as far as that shows before there is a run.
 func (as Options) Check(l routine.Library) error {
 	name := as.Name
-	_, err := explicit(as.Params)
-	if err = cmp.Or(routine.CheckName(name), err); err != nil || as.Replace {
+	if err := routine.CheckName(name); err != nil {
+		return err
+	}
+	if err := checkParams(as.Params); err != nil || as.Replace {
 		return err
 	}
 	if slices.ContainsFunc(l.List(), func(e routine.Entry) bool { return e.Name == name || e.Path == l.Path(name) }) {
@@ -56,10 +57,7 @@ func (c *Compiler) Save(ctx context.Context, run *journal.Run, as Options) (*rou
 	if end := run.End(); end == nil || end.Status != journal.Done {
 		return nil, action.Errorf(action.BadArguments, "run %s did not end as done, so it shows no way of doing its job", run.ID)
 	}
-	params, err := explicit(as.Params)
-	if err != nil {
-		return nil, err
-	}
+	params := bindingsOf(as.Params)
 	actions := fromFirstTab(simplify(c.actionsOf(ctx, run, run.Attempts())))
 	if len(params) == 0 {
 		params = fromTask(run.Start().Task, actions)
@@ -75,21 +73,22 @@ func (c *Compiler) Save(ctx context.Context, run *journal.Run, as Options) (*rou
 	if err != nil {
 		return nil, err
 	}
-	head := heading{Format: routine.Format, Name: as.Name, Window: windows}
+	head := header{Format: routine.Format, Name: as.Name, Window: windows}
 	for _, b := range params {
 		if !b.used {
 			return nil, action.Errorf(action.BadArguments, "the run did not use the value %q, so it cannot be the parameter %s", b.value, b.name)
 		}
 		head.Params = append(head.Params, b.name)
 	}
-	if start := run.Start(); start.Kind == "run" {
+	start := run.Start()
+	if start.Kind == "run" {
 		head.Description = params.plain(start.Task)
 	}
 	return w.write(c.Library.Path(as.Name), head, steps)
 }
 
-// heading is a routine's file above its steps.
-type heading struct {
+// header is a routine's file above its steps.
+type header struct {
 	Format      int      `json:"format"`
 	Name        string   `json:"name"`
 	Description string   `json:"description,omitempty"`
@@ -97,9 +96,10 @@ type heading struct {
 	Params      []string `json:"params,omitempty"`
 }
 
-func (w *writer) write(path string, head heading, steps []*yaml.Node) (*routine.Routine, error) {
+func (w *writer) write(path string, head header, steps []*yaml.Node) (*routine.Routine, error) {
 	root := nodeOf(action.Encode(head))
-	if window := field(root, "window"); len(head.Window) == 1 {
+	if len(head.Window) == 1 {
+		window := field(root, "window")
 		*window = *window.Content[0]
 	}
 	root.Style = 0

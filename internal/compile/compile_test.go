@@ -18,7 +18,7 @@ func TestChecksHoldForOtherValues(t *testing.T) {
 		"Total 12.50":          {Matches: `Total\s*\d+\.\d+`},
 		"Shows {{x}}":          {Text: "Shows {{{{x}}"},
 	} {
-		if got := *w.general(action.Expect{Text: text}); got != want {
+		if got := *w.generalize(action.Expect{Text: text}); got != want {
 			t.Errorf("%q became %s", text, got)
 		}
 	}

@@ -32,19 +32,19 @@ func bindingsOf(values routine.Values) (all bindings) {
 	return all
 }
 
-// explicit checks the parameters that a person names.
-func explicit(params routine.Values) (bindings, error) {
+// checkParams checks the parameters that a person names.
+func checkParams(params routine.Values) error {
 	all := bindingsOf(params)
 	for i, b := range all {
-		switch twin := all[:i].withValue(b.value); {
-		case !routine.IsName(b.name) || strings.TrimSpace(b.value) == "":
-			return nil, action.Errorf(action.BadArguments, "a parameter is a name of letters, digits, _ and -, with the value that it had in the run")
-		case twin != nil:
-			return nil, action.Errorf(action.BadArguments, "%s and %s both are %q, so they cannot be told apart; "+
+		if !routine.IsName(b.name) || strings.TrimSpace(b.value) == "" {
+			return action.Errorf(action.BadArguments, "a parameter is a name of letters, digits, _ and -, with the value that it had in the run")
+		}
+		if twin := all[:i].withValue(b.value); twin != nil {
+			return action.Errorf(action.BadArguments, "%s and %s both are %q, so they cannot be told apart; "+
 				"do the job with values that differ", twin.name, b.name, b.value)
 		}
 	}
-	return all, nil
+	return nil
 }
 
 // fromTask makes a parameter of each value that the task names and that went into a field. It has the field's name.
@@ -178,7 +178,7 @@ func withVariables(actions []*recordedAction, params bindings) (kept []*recorded
 			label = stablePart(c.Name)
 		}
 		name, later := slices.Concat(params, variables).unused(nameFor(label, "text")), actions[i+1:]
-		if value := a.passedOn(later, slices.Concat(params, variables)); value != "" {
+		if value := a.reusedValue(later, slices.Concat(params, variables)); value != "" {
 			a.into, variables = name, append(variables, &binding{name: name, value: value})
 		} else if a.target != nil && !slices.ContainsFunc(later, (*recordedAction).writes) {
 			a.into, variables = name, append(variables, &binding{name: name})
@@ -190,8 +190,8 @@ func withVariables(actions []*recordedAction, params bindings) (kept []*recorded
 	return kept, variables
 }
 
-// passedOn finds a value that the action read and a later one entered, and notes how to take it from the rest.
-func (a *recordedAction) passedOn(later []*recordedAction, known bindings) string {
+// reusedValue finds a value that the action read and a later one entered, and notes how to take it from the rest.
+func (a *recordedAction) reusedValue(later []*recordedAction, known bindings) string {
 	read := strings.TrimSpace(a.result.Text)
 	for _, next := range later {
 		entered := cmp.Or(next.text("text"), next.text("content"))
@@ -205,7 +205,8 @@ func (a *recordedAction) passedOn(later []*recordedAction, known bindings) strin
 			label, _ := routine.InPattern(line[strings.LastIndexFunc(line, unicode.IsDigit)+1:], "")
 			for _, shape := range []string{`(-?[\d.,]*\d)`, `(\S+)`, `(.+)`} {
 				extract := label + `\s*` + shape
-				if found := regexp.MustCompile(extract).FindStringSubmatch(read); label != "(?:)" && found != nil && found[1] == entered {
+				found := regexp.MustCompile(extract).FindStringSubmatch(read)
+				if label != "(?:)" && found != nil && found[1] == entered {
 					a.extract = extract
 					return entered
 				}

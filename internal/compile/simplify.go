@@ -15,21 +15,21 @@ import (
 func simplify(actions []*recordedAction) []*recordedAction {
 	var kept []*recordedAction
 	for _, a := range actions {
-		a.restate()
+		a.clickToSelect()
 		switch {
 		case a.onlyLooks():
 		case a.cancels():
 			kept = withoutCancelled(kept, a)
 		case a.tool == "type":
-			kept = append(withoutApproach(kept, a), a)
+			kept = append(withoutFocusing(kept, a), a)
 		default:
-			kept = append(withoutTabPassed(kept, a), a)
+			kept = append(withoutUnusedTab(kept, a), a)
 		}
 	}
 	return kept
 }
 
-// onlyLooks reports an action that only served the run's own driver.
+// onlyLooks reports an action that only showed the screen to whoever chose the actions.
 func (a *recordedAction) onlyLooks() bool {
 	switch a.tool {
 	case "screenshot":
@@ -42,8 +42,8 @@ func (a *recordedAction) onlyLooks() bool {
 	return a.traits.Explores
 }
 
-// restate turns a click that chose something into a select, which leaves alone what is chosen already.
-func (a *recordedAction) restate() {
+// clickToSelect turns a click that chose something into a select, which leaves alone what is chosen already.
+func (a *recordedAction) clickToSelect() {
 	control := a.intent.Control
 	switch {
 	case !a.plainClick() || control == nil || control.Name == "":
@@ -94,13 +94,13 @@ func (a *recordedAction) onlyOpened() bool {
 	return !slices.ContainsFunc(a.checks, func(check action.Expect) bool { return check.Text != "" })
 }
 
-// withoutApproach aims a typing at its field, and drops what only led there or was typed over.
-func withoutApproach(kept []*recordedAction, typing *recordedAction) []*recordedAction {
+// withoutFocusing aims a typing at its field, and drops what only led there or was typed over.
+func withoutFocusing(kept []*recordedAction, typing *recordedAction) []*recordedAction {
 	control := typing.intent.Control
 	if !typing.on(desktop.RoleTextBox) || control.Name == "" || len(control.Ways) == 0 {
 		return kept
 	}
-	leads, cleared := approach(kept, typing)
+	leads, cleared := focusingSteps(kept, typing)
 	// Text put into a field's old content goes wherever the caret is, and so needs the keys that put it there.
 	if typing.target == nil && !cleared && !slices.Contains(typing.checks, action.Expect{Text: typing.text("text")}) {
 		return kept
@@ -121,9 +121,9 @@ func withoutApproach(kept []*recordedAction, typing *recordedAction) []*recorded
 	return kept
 }
 
-// approach returns where the clicks and keys begin that only led to a typing, and whether its field was then empty or
+// focusingSteps returns where the clicks and keys begin that only led to a typing, and whether its field was then empty or
 // wholly selected.
-func approach(kept []*recordedAction, typing *recordedAction) (start int, cleared bool) {
+func focusingSteps(kept []*recordedAction, typing *recordedAction) (start int, cleared bool) {
 	cleared = typing.intent.Control.Value == ""
 	for start = len(kept); start > 0; start-- {
 		a := kept[start-1]
@@ -148,8 +148,8 @@ func (a *recordedAction) leftTab() string {
 	return ""
 }
 
-// withoutTabPassed drops a switch to a tab that was left again with nothing done on it.
-func withoutTabPassed(kept []*recordedAction, next *recordedAction) []*recordedAction {
+// withoutUnusedTab drops a switch to a tab that was left again with nothing done on it.
+func withoutUnusedTab(kept []*recordedAction, next *recordedAction) []*recordedAction {
 	last := len(kept) - 1
 	if last < 0 || !kept[last].on(desktop.RoleTab) || next.leftTab() == "" || next.leftTab() != kept[last].intent.Control.Name {
 		return kept

@@ -47,7 +47,7 @@ func (w *writer) targetFor(ctx context.Context, p place) (action.Target, error) 
 	case hasName && (varies(named) || p.window == nil || p.control != nil && p.control.Secret):
 		return named, nil
 	}
-	cut, unique := p.cut(ctx)
+	cut, unique := p.template(ctx)
 	anchor := w.byAnchor(ctx, p)
 	isField := p.control != nil && isField(p.control.Role)
 	besideLabel := hasName && isField && scene.SameName(anchor.Anchor.Text, named.Text)
@@ -57,7 +57,7 @@ func (w *writer) targetFor(ctx context.Context, p place) (action.Target, error) 
 	case cut == nil || hasName && !besideLabel && (isField || !unique):
 		return named, nil
 	}
-	anchor.Template, anchor.Threshold = w.keep(cut), matchThreshold
+	anchor.Template, anchor.Threshold = w.addPicture(cut), matchThreshold
 	all := []action.Target{anchor}
 	if unique && !isField {
 		all = append(all, action.Target{Template: anchor.Template, Threshold: matchThreshold})
@@ -87,8 +87,9 @@ func (w *writer) byName(p place) (target action.Target, ok bool) {
 	}, c.Role)
 	asked := p.asked
 	asked.Or, asked.Window = nil, ""
-	switch form := asked.Form(); {
-	case form == action.ByText && p.askedBetter():
+	form := asked.Form()
+	switch {
+	case form == action.ByText && p.preferAsked():
 		target = asked
 	case c == nil || len(c.Ways) == 0 || wide && form != action.ByRef && form != action.ByText:
 		return target, false
@@ -100,8 +101,8 @@ func (w *writer) byName(p place) (target action.Target, ok bool) {
 	return w.withParameters(target, c), true
 }
 
-// askedBetter reports a text target that says more than the control's own name does: whoever asked knew what singles it out.
-func (p place) askedBetter() bool {
+// preferAsked reports whether the target as it was asked for is more exact than the control's own name.
+func (p place) preferAsked() bool {
 	t, c := p.asked, p.control
 	if t.Near != nil {
 		return t.Near.Ref == ""
@@ -129,8 +130,8 @@ func (w *writer) withParameters(target action.Target, c *action.Control) action.
 	return target
 }
 
-// cut returns the picture around the point, and whether it shows nowhere else in the window. It is nil if it is blank.
-func (p place) cut(ctx context.Context) (cut *image.RGBA, unique bool) {
+// template returns the picture around the point, and whether it shows nowhere else in the window. It is nil if it is blank.
+func (p place) template(ctx context.Context) (cut *image.RGBA, unique bool) {
 	if p.picture == nil || !p.point.In(p.picture.Rect) {
 		return nil, false
 	}
@@ -151,8 +152,8 @@ func (p place) cut(ctx context.Context) (cut *image.RGBA, unique bool) {
 	return cut, len(matches) == 1
 }
 
-// keep names a picture by its content, and notes it for writing.
-func (w *writer) keep(picture *image.RGBA) string {
+// addPicture names a picture by its content, and notes it for writing.
+func (w *writer) addPicture(picture *image.RGBA) string {
 	var data bytes.Buffer
 	_ = png.Encode(&data, picture) // a buffer takes everything
 	name := path.Join(w.folder, fmt.Sprintf("%.4x.png", sha256.Sum256(data.Bytes())))
@@ -175,7 +176,7 @@ func (w *writer) byAnchor(ctx context.Context, p place) action.Target {
 		centre := scene.Centre(line.Box)
 		// What stands on the same line moves with it.
 		distance := math.Hypot(float64(centre.X-p.point.X), 6*float64(centre.Y-p.point.Y))
-		if distance < nearest && w.landmark(line, lines, p) {
+		if distance < nearest && w.canAnchor(line, lines, p) {
 			nearest, from, anchor = distance, centre, &action.Target{Text: escapeBraces(line.Text)}
 			if p.control != nil && scene.SameName(line.Text, p.control.Name) {
 				anchor.Type = string(desktop.RoleText) // the label, not the field that it names
@@ -186,7 +187,8 @@ func (w *writer) byAnchor(ctx context.Context, p place) action.Target {
 	return action.Target{Anchor: anchor, Offset: &action.Point{offset(p.point.X - from.X), offset(p.point.Y - from.Y)}}
 }
 
-func (w *writer) landmark(line ocr.Line, all []ocr.Line, p place) bool {
+// canAnchor reports a text that is read well, is unique, and is the same on every pass.
+func (w *writer) canAnchor(line ocr.Line, all []ocr.Line, p place) bool {
 	own := p.point.In(line.Box) || p.control != nil && isField(p.control.Role) && line.Box.Overlaps(p.control.Box.Rect())
 	return !own && line.Confidence >= 0.9 && line.Box.In(p.window.Frame.Rect()) && len([]rune(line.Text)) > 1 &&
 		!strings.ContainsFunc(line.Text, unicode.IsDigit) && !w.bound.mentions(line.Text) &&

@@ -42,7 +42,8 @@ func (w *writer) adoptFinalExpect(run *journal.Run) {
 	attempts := run.Attempts()
 	last, final := attempts[len(attempts)-1], len(w.actions)-1
 	common, _, err := last.Call.Split()
-	if a := w.actions[final]; err == nil && last.Call.Name == "done" && run.End().Verified && common.Expect != nil &&
+	a := w.actions[final]
+	if err == nil && last.Call.Name == "done" && run.End().Verified && common.Expect != nil &&
 		a.writes() && a.result.Outcome != action.Confirmed && w.check(final) == nil {
 		a.expect = common.Expect
 	}

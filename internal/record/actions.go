@@ -17,29 +17,30 @@ import (
 )
 
 // actions says what the gestures meant. It refuses a recording in which one cannot be told for sure.
-func (w *recorder) actions() (actions []Action, err error) {
+func (r *recorder) actions() (actions []Action, err error) {
 	var opener *gesture // what opened the menu that is open
 	openerAt := 0
-	for i, g := range w.gestures {
+	for i, g := range r.gestures {
 		var found []Action
 		pane := g.before.Pane(g.window)
-		switch kind := g.first().Kind; {
+		kind := g.first().Kind
+		switch {
 		case kind == desktop.KeyDown:
-			found, err = w.keyActions(g, w.gestures[max(i-1, 0)])
-		case pane == nil || !g.fresh && w.gestures[i-1].rearranges():
+			found, err = r.keyActions(g, r.gestures[max(i-1, 0)])
+		case pane == nil || !g.fresh && r.gestures[i-1].rearranges():
 			err = errTooQuick
 		case kind == desktop.Scrolled && !scene.IsMenu(pane.Window):
-			found = []Action{w.scrollAction(g)}
+			found = []Action{r.scrollAction(g)}
 		case kind == desktop.Scrolled:
 		case scene.IsMenu(pane.Window) && opener != nil:
-			if choice, made := w.choiceAction(opener, g); made {
+			if choice, made := r.choiceAction(opener, g); made {
 				actions = append(actions[:openerAt], choice)
 			}
 		default:
-			opener, openerAt, found = g, len(actions), w.pointerActions(g)
+			opener, openerAt, found = g, len(actions), r.pointerActions(g)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("click or entry %d of %d %w", i+1, len(w.gestures), err)
+			return nil, fmt.Errorf("click or entry %d of %d %w", i+1, len(r.gestures), err)
 		}
 		actions = append(actions, found...)
 		if g.first().Kind == desktop.KeyDown {
@@ -55,7 +56,7 @@ var errTooQuick = action.Errorf(action.ToolFailed, "came before the window had b
 // rearranges reports a gesture after which other things may lie under the pointer.
 func (g *gesture) rearranges() bool { return g.first().Kind != desktop.KeyDown || !edits(g.first()) }
 
-// spot is what lay at a point when the gesture began.
+// spot returns what lay at a point when the gesture began.
 func (g *gesture) spot(point image.Point) *locate.Spot {
 	at := &locate.Spot{Point: point, Via: "point"}
 	if i := slices.IndexFunc(g.before.Panes, func(p *scene.Pane) bool { return point.In(p.Window.Frame) }); i >= 0 {
@@ -69,12 +70,12 @@ func (g *gesture) spot(point image.Point) *locate.Spot {
 
 func pixel(at *locate.Spot) *action.Target { return &action.Target{X: &at.Point.X, Y: &at.Point.Y} }
 
-// describe describes an action at a spot of the scene from, with all that changed between the gesture and the next.
-func (w *recorder) describe(g *gesture, from *snapshot, at *locate.Spot, tool string, args any) Action {
+// describe builds the action at a spot. Its result is all that changed between the gesture and the next.
+func (r *recorder) describe(g *gesture, from *snapshot, at *locate.Spot, tool string, args any) Action {
 	d := Action{Call: action.NewCall(tool, args), Intent: action.Intent{Tool: tool, Effect: action.Write}}
 	d.Result = action.Result{Action: tool, OK: true, Sent: true, Outcome: action.Unverified}
-	w.Now = from.Scene
-	form := w.FillIntent(&d.Intent, tool, at)
+	r.Now = from.Scene
+	form := r.FillIntent(&d.Intent, tool, at)
 	if g.after == nil {
 		return d
 	}
@@ -84,11 +85,11 @@ func (w *recorder) describe(g *gesture, from *snapshot, at *locate.Spot, tool st
 	if len(changes) == 0 {
 		d.Result.Outcome = action.Unchanged
 	}
-	verify.Effect{Before: before, After: after, Changes: changes, Form: form, Picture: w.Observer.Collage(after)}.Report(&d.Result)
+	verify.Effect{Before: before, After: after, Changes: changes, Form: form, Picture: r.Observer.Collage(after)}.Report(&d.Result)
 	return d
 }
 
-func (w *recorder) pointerActions(g *gesture) []Action {
+func (r *recorder) pointerActions(g *gesture) []Action {
 	press := g.first()
 	at := g.spot(press.Point)
 	switch {
@@ -97,14 +98,14 @@ func (w *recorder) pointerActions(g *gesture) []Action {
 			return nil
 		}
 		at.Element = nil
-		return []Action{w.describe(g, g.before, at, "window", gui.WindowArgs{Op: "close", Window: at.Window.Title})}
+		return []Action{r.describe(g, g.before, at, "window", gui.WindowArgs{Op: "close", Window: at.Window.Title})}
 	case g.drop != nil && !at.Element.Is(desktop.RoleTextBox, desktop.RoleButton):
 		to := g.spot(*g.drop)
 		if to.Window.ID == 0 {
 			return nil
 		}
-		d := w.describe(g, g.before, at, "drag", gui.DragArgs{Target: *pixel(at), To: *pixel(to)})
-		d.Intent.Drop = w.Place(to)
+		d := r.describe(g, g.before, at, "drag", gui.DragArgs{Target: *pixel(at), To: *pixel(to)})
+		d.Intent.Drop = r.Place(to)
 		return []Action{d}
 	case g.drop != nil && at.Element.Is(desktop.RoleButton) && !g.drop.In(at.Element.Box):
 		return nil // let go outside, which presses nothing
@@ -116,7 +117,7 @@ func (w *recorder) pointerActions(g *gesture) []Action {
 	if len(g.events) > 1 {
 		args.Count = len(g.events)
 	}
-	d := w.describe(g, g.before, at, "click", args)
+	d := r.describe(g, g.before, at, "click", args)
 	d.Intent.Button, d.Intent.Keys = string(press.Button), press.Chord
 	d.Intent.Clicks = args.Count
 	if d.Result.Outcome == action.Unchanged && !at.Element.Is(desktop.RoleButton, desktop.RoleTab, desktop.RoleRadio) {
@@ -132,7 +133,7 @@ func keyNamesOf(chord desktop.Chord) (names []string) {
 	return names
 }
 
-func (w *recorder) scrollAction(g *gesture) Action {
+func (r *recorder) scrollAction(g *gesture) Action {
 	var turned image.Point
 	for _, event := range g.events {
 		turned = turned.Add(event.Wheel)
@@ -147,11 +148,11 @@ func (w *recorder) scrollAction(g *gesture) Action {
 			args.Direction = name
 		}
 	}
-	return w.describe(g, g.before, at, "scroll", args)
+	return r.describe(g, g.before, at, "scroll", args)
 }
 
 // choiceAction makes one select of the click that opened a menu and this one in it, unless this only opens a submenu.
-func (w *recorder) choiceAction(opener, g *gesture) (Action, bool) {
+func (r *recorder) choiceAction(opener, g *gesture) (Action, bool) {
 	item, start := g.spot(g.first().Point).Element, opener.spot(opener.first().Point)
 	if item == nil || item.Name == "" || g.after != nil && g.after.Windows.Has(g.window) {
 		return Action{}, false
@@ -168,7 +169,7 @@ func (w *recorder) choiceAction(opener, g *gesture) (Action, bool) {
 	args.Value = gui.PathOf(path)
 	whole := *g
 	whole.before = opener.before
-	return w.describe(&whole, opener.before, start, "select", args), true
+	return r.describe(&whole, opener.before, start, "select", args), true
 }
 
 // itemBeside names the item of a menu that a submenu hangs from.
@@ -186,7 +187,7 @@ func itemBeside(menu *scene.Pane, submenu desktop.Window) string {
 	return slices.MinFunc(items, func(a, b *scene.Element) int { return distance(a) - distance(b) }).Name
 }
 
-func (w *recorder) keyActions(g, previous *gesture) (actions []Action, err error) {
+func (r *recorder) keyActions(g, previous *gesture) (actions []Action, err error) {
 	window, _ := g.before.Windows.ByID(g.window)
 	if active, ok := g.before.Windows.First(func(w desktop.Window) bool { return w.Active }); ok && g.fresh && g.before.Pane(active.ID) != nil {
 		window = active // the key may have closed it before anyone could ask
@@ -196,14 +197,14 @@ func (w *recorder) keyActions(g, previous *gesture) (actions []Action, err error
 	}
 	field, keys := g.field(window.ID, previous), g.typed()
 	if edits(g.first()) && field != nil {
-		return w.typeActions(g, field, keys)
+		return r.typeActions(g, field, keys)
 	}
 	at := &locate.Spot{Window: window, Element: focusIn(g.before, window.ID)}
 	if strings.TrimSpace(keys) != "" {
-		return []Action{w.describe(g, g.before, at, "type", gui.TypeArgs{Text: g.ifShown(keys)})}, nil
+		return []Action{r.describe(g, g.before, at, "type", gui.TypeArgs{Text: g.ifShown(keys)})}, nil
 	}
 	for _, event := range g.events {
-		d := w.describe(g, g.before, at, "key", gui.KeyArgs{Keys: keyNamesOf(event.Chord)})
+		d := r.describe(g, g.before, at, "key", gui.KeyArgs{Keys: keyNamesOf(event.Chord)})
 		d.Intent.Keys = event.Chord
 		actions = append(actions, d)
 	}
@@ -255,7 +256,7 @@ func (g *gesture) again(e *scene.Element) *scene.Element {
 }
 
 // typeActions takes the text from the field wherever it can, since keys do not show what an input method or a paste made.
-func (w *recorder) typeActions(g *gesture, field *scene.Element, keys string) ([]Action, error) {
+func (r *recorder) typeActions(g *gesture, field *scene.Element, keys string) ([]Action, error) {
 	now, text := g.again(field), keys
 	foreign := func(r rune) bool { return r > unicode.MaxLatin1 && unicode.IsLetter(r) }
 	switch {
@@ -276,7 +277,7 @@ func (w *recorder) typeActions(g *gesture, field *scene.Element, keys string) ([
 		return nil, errTooQuick // it was edited, and gone before it could be read
 	}
 	at := locate.SpotOf(field)
-	d := w.describe(g, g.before, at, "type", gui.TypeArgs{Text: text, Target: pixel(at)})
+	d := r.describe(g, g.before, at, "type", gui.TypeArgs{Text: text, Target: pixel(at)})
 	d.Intent.Text, d.Intent.Replace = text, true
 	return []Action{d}, nil
 }

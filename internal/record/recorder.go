@@ -71,10 +71,10 @@ func Record(ctx context.Context, tracker *locate.Tracker, stopKey desktop.Chord,
 	if err := tracker.Enter(ctx, ""); err != nil {
 		return nil, err
 	}
-	w := &recorder{Tracker: tracker, latest: &snapshot{tracker.Now, tracker.Home, time.Now()}}
+	r := &recorder{Tracker: tracker, latest: &snapshot{tracker.Now, tracker.Home, time.Now()}}
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	events, err := w.Desk.Watch(watching)
+	events, err := r.Desk.Watch(watching)
 	if err != nil {
 		return nil, err
 	}
@@ -83,130 +83,131 @@ func Record(ctx context.Context, tracker *locate.Tracker, stopKey desktop.Chord,
 	listening.Go(func() {
 		defer stop()
 		for event := range events {
-			if event.Kind == desktop.KeyDown && slices.Equal(event.Chord, stopKey) || !w.handle(watching, event) {
+			if event.Kind == desktop.KeyDown && slices.Equal(event.Chord, stopKey) || !r.handle(watching, event) {
 				return
 			}
 		}
 	})
 	for poll.Sleep(watching, snapshotGap) == nil {
-		w.observe(watching)
+		r.observe(watching)
 	}
 	listening.Wait()
 	ctx = context.WithoutCancel(ctx)
-	if n := len(w.gestures); n > maxGestures {
+	if n := len(r.gestures); n > maxGestures {
 		return nil, action.Errorf(action.BadArguments, "a recording holds at most %d clicks and entries", maxGestures)
 	} else if n > 0 {
-		_ = poll.Sleep(ctx, lastEffect-time.Since(w.gestures[n-1].ended))
-		w.pointer = nil
-		w.Invalidate()
-		w.observe(ctx)
+		_ = poll.Sleep(ctx, lastEffect-time.Since(r.gestures[n-1].ended))
+		r.pointer = nil
+		r.Invalidate()
+		r.observe(ctx)
 	}
-	return w.actions()
+	return r.actions()
 }
 
 // follows reports whether input to a window belongs in the recording.
-func (w *recorder) follows(ctx context.Context, all scene.Windows, id desktop.WindowID) (desktop.Window, bool) {
+func (r *recorder) follows(ctx context.Context, all scene.Windows, id desktop.WindowID) (desktop.Window, bool) {
 	win, open := all.ByID(id)
-	return win, open && (scene.Workable(win) || scene.IsMenu(win)) && !w.Observer.Hidden(win) && w.Confine(ctx, all, win) == nil
+	return win, open && (scene.Workable(win) || scene.IsMenu(win)) && !r.Observer.Hidden(win) && r.Confine(ctx, all, win) == nil
 }
 
 // observe takes one snapshot. It moves on to the window under the pointer, or with the keyboard, only when it has seen what
 // came of the last gesture. An observation that fails, as a window closes, is simply missed.
-func (w *recorder) observe(ctx context.Context) {
+func (r *recorder) observe(ctx context.Context) {
 	began := time.Now()
-	all, err := w.Windows(ctx)
+	all, err := r.Windows(ctx)
 	if err != nil {
 		return
 	}
-	w.mu.Lock()
+	r.mu.Lock()
 	active, _ := all.First(func(win desktop.Window) bool { return win.Active })
 	id := active.ID
-	if w.pointer != nil {
-		id, _ = w.Desk.WindowAt(ctx, *w.pointer)
+	if r.pointer != nil {
+		id, _ = r.Desk.WindowAt(ctx, *r.pointer)
 	}
-	last := len(w.gestures) - 1
-	seen := last < 0 || w.gestures[last].late != nil
-	if next, ok := w.follows(ctx, all, id); ok && (seen || !all.Has(w.Home.ID)) && !w.Family(all).Has(id) {
-		w.Home = all.Main(next)
-		w.Invalidate()
+	last := len(r.gestures) - 1
+	seen := last < 0 || r.gestures[last].late != nil
+	if next, ok := r.follows(ctx, all, id); ok && (seen || !all.Has(r.Home.ID)) && !r.Family(all).Has(id) {
+		r.Home = all.Main(next)
+		r.Invalidate()
 	}
-	w.mu.Unlock()
+	r.mu.Unlock()
 	if !seen {
-		w.Invalidate()
+		r.Invalidate()
 	}
-	if w.Refresh(ctx, locate.MaxAge) != nil {
+	if r.Refresh(ctx, locate.MaxAge) != nil {
 		return
 	}
 
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.latest = &snapshot{w.Now, w.Home, began}
-	for i, g := range slices.Backward(w.gestures) {
-		if g == w.pressed || began.Before(g.ended.Add(reaction)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.latest = &snapshot{r.Now, r.Home, began}
+	for i, g := range slices.Backward(r.gestures) {
+		if g == r.pressed || began.Before(g.ended.Add(reaction)) {
 			continue
 		}
-		if i == len(w.gestures)-1 && (g.late == nil || g.before.main.ID == w.Home.ID) {
-			g.after = w.latest
+		if i == len(r.gestures)-1 && (g.late == nil || g.before.main.ID == r.Home.ID) {
+			g.after = r.latest
 		}
 		if g.late != nil {
 			break
 		}
-		g.late = w.latest
+		g.late = r.latest
 	}
 }
 
 // handle takes in one event, and reports whether there is room for more.
-func (w *recorder) handle(ctx context.Context, event desktop.Event) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.pointer = &event.Point
+func (r *recorder) handle(ctx context.Context, event desktop.Event) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.pointer = &event.Point
 	switch event.Kind {
 	case desktop.Moved:
 		return true
 	case desktop.ButtonUp:
-		if g := w.pressed; g != nil {
-			g.ended, w.pressed = event.Time, nil
+		if g := r.pressed; g != nil {
+			g.ended, r.pressed = event.Time, nil
 			if !nearby(g.first().Point, event.Point) {
 				g.drop = &event.Point
 			}
 		}
 		return true
 	case desktop.KeyDown:
-		w.pointer = nil
-		if last := len(event.Chord) - 1; event.Text == "" && (last < 0 || event.Chord[last].IsModifier() || switchesWindows(event.Chord)) {
+		r.pointer = nil
+		last := len(event.Chord) - 1
+		if event.Text == "" && (last < 0 || event.Chord[last].IsModifier() || switchesWindows(event.Chord)) {
 			return true
 		}
 	}
-	all, _ := w.Windows(ctx)
+	all, _ := r.Windows(ctx)
 	active, _ := all.First(func(win desktop.Window) bool { return win.Active })
 	id := active.ID
-	if w.pointer != nil {
-		id, _ = w.Desk.WindowAt(ctx, event.Point)
+	if r.pointer != nil {
+		id, _ = r.Desk.WindowAt(ctx, event.Point)
 		// A menu that acts on the press may have closed already.
-		if menu, over := w.latest.Windows.First(func(win desktop.Window) bool { return scene.IsMenu(win) && event.Point.In(win.Frame) }); over {
-			id, all = menu.ID, w.latest.Windows
+		if menu, over := r.latest.Windows.First(func(win desktop.Window) bool { return scene.IsMenu(win) && event.Point.In(win.Frame) }); over {
+			id, all = menu.ID, r.latest.Windows
 		}
 	}
-	if w.pointer == nil && id == 0 { // the key has closed its window, and no other has the keyboard yet
-		id, all = w.latest.main.ID, w.latest.Windows
+	if r.pointer == nil && id == 0 { // the key has closed its window, and no other has the keyboard yet
+		id, all = r.latest.main.ID, r.latest.Windows
 	}
-	if _, ok := w.follows(ctx, all, id); ok {
-		w.add(event, id)
+	if _, ok := r.follows(ctx, all, id); ok {
+		r.add(event, id)
 	}
-	return len(w.gestures) <= maxGestures
+	return len(r.gestures) <= maxGestures
 }
 
-func (w *recorder) add(event desktop.Event, id desktop.WindowID) {
-	g := &gesture{window: id, before: w.latest, fresh: true}
-	if n := len(w.gestures); n > 0 && w.gestures[n-1].continuesWith(event, id) {
-		g = w.gestures[n-1]
+func (r *recorder) add(event desktop.Event, id desktop.WindowID) {
+	g := &gesture{window: id, before: r.latest, fresh: true}
+	if n := len(r.gestures); n > 0 && r.gestures[n-1].continuesWith(event, id) {
+		g = r.gestures[n-1]
 	} else {
-		g.fresh = n == 0 || w.gestures[n-1].late != nil
-		w.gestures = append(w.gestures, g)
+		g.fresh = n == 0 || r.gestures[n-1].late != nil
+		r.gestures = append(r.gestures, g)
 	}
 	g.events, g.ended, g.after, g.late = append(g.events, event), event.Time, nil, nil
 	if event.Kind == desktop.ButtonDown {
-		w.pressed = g
+		r.pressed = g
 	}
 }
 

@@ -13,11 +13,11 @@ import (
 	"deskbot/internal/shell"
 )
 
-// filling turns one step into a call. YAML alone would take 007 and 1.50 for numbers, so the tool's schema says what is
+// encoder turns a step's values into JSON. YAML alone would take 007 and 1.50 for numbers, so the tool's schema says what is
 // a text, and a text stays as it was written.
-type filling struct {
+type encoder struct {
 	values Values
-	placement
+	escaping
 }
 
 // call returns the step as an action with these values, or says what is wrong with it.
@@ -31,9 +31,9 @@ func (s *Step) call(tool action.Tool, values Values) (action.Call, error) {
 			return action.Call{}, fmt.Errorf("unknown key %q; %s takes %s", name, s.Action,
 				strings.Join(append(slices.Clone(tool.Schema.PropertyOrder), "expect", "timeout", "optional", "into"), ", "))
 		}
-		f := filling{values, s.placementOf(tool, name)}
+		e := encoder{values, s.escapingOf(tool, name)}
 		var err error
-		if args[name], err = f.convert(value, property); err != nil {
+		if args[name], err = e.convert(value, property); err != nil {
 			return action.Call{}, fmt.Errorf("%s: %w", name, err)
 		}
 		if action.IsTarget(property) {
@@ -58,8 +58,8 @@ func (s *Step) call(tool action.Tool, values Values) (action.Call, error) {
 	return call, err
 }
 
-func (s *Step) placementOf(tool action.Tool, argument string) placement {
-	here := placement{reveals: tool.Server != "" || slices.Contains(tool.Secrets, argument)}
+func (s *Step) escapingOf(tool action.Tool, argument string) escaping {
+	here := escaping{reveals: tool.Server != "" || slices.Contains(tool.Secrets, argument)}
 	switch s.Action + "." + argument {
 	case "shell_exec.command":
 		here.quote = shell.Native().Quote
@@ -74,13 +74,13 @@ func (s *Step) placementOf(tool action.Tool, argument string) placement {
 }
 
 // convert writes a value as JSON. The schema is nil for free-form data.
-func (f filling) convert(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
+func (e encoder) convert(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
 	if schema != nil && len(schema.AnyOf) > 0 && v.Kind == Map {
 		schema = schema.AnyOf[0]
 	}
 	switch v.Kind {
 	case Map:
-		return f.object(v, schema)
+		return e.object(v, schema)
 	case List:
 		if schema != nil {
 			schema = cmp.Or(schema.Items, schema)
@@ -88,32 +88,33 @@ func (f filling) convert(v *Value, schema *jsonschema.Schema) (json.RawMessage, 
 		items := make([]json.RawMessage, len(v.Items))
 		for i, item := range v.Items {
 			var err error
-			if items[i], err = f.convert(item, schema); err != nil {
+			if items[i], err = e.convert(item, schema); err != nil {
 				return nil, err
 			}
 		}
 		return action.Encode(items), nil
 	}
 	if action.IsTarget(schema) { // written out, so that a value such as e12 is never taken for a ref
-		return f.object(&Value{Kind: Map, Items: []*Value{textValue("text", v.Text)}}, schema)
+		return e.object(&Value{Kind: Map, Items: []*Value{textValue("text", v.Text)}}, schema)
 	}
-	return f.scalar(v, schema)
+	return e.scalar(v, schema)
 }
 
-func (f filling) object(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
+func (e encoder) object(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
 	object := map[string]json.RawMessage{}
 	for _, value := range v.Items {
-		name, inner := value.Key, f
+		name, inner := value.Key, e
 		var property *jsonschema.Schema
 		if schema != nil {
 			property = cmp.Or(schema.Properties[name], schema.AdditionalProperties)
 		}
-		switch target := action.IsTarget(schema); {
+		target := action.IsTarget(schema)
+		switch {
 		case target && name == "ref":
 			return nil, fmt.Errorf("a ref lasts only as long as its window; name the control by its text")
 		case target && (name == "near" || name == "anchor" || name == "or"):
 			property = schema
-		case name == "matches" && !f.reveals:
+		case name == "matches" && !e.reveals:
 			inner.quote = InPattern
 		}
 		var err error
@@ -121,16 +122,16 @@ func (f filling) object(v *Value, schema *jsonschema.Schema) (json.RawMessage, e
 			return nil, err
 		}
 		// Left empty, a target's text would match any control of its type, and a part of an expectation would be dropped.
-		names := action.IsTarget(schema) || !f.reveals && schema != nil && schema.Properties["gone"] != nil
-		if names && value.Kind == Scalar && strings.TrimSpace(fillPlain(value.Text, f.values)) == "" {
+		names := action.IsTarget(schema) || !e.reveals && schema != nil && schema.Properties["gone"] != nil
+		if names && value.Kind == Scalar && strings.TrimSpace(fillPlain(value.Text, e.values)) == "" {
 			return nil, fmt.Errorf("its %s is empty", strings.TrimSpace(name+" "+value.Text))
 		}
 	}
 	return action.Encode(object), nil
 }
 
-func (f filling) scalar(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
-	filled, err := f.fill(v.Text, f.values)
+func (e encoder) scalar(v *Value, schema *jsonschema.Schema) (json.RawMessage, error) {
+	filled, err := e.fill(v.Text, e.values)
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,8 @@ func NotStarted(err error) Outcome {
 func (p *pass) halt(ctx context.Context, step *Step, result action.Result) *Halt {
 	halt := &Halt{Step: step.Number, Line: step.Line, Action: p.runner.Redact(step.Describe(p.Values)), Result: result}
 	expected := "that the action has its effect"
-	switch aimed := step.target != nil && !result.Sent; {
+	aimed := step.target != nil && !result.Sent
+	switch {
 	case step.Extract != nil && (result.Error == action.ExpectationFailed || !aimed && step.expect == nil):
 		expected = "a text that matches " + strings.TrimPrefix(step.Extract.String(), "(?m)")
 	case aimed:

@@ -46,7 +46,8 @@ func (l Library) List() (entries []Entry) {
 			continue
 		}
 		entry := Entry{Name: strings.TrimSuffix(file.Name(), ext), Path: filepath.Join(string(l), file.Name())}
-		if entry.Routine, entry.Err = Load(entry.Path); entry.Err == nil {
+		entry.Routine, entry.Err = Load(entry.Path)
+		if entry.Err == nil {
 			entry.Name = entry.Routine.Name
 		}
 		if twin := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == entry.Name }); twin >= 0 {

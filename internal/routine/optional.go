@@ -13,7 +13,6 @@ import (
 // An optional step looks once and goes on, so that a pop-up which seldom comes costs no wait on every row. If it comes
 // late after all, it is in the way of a later step, and the optional step gets another turn.
 const (
-	noWait = time.Nanosecond
 	// firstWait is how long a required step waits for its target before the pop-ups are looked for again.
 	firstWait = 300 * time.Millisecond
 	// finalWait is how long the very last optional steps wait, since no later step would notice their pop-ups.
@@ -37,7 +36,7 @@ func absent(result action.Result) bool { return result.Error == action.TargetNot
 
 // runOptional does an optional step.
 func (p *pass) runOptional(ctx context.Context, step *Step) action.Result {
-	timeout := noWait
+	timeout := action.NoWait
 	if step.trailing && p.Last {
 		timeout = finalWait
 	}
@@ -62,7 +61,8 @@ func (p *pass) busy(step *Step, result action.Result) bool {
 // doWhenResponsive does a step, waiting out a program that is still busy with the last one.
 func (p *pass) doWhenResponsive(ctx context.Context, step *Step, values Values, timeout time.Duration) (result action.Result) {
 	_ = poll.Until(ctx, p.routine.TargetTimeout, func() error { // the result says what came of it
-		if result = p.do(ctx, step, values, timeout); p.busy(step, result) {
+		result = p.do(ctx, step, values, timeout)
+		if p.busy(step, result) {
 			return poll.NotYet(action.Timeout, "%s", result.Detail)
 		}
 		return nil
@@ -97,7 +97,8 @@ func (p *pass) clearPopUps(ctx context.Context) (cleared bool, failure *action.R
 	waiting := p.pending
 	p.pending = nil
 	for _, s := range waiting {
-		switch result := p.doWhenResponsive(ctx, s.step, s.values, noWait); {
+		result := p.doWhenResponsive(ctx, s.step, s.values, action.NoWait)
+		switch {
 		case result.OK:
 			cleared = true
 		case obstructed(result):

@@ -49,7 +49,8 @@ func Parse(data []byte, path string) (*Routine, error) {
 }
 
 func (r *Routine) parseTop(root *Value) error {
-	switch format := root.Get("format"); {
+	format := root.Get("format")
+	switch {
 	case format == nil:
 		return r.errorAt(root.Line, "a routine begins with `format: %d`", Format)
 	case format.Text != strconv.Itoa(Format):
@@ -138,7 +139,7 @@ func (r *Routine) parseBlock(list *Value) (block []statement, err error) {
 	return block, err
 }
 
-// markCommit makes the last required step the one that commits.
+// markCommit marks the last required step as the one that commits, and the optional steps after it as trailing.
 func (r *Routine) markCommit() {
 	for _, step := range slices.Backward(r.Steps) {
 		if !step.Optional {
@@ -155,7 +156,7 @@ func (r *Routine) checkNames(root *Value) error {
 	check := func(v *Value) error {
 		for _, part := range v.all() {
 			for _, p := range split(part.Text) {
-				if p.kind == named && !slices.Contains(known, p.text) {
+				if p.kind == placeholder && !slices.Contains(known, p.text) {
 					return r.errorAt(part.Line, "{{%s}} is no parameter, and no earlier step reads it; known here are %q", p.text, known)
 				}
 			}

@@ -21,57 +21,57 @@ var (
 // IsName reports whether a parameter or variable can have this name.
 func IsName(name string) bool { return wholeName().MatchString(name) }
 
-// piece is a part of a text in a routine.
-type piece struct {
-	kind pieceKind
+// segment is a run of plain text, or one placeholder.
+type segment struct {
+	kind segmentKind
 	text string
 }
 
-type pieceKind int
+type segmentKind int
 
 const (
-	written   pieceKind = iota // stands for itself; {{{{ is written for {{
-	named                      // {{NAME}}: text is the name
-	secretRef                  // {{secret:NAME}}, which is the tool's to fill in: text is all of it
+	plainText   segmentKind = iota // stands for itself; {{{{ is written for {{
+	placeholder                    // {{NAME}}: text is the name
+	secretRef                      // {{secret:NAME}}, which is the tool's to fill in: text is all of it
 )
 
-func split(template string) (pieces []piece) {
+func split(template string) (segments []segment) {
 	done := 0
 	for _, at := range markup().FindAllStringSubmatchIndex(template, -1) {
 		if at[0] > done {
-			pieces = append(pieces, piece{written, template[done:at[0]]})
+			segments = append(segments, segment{plainText, template[done:at[0]]})
 		}
 		done = at[1]
 		switch {
 		case at[2] >= 0:
-			pieces = append(pieces, piece{secretRef, template[at[2]:at[3]]})
+			segments = append(segments, segment{secretRef, template[at[2]:at[3]]})
 		case at[4] >= 0:
-			pieces = append(pieces, piece{named, template[at[4]:at[5]]})
+			segments = append(segments, segment{placeholder, template[at[4]:at[5]]})
 		default:
-			pieces = append(pieces, piece{written, "{{"})
+			segments = append(segments, segment{plainText, "{{"})
 		}
 	}
 	if done < len(template) {
-		pieces = append(pieces, piece{written, template[done:]})
+		segments = append(segments, segment{plainText, template[done:]})
 	}
-	return pieces
+	return segments
 }
 
-// placement is the kind of text that a value is put into.
-type placement struct {
+// escaping says how values are written into one argument.
+type escaping struct {
 	quote   quoting // nil where a value stands as it is
 	reveals bool    // the tool fills in secrets here
 }
 
 // fillPlain fills a text that needs no quoting.
 func fillPlain(template string, values Values) string {
-	text, _ := placement{}.fill(template, values) // only quoting can fail
+	text, _ := escaping{}.fill(template, values) // only quoting can fail
 	return text
 }
 
 // fill puts the values in, in one pass. Only the routine's own text can name a secret: whatever the values spell, alone
 // or together with their neighbours, stays text.
-func (s placement) fill(template string, values Values) (string, error) {
+func (s escaping) fill(template string, values Values) (string, error) {
 	var out, run strings.Builder
 	var before string // the routine's own text so far, with a letter for each value
 	flush := func() {
@@ -84,14 +84,14 @@ func (s placement) fill(template string, values Values) (string, error) {
 	}
 	for _, p := range split(template) {
 		switch p.kind {
-		case written:
+		case plainText:
 			run.WriteString(p.text)
 			before += p.text
 			continue
 		case secretRef:
 			flush()
 			out.WriteString(p.text)
-		case named:
+		case placeholder:
 			value := values[p.text]
 			if s.quote != nil {
 				var err error

@@ -77,7 +77,8 @@ func (r *Routine) windows(values Values) (names []string, err error) {
 	}
 	for i, template := range templates {
 		name := fillPlain(template, values)
-		switch empty := strings.TrimSpace(name) == ""; {
+		empty := strings.TrimSpace(name) == ""
+		switch {
 		case empty && i < len(r.Windows):
 			return nil, action.Errorf(action.BadArguments, "the window %s is empty, and would match any window", template)
 		case !empty && !slices.Contains(names, name):

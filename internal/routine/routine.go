@@ -91,7 +91,8 @@ func (r *Routine) bind(given Values) (Values, error) {
 	values := Values{}
 	var missing []string
 	for _, param := range r.Params {
-		switch value, ok := given[param.Name]; {
+		value, ok := given[param.Name]
+		switch {
 		case ok:
 			values[param.Name] = value
 		case param.Default != nil:

@@ -21,7 +21,7 @@ type pass struct {
 	answered bool // or it went to a tool, whose answer is all that can be known of it
 }
 
-// runBlock returns nil if it got through.
+// runBlock runs statements in order, and returns the halt of the first that fails.
 func (p *pass) runBlock(ctx context.Context, block []statement) *Halt {
 	for _, statement := range block {
 		if halt := statement.run(ctx, p); halt != nil {
@@ -51,7 +51,8 @@ func (p *pass) runStep(ctx context.Context, step *Step) (result action.Result) {
 	}
 	if repair := p.repairs[step]; repair != nil {
 		for _, part := range repair {
-			if result = p.runRequired(ctx, part); !result.OK {
+			result = p.runRequired(ctx, part)
+			if !result.OK {
 				break
 			}
 		}
@@ -89,7 +90,8 @@ func (p *pass) do(ctx context.Context, step *Step, values Values, timeout time.D
 		p.noteProof(step, result)
 	}
 	if step.Into != "" && result.OK {
-		if values[step.Into], err = step.read(result); err != nil && !p.planned {
+		values[step.Into], err = step.read(result)
+		if err != nil && !p.planned {
 			result.Fail(err)
 		} else if err != nil || result.Outcome == action.Planned {
 			values[step.Into] = "1" // nothing was there to read yet
@@ -114,7 +116,8 @@ func (p *pass) callOf(step *Step, values Values) (action.Call, error) {
 
 // noteProof notes what a required step proves. A wait speaks for the write before it.
 func (p *pass) noteProof(step *Step, result action.Result) {
-	switch confirmed := result.Outcome == action.Confirmed; {
+	confirmed := result.Outcome == action.Confirmed
+	switch {
 	case p.tools.writes(step):
 		p.verified, p.answered = confirmed, !p.tools[step.Action].Desktop
 	case confirmed:

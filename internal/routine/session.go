@@ -21,7 +21,7 @@ type Runner struct {
 
 // Run does the routine once, in a job that the caller ends.
 func (rn *Runner) Run(ctx context.Context, job *engine.Job, r *Routine, given Values) Outcome {
-	s, values, err := rn.openWith(ctx, job, r, given)
+	s, values, err := rn.openAndBind(ctx, job, r, given)
 	if err == nil {
 		err = s.Approve(ctx)
 	}
@@ -58,7 +58,8 @@ func (rn *Runner) Open(ctx context.Context, job *engine.Job, r *Routine) (*Sessi
 	return s, s.tools.add(ctx, job.Engine(), r, r.Steps)
 }
 
-func (rn *Runner) openWith(ctx context.Context, job *engine.Job, r *Routine, given Values) (*Session, Values, error) {
+// openAndBind opens a session for a single pass with these values.
+func (rn *Runner) openAndBind(ctx context.Context, job *engine.Job, r *Routine, given Values) (*Session, Values, error) {
 	s, err := rn.Open(ctx, job, r)
 	if err != nil {
 		return nil, nil, err
@@ -127,7 +128,7 @@ func (s *Session) Run(ctx context.Context, opts Pass) Outcome {
 // a dry run knows what it has planned.
 func (s *Session) send(ctx context.Context, step *Step, call action.Call, timeout time.Duration) action.Result {
 	if s.planned {
-		timeout = noWait
+		timeout = action.NoWait
 	}
 	opts := engine.Options{Pictures: filepath.Dir(s.routine.Path), TargetTimeout: timeout, Scripted: true}
 	var job *engine.Job

@@ -34,7 +34,7 @@ type Step struct {
 	windows        []string // those that it names
 	pictures       []*Value // the templates that it names without a placeholder
 
-	inFile   bool // so the routine's approval covers it
+	inFile   bool // it is no repair, so the routine's approval covers it
 	commits  bool // once it has succeeded, the pass's work is done
 	trailing bool // it comes after the step that commits
 }

@@ -100,7 +100,8 @@ func (r *Routine) arguments(args json.RawMessage) (Values, error) {
 		case '"':
 			_ = json.Unmarshal(raw, &value) // it was read once already
 		}
-		if name := cmp.Or(names[key], key); name != "comment" || names[name] != "" {
+		name := cmp.Or(names[key], key)
+		if name != "comment" || names[name] != "" {
 			values[name] = value
 		}
 	}
@@ -115,7 +116,7 @@ func (rn *Runner) prepareCall(ctx context.Context, r *Routine, req action.Reques
 		return nil, err
 	}
 	job := engine.JobOf(ctx)
-	s, values, err := rn.openWith(ctx, job, r, given)
+	s, values, err := rn.openAndBind(ctx, job, r, given)
 	if err != nil {
 		return nil, err
 	}

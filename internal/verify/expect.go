@@ -17,16 +17,16 @@ import (
 // Expectation judges an action.Expect against a baseline. If "Saved" shows in the baseline, only a new "Saved" meets it:
 // one more, or one that went and came back.
 type Expectation struct {
-	expect  action.Expect
-	tallies []*tally
+	expect   action.Expect
+	counters []*counter
 
 	oldWindows scene.Windows // those that had the expected title all along
 	wasThere   bool          // what is expected to go has been seen
 }
 
-// tally counts the finds of a text or pattern in each window. It is met when a window has more of one than at its
+// counter counts the matches of a text or pattern in each window. It is met when a window has more of one than at its
 // lowest: "Saved 18" after "Saved 17" is new for a pattern, and a second "Saved" in a log is new for a text.
-type tally struct {
+type counter struct {
 	what     string
 	find     func(lines []string) map[string]int
 	lowest   map[desktop.WindowID]map[string]int
@@ -36,7 +36,7 @@ type tally struct {
 // Standing makes an expectation with no baseline, which only has to hold.
 func Standing(expect action.Expect) *Expectation {
 	e := &Expectation{expect: expect, wasThere: true}
-	e.addTallies()
+	e.addCounters()
 	return e
 }
 
@@ -45,7 +45,7 @@ func Standing(expect action.Expect) *Expectation {
 func OfWrite(expect action.Expect, before *scene.Text, uncovered map[desktop.WindowID][]string) (*Expectation, error) {
 	e := Standing(expect)
 	// If the baseline is incomplete, old text could look new.
-	if len(e.tallies) > 0 && slices.ContainsFunc(before.Panes, func(p scene.PaneText) bool { return p.Unsure }) {
+	if len(e.counters) > 0 && slices.ContainsFunc(before.Panes, func(p scene.PaneText) bool { return p.Unsure }) {
 		return nil, action.Errorf(action.Timeout, "nothing was sent, since its effect could not be proven: %s", before.Partial)
 	}
 	e.countBaseline(before, uncovered)
@@ -65,11 +65,11 @@ func OfWait(expect action.Expect, before, after *scene.Text, uncovered map[deskt
 }
 
 // NeedsText reports whether windows must be read. Otherwise their titles are enough.
-func (e *Expectation) NeedsText() bool { return len(e.tallies) > 0 || e.expect.Gone != "" }
+func (e *Expectation) NeedsText() bool { return len(e.counters) > 0 || e.expect.Gone != "" }
 
-func (e *Expectation) addTallies() {
+func (e *Expectation) addCounters() {
 	add := func(what string, find func([]string) map[string]int) {
-		e.tallies = append(e.tallies, &tally{what, find, map[desktop.WindowID]map[string]int{}, map[desktop.WindowID]string{}})
+		e.counters = append(e.counters, &counter{what, find, map[desktop.WindowID]map[string]int{}, map[desktop.WindowID]string{}})
 	}
 	if text := e.expect.Text; text != "" {
 		add("the text "+scene.Quote(text), func(lines []string) map[string]int {
@@ -112,7 +112,7 @@ func shows(s *scene.Text, text string) bool {
 func (e *Expectation) countBaseline(before *scene.Text, uncovered map[desktop.WindowID][]string) {
 	for _, pane := range before.Panes {
 		id := pane.Window.ID
-		for _, t := range e.tallies {
+		for _, t := range e.counters {
 			t.lowest[id], t.lastLine[id] = t.find(pane.Lines), pane.Lines[len(pane.Lines)-1]
 			if !pane.Covered {
 				continue
@@ -134,13 +134,13 @@ func (e *Expectation) titled(all scene.Windows) scene.Windows {
 // Judge takes the next observation, and returns a poll.NotYet error unless the expectation is met.
 func (e *Expectation) Judge(s *scene.Text) error {
 	unmet := []error{e.judgeWindow(s), e.judgeGone(s)}
-	for _, t := range e.tallies {
+	for _, t := range e.counters {
 		unmet = append(unmet, t.judge(s))
 	}
 	return errors.Join(unmet...)
 }
 
-func (t *tally) judge(s *scene.Text) error {
+func (t *counter) judge(s *scene.Text) error {
 	met, old := false, false
 	for _, pane := range s.Panes {
 		if !pane.Legible {

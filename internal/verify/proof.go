@@ -10,7 +10,7 @@ import (
 	"deskbot/internal/scene"
 )
 
-// Own is what a job has itself put on the screen.
+// Own is the text that a job has itself entered.
 type Own struct {
 	Typed  []string // the texts that it typed into fields
 	Values []string // what its fields held afterwards, as a Form has it
@@ -60,7 +60,7 @@ func (e *Expectation) ProvesTask(s *scene.Scene, backdrop *action.Backdrop, own 
 	}
 	for _, pane := range s.Panes {
 		lines := own.without(pane)
-		for _, t := range e.tallies {
+		for _, t := range e.counters {
 			always := t.find(backdrop.Always[pane.Window.ID])
 			for found, count := range t.find(lines) {
 				if count > always[found] {

@@ -127,7 +127,8 @@ func (s *Settler) overdue() bool { return s.latest.Began > s.Limit }
 
 // followUp is nothing for a move of the focus, and the whole limit for a menu item that promises a dialog.
 func (s *Settler) followUp() time.Duration {
-	switch pressed := s.Cause.Pressed; {
+	pressed := s.Cause.Pressed
+	switch {
 	case pressed != nil && scene.PromisesDialog(pressed.Name):
 		return s.Limit
 	case len(s.latest.Panes) < len(s.Before.Panes), s.resized():
