@@ -16,7 +16,7 @@ type Scope struct {
 	Pictures  string // a routine's folder: relative templates start here, and may be read without the gate
 
 	Attention *Attention
-	Desktop   any       // the job's *gui.State, whose types this package cannot name
+	Desktop   DesktopState
 	Backdrop  *Backdrop // nil outside a task
 	Locks     []*Lock   // input must lie within every one
 	// TargetTimeout is how long a target that is not there yet is waited for; gui.settle if it is 0.
@@ -29,6 +29,12 @@ type Scope struct {
 	Permit func(Intent) error
 	// Ask puts a question to the person, and reports NEEDS_APPROVAL if there is nobody.
 	Ask func(ctx context.Context, question string) (string, error)
+}
+
+// DesktopState is what the desktop tools keep from one action of a job to the next. Package gui implements it.
+type DesktopState interface {
+	// Scope returns a scope that gives the tools this state, locked onto the windows if any are named.
+	Scope(windows ...string) *Scope
 }
 
 // NoWait is the TargetTimeout that allows one look.

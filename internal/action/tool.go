@@ -50,6 +50,11 @@ type Traits struct {
 	OpensWindow bool     // it works in a window that is not there yet
 	Secrets     []string // the arguments in which it fills in secrets
 
+	Types    bool // it enters the intent's Text, which on the screen is then no proof of a task
+	Picks    bool // it picks an option, which in a field is a value entered
+	Arranges bool // it only changes what is in view, so its success makes up for no failed write
+	Harmless bool // its failure leaves no task undone
+
 	Commits  bool     // it often saves or sends, so MCP hosts are shown expect, timeout and repeat
 	Waits    bool     // timeout sets how long it runs
 	Headless bool     // a model gets its schema where there is no desktop

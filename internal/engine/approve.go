@@ -30,7 +30,7 @@ func (j *Job) Approvals() approval.Rules {
 func (j *Job) prompt(ctx context.Context, req approval.Request) (approval.Answer, error) {
 	ctx, cancel := j.Context(ctx)
 	defer cancel()
-	defer j.questioning()()
+	defer j.openQuestion()()
 	req.Run = j.ID()
 	shown := approval.Request{Intent: action.Intent{Picture: req.Intent.Picture}}
 	if err := json.Unmarshal(action.MapStrings(action.Encode(req), j.engine.parts.Vault.Redact), &shown); err != nil {
@@ -47,13 +47,13 @@ func (j *Job) Ask(ctx context.Context, question string) (string, error) {
 	}
 	ctx, cancel := j.Context(ctx)
 	defer cancel()
-	defer j.questioning()()
+	defer j.openQuestion()()
 	answer, err := j.opts.Approver.Ask(ctx, j.engine.parts.Vault.Redact(question))
 	return answer, withCause(ctx, err)
 }
 
-// questioning lets the person use the mouse and keyboard without pausing the job, until the returned function is called.
-func (r *run) questioning() func() {
+// openQuestion lets the person use the mouse and keyboard without pausing the job, until the returned function is called.
+func (r *run) openQuestion() func() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.questions++

@@ -45,15 +45,15 @@ func (r *run) Pause(why string) bool {
 // Resume lets a paused job go on.
 func (r *run) Resume() {
 	r.mu.Lock()
-	was := r.wake()
+	was := r.unpause()
 	r.mu.Unlock()
 	if was {
 		r.Notice("resumed")
 	}
 }
 
-// wake ends a pause, and reports whether there was one. The caller holds mu.
-func (r *run) wake() bool {
+// unpause ends a pause, and reports whether there was one. The caller holds mu.
+func (r *run) unpause() bool {
 	if r.resumed == nil {
 		return false
 	}
@@ -154,7 +154,7 @@ func (r *run) watchUserInput(ctx context.Context, desk desktop.Desktop, events <
 	cfg := r.engine.parts.Config
 	stopKey, _ := desktop.ParseChord(cfg.Safety.StopKey)
 	pauses := cfg.Safety.PauseOnInput && cfg.GUI.Input != "background"
-	var hand hand
+	var filter inputFilter
 	for event := range events {
 		pressed := event.Kind == desktop.KeyDown
 		switch {
@@ -162,7 +162,7 @@ func (r *run) watchUserInput(ctx context.Context, desk desktop.Desktop, events <
 			r.Stop("the stop key was pressed")
 		case pressed && event.Chord.String() == resumeKey:
 			r.Resume()
-		case pauses && hand.deliberate(event) && !r.tolerates(event) && !r.engine.parts.GUI.InOwnWindow(ctx, event):
+		case pauses && filter.deliberate(event) && !r.tolerates(event) && !r.engine.parts.GUI.InOwnWindow(ctx, event):
 			if r.Pause("you used the mouse or keyboard") {
 				go desk.Notify(ctx, "deskbot is paused. Press "+resumeKey+" to go on.\ndeskbot 已暂停，按 "+resumeKey+" 继续。", //nolint:errcheck // the notice says it too
 					4*time.Second)
@@ -177,13 +177,13 @@ func (r *run) tolerates(event desktop.Event) bool {
 	return r.resumed != nil || r.questions > 0 || event.Kind == desktop.Moved && time.Now().Before(r.graceUntil)
 }
 
-// hand tells the person's deliberate input from a nudged mouse, or the first key of a chord.
-type hand struct {
+// inputFilter tells the person's deliberate input from a nudged mouse, or the first key of a chord.
+type inputFilter struct {
 	from  image.Point
 	moved time.Time
 }
 
-func (h *hand) deliberate(event desktop.Event) bool {
+func (h *inputFilter) deliberate(event desktop.Event) bool {
 	switch event.Kind {
 	case desktop.Moved:
 		if time.Since(h.moved) > time.Second {

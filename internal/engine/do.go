@@ -19,7 +19,7 @@ import (
 	"deskbot/internal/secret"
 )
 
-// attempt is one call on its way along the path.
+// attempt is one call from validation to its result.
 type attempt struct {
 	*Job
 	tool   action.Tool

@@ -15,7 +15,7 @@ func (j *Job) Note(call action.Call, result action.Result, took time.Duration) {
 	if !result.OK && result.Error != action.ToolNotFound {
 		tool, _ := j.engine.Tool(context.Background(), call.Name) // the driver's own tools are not among them
 		if tool.Effect == action.Write {
-			j.task.noteWrite(call.Name, result)
+			j.task.noteWrite(tool.Traits, result)
 		}
 	}
 	a.close(took)
@@ -27,17 +27,21 @@ func (j *Job) Recall(earlier journal.Attempt) {
 	if intent == nil || intent.Effect == action.Read || intent.Composite {
 		return
 	}
+	var tool action.Tool
+	if intent.Input { // looking up any other tool could start an MCP server
+		tool, _ = j.engine.Tool(context.Background(), intent.Tool)
+	}
 	if earlier.Result == nil {
-		j.noteSent(*intent, nil)
+		j.noteSent(tool.Traits, *intent, nil)
 		return
 	}
 	result := earlier.Result.Result
 	result.Evidence = earlier.Result.Evidence
 	switch {
 	case result.Sent && result.Outcome == "":
-		j.noteSent(*intent, nil)
+		j.noteSent(tool.Traits, *intent, nil)
 	case result.Sent:
-		j.noteSent(*intent, &result)
+		j.noteSent(tool.Traits, *intent, &result)
 	}
-	j.task.noteWrite(intent.Tool, result)
+	j.task.noteWrite(tool.Traits, result)
 }

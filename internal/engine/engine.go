@@ -102,7 +102,7 @@ func (e *Engine) look(ctx context.Context, scope *action.Scope, look gui.Look) (
 	return view, err
 }
 
-// Active lists the jobs of this process that are at work: neither resting nor ended.
+// Active lists the jobs of this process that are at work: neither waiting for a request nor ended.
 func (e *Engine) Active() []*Job {
 	e.mu.Lock()
 	defer e.mu.Unlock()

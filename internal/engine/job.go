@@ -61,21 +61,21 @@ type Job struct {
 
 // run is what a job shares with the jobs nested in it.
 type run struct {
-	engine  *Engine
-	root    *Job
-	journal *journal.Writer
-	began   time.Time
-	stopped context.Context
-	stop    context.CancelCauseFunc
-	ending  sync.Once
-	telling sync.Mutex // keeps the listener's calls in order
+	engine    *Engine
+	root      *Job
+	journal   *journal.Writer
+	began     time.Time
+	stopped   context.Context
+	stop      context.CancelCauseFunc
+	ending    sync.Once
+	recording sync.Mutex // keeps the listener's calls in order
 
 	mu         sync.Mutex
 	presence   *presence
 	lease      *lease
 	resumed    chan struct{} // non-nil while paused
 	questions  int           // open ones
-	graceUntil time.Time     // the person's hand is still leaving the mouse
+	graceUntil time.Time     // until then, a moving mouse does not pause
 	trusted    sync.Map      // see approval.Rules.Programs
 	state      *State
 	announced  bool
@@ -169,8 +169,8 @@ func (j *Job) Record(event journal.Event) error {
 }
 
 func (r *run) record(event journal.Event) (seq int, err error) {
-	r.telling.Lock()
-	defer r.telling.Unlock()
+	r.recording.Lock()
+	defer r.recording.Unlock()
 	stored, err := r.journal.Write(event)
 	if listener := r.root.opts.Listener; err == nil && listener != nil {
 		listener(stored)

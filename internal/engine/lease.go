@@ -83,12 +83,13 @@ func (r *run) shared(name string) string { return filepath.Join(r.engine.parts.S
 
 func (r *run) lockDesktop(ctx context.Context, desk desktop.Desktop) (*lease, error) {
 	lock := flock.New(r.shared(leaseFile))
-	if locked, err := lock.TryLock(); err != nil {
+	locked, err := lock.TryLock()
+	if err != nil {
 		return nil, fmt.Errorf("taking the lease on the desktop: %w", err)
-	} else if !locked {
+	}
+	if !locked {
 		return nil, errors.Join(r.busy(), lock.Close())
 	}
-	var err error
 	if _, absent := os.Stat(r.shared(holderFile)); absent == nil { // the last job was killed, perhaps with a key down
 		err = desk.Release(ctx)
 	}
@@ -113,7 +114,7 @@ func (j *Job) ReleaseDesktop() {
 	j.mu.Lock()
 	l, p := j.lease, j.presence
 	j.lease, j.presence = nil, nil
-	j.wake()
+	j.unpause()
 	j.mu.Unlock()
 	if l != nil {
 		l.cancel()

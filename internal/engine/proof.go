@@ -17,6 +17,8 @@ type task struct {
 	typed  []string       // each text that was typed into a field
 	loose  []string       // each text that was typed elsewhere, as into a terminal or a cell
 	failed *action.Result // the last write, if it failed
+	// mayBeLate says that the failed write was sent, and that its effect may yet show. Typed text is read back at once.
+	mayBeLate bool
 }
 
 // Verdict is how things stand for a driver that takes its task to be done.
@@ -35,30 +37,30 @@ func (j *Job) BeginTask() {
 	}
 }
 
-func (t *task) noteWrite(tool string, result action.Result) {
+func (t *task) noteWrite(traits action.Traits, result action.Result) {
 	switch {
 	case t == nil, result.Error == action.AlreadyDone:
-	case tool == "scroll" || tool == "hover" || tool == "window" && result.OK: // they only serve to see
+	case result.OK && traits.Arranges, !result.OK && traits.Harmless:
 	case result.OK:
 		t.failed = nil
 	default:
-		t.failed = &result
+		t.failed, t.mayBeLate = &result, result.Sent && !traits.Types
 	}
 }
 
 // noteLateEffect takes a wait that came true as the effect of a write that was sent and seemed to fail.
 func (t *task) noteLateEffect() {
-	if t != nil && t.failed != nil && t.failed.Sent && t.failed.Action != "type" {
+	if t != nil && t.mayBeLate {
 		t.failed = nil
 	}
 }
 
-func (t *task) noteSent(intent action.Intent) {
+func (t *task) noteSent(traits action.Traits, intent action.Intent) {
 	if t == nil {
 		return
 	}
 	t.sent = true
-	if intent.Tool != "type" || intent.Form == nil {
+	if !traits.Types || intent.Form == nil {
 		return
 	}
 	if _, inField := intent.Form.Field(intent.Form.Aim); inField {

@@ -88,8 +88,8 @@ func (a *attempt) remember() {
 	}
 	switch {
 	case effect == action.Write:
-		a.task.noteWrite(a.tool.Name, a.result)
-	case a.tool.Name == "wait" && a.result.Outcome == action.Confirmed:
+		a.task.noteWrite(a.tool.Traits, a.result)
+	case a.req.Expect != nil && a.result.Outcome == action.Confirmed:
 		a.task.noteLateEffect()
 	}
 	if a.sentAt.IsZero() || !a.result.Sent {
@@ -100,35 +100,35 @@ func (a *attempt) remember() {
 		a.noteTyped(intent)
 	}
 	intent.Text = cmp.Or(a.password, intent.Text)
-	a.noteSent(intent, &a.result)
+	a.noteSent(a.tool.Traits, intent, &a.result)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.state.wroteAt = a.sentAt
 }
 
 // noteSent adds a write to what is known of repeats. Result is nil if it was cut short.
-func (j *Job) noteSent(intent action.Intent, result *action.Result) {
+func (j *Job) noteSent(traits action.Traits, intent action.Intent, result *action.Result) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.forms != nil {
 		j.forms.Note(intent, result)
 	}
-	j.task.noteSent(intent)
+	j.task.noteSent(traits, intent)
 	delete(j.state.noEffect, sameWrite(intent))
 	if result == nil || !result.OK && result.Outcome == action.Unchanged {
 		j.state.noEffect[sameWrite(intent)] = intent
 	} else if result.OK {
-		maps.DeleteFunc(j.state.noEffect, func(_ string, old action.Intent) bool { return renews(intent, old) })
+		maps.DeleteFunc(j.state.noEffect, func(_ string, old action.Intent) bool { return renews(traits, intent, old) })
 	}
 }
 
 // renews reports whether a write gives one that showed nothing a new chance: any does to paging and scrolling, and a
 // value in a field does to the rest.
-func renews(write, noEffect action.Intent) bool {
+func renews(traits action.Traits, write, noEffect action.Intent) bool {
 	if write.Form == nil || noEffect.Window == nil || write.Window.App != noEffect.Window.App {
 		return false
 	}
 	field, _ := write.Form.Field(write.Form.Aim)
 	ticks := field.Role == desktop.RoleCheckBox || field.Role == desktop.RoleRadio
-	return commit.Navigates(noEffect) || write.Tool == "type" || ticks || write.Tool == "select" && write.Form.Aim != ""
+	return commit.Navigates(noEffect) || traits.Types || ticks || traits.Picks && write.Form.Aim != ""
 }

@@ -182,7 +182,8 @@ type hoverArgs struct {
 }
 
 func (c *Controller) hoverTool() action.Tool {
-	return define(c, "hover", action.Write, action.Traits{}, "Rest the pointer on a target, to open its tooltip or submenu.",
+	return define(c, "hover", action.Write, action.Traits{Arranges: true, Harmless: true},
+		"Rest the pointer on a target, to open its tooltip or submenu.",
 		func(ctx context.Context, o *operation, args hoverArgs) (*action.Step, error) {
 			at, err := o.Find(ctx, args.Target, toPoint)
 			if err != nil {

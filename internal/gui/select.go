@@ -82,7 +82,7 @@ type selection struct {
 
 func (c *Controller) selectTool() action.Tool {
 	traits := action.Traits{
-		ReadsBack: true, Cancellable: true, Commits: true, Usual: []string{"target", "value"},
+		Picks: true, ReadsBack: true, Cancellable: true, Commits: true, Usual: []string{"target", "value"},
 		Brief: `Choose an option or tab, set a check box to true or false, or follow a menu path such as "File > Save".`,
 	}
 	return define(c, "select", action.Write, traits,

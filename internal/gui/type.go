@@ -58,7 +58,7 @@ func writable(o *locate.Locator, at *locate.Spot) error {
 
 func (c *Controller) typeTool() action.Tool {
 	traits := action.Traits{
-		ReadsBack: true, Cancellable: true, Secrets: []string{"text"}, Usual: []string{"target", "text", "append"},
+		Types: true, ReadsBack: true, Cancellable: true, Secrets: []string{"text"}, Usual: []string{"target", "text", "append"},
 		Brief: "Replace a target's text, or type at the caret. It presses no Enter or Tab.",
 	}
 	return defineChecked(c, "type", action.Write, traits,

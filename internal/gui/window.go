@@ -58,7 +58,7 @@ func (a WindowArgs) arrangement(w desktop.Window) (arrangement, error) {
 }
 
 func (c *Controller) windowTool() action.Tool {
-	return define(c, "window", action.Write, action.Traits{ReadsBack: true},
+	return define(c, "window", action.Write, action.Traits{ReadsBack: true, Arranges: true},
 		"Focus, move, minimise, maximise or close a window. Later actions work in the one that is focused.",
 		func(ctx context.Context, o *operation, args WindowArgs) (*action.Step, error) {
 			o.Sense = scene.TreeOnly
