@@ -33,7 +33,7 @@ func (s *session) demo(ctx context.Context, scripted bool) error {
 		return err
 	}
 	l := lang.User()
-	s.term.say("%s", l.Say("Opening the practice form…", "正在打开练习表单…"))
+	s.term.say("%s", l.Say("Opening the practice form…"))
 	practice, err := demo.Open(ctx, a, l)
 	if err != nil {
 		return err
@@ -47,9 +47,9 @@ func (s *session) demo(ctx context.Context, scripted bool) error {
 	if err != nil {
 		return err
 	}
-	s.term.line(bold, "%s", l.Say("Task: %s", "任务：%s", opts.Task))
+	s.term.line(bold, "%s", l.Say("Task: %s", opts.Task))
 	err = s.finish(job.End(practice.Run(ctx, a, job)))
-	s.term.say("%s", l.Say("To see each step with its pictures: deskbot runs export last", "查看每一步及其截图：deskbot runs export last"))
+	s.term.say("%s", l.Say("To see each step with its pictures: deskbot runs export last"))
 	if s.term.interactive && ctx.Err() == nil {
 		time.Sleep(demoLinger)
 	}

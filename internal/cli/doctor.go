@@ -60,12 +60,12 @@ func describeFindings(findings health.Findings, l lang.Lang) string {
 	for _, f := range findings {
 		fmt.Fprintf(&text, "%-8s %s: %s", f.Level, f.Title.In(l), strings.ReplaceAll(f.Detail.In(l), "\n", indent))
 		if f.Level != health.OK {
-			text.WriteString(indent + l.Say("Effect: ", "影响：") + f.Effect.In(l) + indent + l.Say("Remedy: ", "解决办法：") + f.Fix.In(l))
+			text.WriteString(indent + l.Say("Effect: ") + f.Effect.In(l) + indent + l.Say("Remedy: ") + f.Fix.In(l))
 		}
 		text.WriteString("\n")
 	}
 	if findings.Ready() {
-		return text.String() + l.Say("Ready", "就绪")
+		return text.String() + l.Say("Ready")
 	}
-	return text.String() + l.Say("Not ready", "未就绪")
+	return text.String() + l.Say("Not ready")
 }

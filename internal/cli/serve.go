@@ -136,8 +136,7 @@ func (s *session) reopen(home, url string) error {
 
 func (s *session) browse(link string) {
 	if err := app.Browse(link); err != nil {
-		native.Alert(lang.User().Say("The browser did not open (%v). Open this address in it:\n%s",
-			"浏览器未能打开（%v）。请在浏览器中打开此地址：\n%s", err, link))
+		native.Alert(lang.User().Say("The browser did not open (%v). Open this address in it:\n%s", err, link))
 	}
 }
 
@@ -145,7 +144,7 @@ func (s *session) browse(link string) {
 // returns takes the icon away.
 func showTray(ctx context.Context, quit, open func()) (remove func()) {
 	l := lang.User()
-	menu := native.TrayMenu{Tip: "deskbot", Open: l.Say("Open the console", "打开控制台"), Quit: l.Say("Quit", "退出"), OnOpen: open}
+	menu := native.TrayMenu{Tip: "deskbot", Open: l.Say("Open the console"), Quit: l.Say("Quit"), OnOpen: open}
 	gone := make(chan struct{})
 	go func() {
 		defer close(gone)

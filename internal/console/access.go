@@ -49,7 +49,7 @@ func redeem(home, ticket string) bool {
 
 func (v *visit) enter() {
 	if !redeem(v.app.Config.Home, v.r.FormValue("ticket")) && !v.signedIn(v.r) {
-		v.turnAway(http.StatusUnauthorized, v.say("This link has been used, or is too old", "此链接已被使用或已过期"))
+		v.turnAway(http.StatusUnauthorized, v.say("This link has been used, or is too old"))
 		return
 	}
 	http.SetCookie(v.w, &http.Cookie{
@@ -88,7 +88,7 @@ func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byt
 // admitted lets in the signed-in person, and of their forms only the console's own. It answers everyone else.
 func (v *visit) admitted() bool {
 	if !v.signedIn(v.r) {
-		v.turnAway(http.StatusUnauthorized, v.say("Open the console from deskbot", "请从 deskbot 打开控制台"))
+		v.turnAway(http.StatusUnauthorized, v.say("Open the console from deskbot"))
 		return false
 	}
 	if v.r.Method == http.MethodGet || v.r.Method == http.MethodHead {
@@ -97,9 +97,8 @@ func (v *visit) admitted() bool {
 	}
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
 	if !sameOrigin(v.r) || !same(v.r.PostFormValue("form_token"), v.formToken) {
-		v.problem(http.StatusForbidden, v.say("Nothing was changed", "未做任何更改"), v.say(
-			"That form did not come from this console, or was larger than %d MB. Open the page again and retry.",
-			"该表单不是来自本控制台，或超过了 %d MB。请重新打开页面后再试。", maxFormBytes>>20))
+		v.problem(http.StatusForbidden, v.say("Nothing was changed"), v.say(
+			"That form did not come from this console, or was larger than %d MB. Open the page again and retry.", maxFormBytes>>20))
 		return false
 	}
 	return true

@@ -19,14 +19,12 @@ func (v *visit) approvals() {
 	if !v.awaitChange() {
 		return
 	}
-	open, title := v.questions.list(), v.say("Approvals", "待批准")
+	open, title := v.questions.list(), v.say("Approvals")
 	v.show(page{path: "/approvals", title: title, reloads: len(open) == 0, content: markup.Join(
-		heading(title, v.say("What your tasks, the gateway and MCP clients want to do waits here for your yes.",
-			"你的任务、网关和 MCP 客户端要执行的操作会在这里等待你批准。")),
+		heading(title, v.say("What your tasks, the gateway and MCP clients want to do waits here for your yes.")),
 		region("div", "questions", v.questionCards(open, "/approvals"), markup.If(len(open) == 0, keyed("div",
-			empty(theme.Shield, v.say("Nothing is waiting", "没有待批准的操作"), v.say(
-				"Keep the console open to be asked. While it is closed, other programs are told that approval is needed.",
-				"请保持控制台打开以接收请求。控制台关闭时，其他程序会被告知需要批准。"))))))})
+			empty(theme.Shield, v.say("Nothing is waiting"), v.say(
+				"Keep the console open to be asked. While it is closed, other programs are told that approval is needed."))))))})
 }
 
 func (v *visit) questionCards(open []*question, back string) markup.HTML {
@@ -41,21 +39,21 @@ func (v *visit) questionCards(open []*question, back string) markup.HTML {
 func (v *visit) questionHead(q *question, back, kind, title string) markup.HTML {
 	from, runPath := "", "/runs/"+q.run
 	if q.caller != "" {
-		from = v.say("asked by: %s", "请求方：%s", q.caller)
+		from = v.say("asked by: %s", q.caller)
 	}
 	title, rest, _ := strings.Cut(legible(title), "\n") // a batch or a routine has a line for each step
 	return markup.Join(
 		el("div.row", theme.Warn.Badge(kind), el("span.grow.quiet.small", markup.Text(from)),
-			markup.If(q.run != "" && back != runPath, link("a.small", runPath, v.say("See the run", "查看运行")))),
+			markup.If(q.run != "" && back != runPath, link("a.small", runPath, v.say("See the run")))),
 		el("h2", attr("role", "alert"), markup.Text(title)), text("pre", rest))
 }
 
 func (v *visit) agentQuestion(q *question, back string) markup.HTML {
-	return markup.Join(v.questionHead(q, back, v.say("deskbot asks", "deskbot 提问"), q.text),
+	return markup.Join(v.questionHead(q, back, v.say("deskbot asks"), q.text),
 		v.form("form.buttons", "/approvals/"+q.id, hidden("back", back),
 			el("input.reply", attr("name", "reason"), markup.Flag("required", true), attr("autocomplete", "off"),
-				attr("aria-label", v.say("Your answer", "你的回答"))),
-			button("button.primary", "answer", "reply", v.say("Answer", "回答"))))
+				attr("aria-label", v.say("Your answer"))),
+			button("button.primary", "answer", "reply", v.say("Answer"))))
 }
 
 func (v *visit) approvalQuestion(q *question, back string) markup.HTML {
@@ -63,28 +61,28 @@ func (v *visit) approvalQuestion(q *question, back string) markup.HTML {
 	var picture markup.HTML
 	if shown := req.Intent.Picture; shown != nil {
 		picture = el("div.picture", el("a", attr("href", path+"/window"), replay.Shot(path+"/window",
-			v.say("The window, with the target outlined", "目标窗口，已框出操作对象"), shown.Bounds(), replay.Aim(&req.Intent))))
+			v.say("The window, with the target outlined"), shown.Bounds(), replay.Aim(&req.Intent))))
 	}
 	return markup.Join(
-		v.questionHead(q, back, v.say("Needs your approval", "需要你批准"), replay.Describe(v.lang, req.Intent)),
-		markup.If(req.Verdict.Irreversible, text("p.notice.warn", v.say("Take care: %s", "请注意：%s", req.Verdict.Reason))),
+		v.questionHead(q, back, v.say("Needs your approval"), replay.Describe(v.lang, req.Intent)),
+		markup.If(req.Verdict.Irreversible, text("p.notice.warn", v.say("Take care: %s", req.Verdict.Reason))),
 		el("div.pair", picture, el("div", v.particulars(req.Intent), v.answers(path, back, req))))
 }
 
 func (v *visit) answers(path, back string, req *approval.Request) markup.HTML {
 	isList := strings.Contains(req.Intent.Summary, "\n") // of a batch's or a routine's steps, and no one program's
-	reason := v.say("Or tell it what to do instead", "或者告诉它应该怎么做")
+	reason := v.say("Or tell it what to do instead")
 	return markup.Join(
 		v.form("form.buttons", path, hidden("back", back),
-			button("button.primary", "answer", "yes", v.say("Approve", "批准")),
-			button("button.danger", "answer", "no", v.say("Refuse", "拒绝")),
+			button("button.primary", "answer", "yes", v.say("Approve")),
+			button("button.danger", "answer", "no", v.say("Refuse")),
 			markup.If(!isList, button("button.minor", "answer", "always",
-				v.say("Approve all in %s for this run", "本次运行中批准 %s 的全部操作", req.Program())))),
+				v.say("Approve all in %s for this run", req.Program())))),
 		// A form of its own, so that Enter in the field can only refuse.
 		v.form("form.buttons", path, hidden("back", back),
 			el("input.reply", attr("name", "reason"), markup.Flag("required", true), attr("autocomplete", "off"),
 				attr("placeholder", reason), attr("aria-label", reason)),
-			button("button.minor", "answer", "instead", v.say("Refuse with this reason", "拒绝并说明原因"))))
+			button("button.minor", "answer", "instead", v.say("Refuse with this reason"))))
 }
 
 // particulars lists in full what was observed, of which a summary gives only the beginning.
@@ -96,23 +94,23 @@ func (v *visit) particulars(intent action.Intent) markup.HTML {
 		}
 	}
 	if w := intent.Window; w != nil {
-		add(v.say("Window", "窗口"), w.Main, w.Title)
-		add(v.say("Program", "程序"), w.App)
+		add(v.say("Window"), w.Main, w.Title)
+		add(v.say("Program"), w.App)
 	}
 	if control := intent.Control; control != nil {
-		add(v.say("Control", "控件"), string(control.Role)+" "+strconv.Quote(control.Name))
-		add(v.say("Row", "所在行"), control.Row)
-		add(v.say("It holds now", "当前内容"), control.Value)
+		add(v.say("Control"), string(control.Role)+" "+strconv.Quote(control.Name))
+		add(v.say("Row"), control.Row)
+		add(v.say("It holds now"), control.Value)
 	}
-	add(v.say("Text to enter", "要输入的文字"), intent.Text)
-	add(v.say("Choice", "选择"), strings.Join(intent.Choice, " › "))
-	add(v.say("Keys", "按键"), intent.Keys.String())
-	add(v.say("Command", "命令"), intent.Command, strings.Join(intent.Launch, " "))
-	add(v.say("Folder", "文件夹"), intent.Dir)
-	add(v.say("Reads", "读取"), intent.Reads...)
-	add(v.say("Writes", "写入"), intent.Writes...)
-	add(v.say("Address", "地址"), intent.URL)
-	add(v.say("MCP tool", "MCP 工具"), intent.Server+" "+intent.ServerTool)
+	add(v.say("Text to enter"), intent.Text)
+	add(v.say("Choice"), strings.Join(intent.Choice, " › "))
+	add(v.say("Keys"), intent.Keys.String())
+	add(v.say("Command"), intent.Command, strings.Join(intent.Launch, " "))
+	add(v.say("Folder"), intent.Dir)
+	add(v.say("Reads"), intent.Reads...)
+	add(v.say("Writes"), intent.Writes...)
+	add(v.say("Address"), intent.URL)
+	add(v.say("MCP tool"), intent.Server+" "+intent.ServerTool)
 	return el("dl.details", markup.Join(rows...))
 }
 
@@ -132,8 +130,8 @@ func legible(value string) string {
 func (v *visit) answer() {
 	q := v.questions.take(v.r.PathValue("question"))
 	if q == nil {
-		v.problem(http.StatusGone, v.say("That question is no longer open", "该请求已关闭"),
-			v.say("It was answered already, or its job has ended. This answer had no effect.", "它已被答复，或所属任务已结束。本次答复未生效。"))
+		v.problem(http.StatusGone, v.say("That question is no longer open"),
+			v.say("It was answered already, or its job has ended. This answer had no effect."))
 		return
 	}
 	choice := v.posted("answer")

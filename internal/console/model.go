@@ -19,14 +19,13 @@ func describeModel(m config.Model) string { return cmp.Or(m.Name, m.Address()) }
 
 // welcome is the first page that a new user sees.
 func (v *visit) welcome(trial ...health.Finding) {
-	v.show(page{path: "/", title: v.say("Welcome", "欢迎"), content: markup.Join(
-		heading(v.say("Welcome to deskbot", "欢迎使用 deskbot"), v.say(
-			"It works your programs for you, and checks each step. First choose the model that does its thinking.",
-			"它替你操作电脑上的程序，并核对每一步。请先选择一个负责思考的模型。")),
+	v.show(page{path: "/", title: v.say("Welcome"), content: markup.Join(
+		heading(v.say("Welcome to deskbot"), v.say(
+			"It works your programs for you, and checks each step. First choose the model that does its thinking.")),
 		v.complaint(), v.trialReport(trial), v.modelChoices(),
-		v.form("form.card.row", "/demo", el("div.grow", text("h2", v.say("See it work first", "先看看效果")),
-			text("p.quiet", v.say("deskbot fills in a practice form. This needs no model.", "deskbot 会填写一张练习表单，无需模型。"))),
-			text("button", v.say("Run the demo", "运行演示"))))})
+		v.form("form.card.row", "/demo", el("div.grow", text("h2", v.say("See it work first")),
+			text("p.quiet", v.say("deskbot fills in a practice form. This needs no model."))),
+			text("button", v.say("Run the demo"))))})
 }
 
 func (v *visit) modelSettings() { v.showModel(nil) }
@@ -39,9 +38,9 @@ func (v *visit) showModel(trial health.Findings) {
 	}
 	var inUse markup.HTML
 	if current.Named() {
-		inUse = el("div.card.row", el("div.grow", text("p.quiet.small", v.say("In use", "正在使用")),
+		inUse = el("div.card.row", el("div.grow", text("p.quiet.small", v.say("In use")),
 			text("h2", describeModel(current)), text("p.quiet", current.Provider+" · "+current.Address())),
-			link("a.button.primary", "/", v.say("Give a task", "新建任务")))
+			link("a.button.primary", "/", v.say("Give a task")))
 	}
 	v.showSettings(modelPath, v.trialReport(trial), inUse, v.modelChoices())
 }
@@ -55,8 +54,7 @@ func (v *visit) modelChoices() markup.HTML {
 	found := markup.Each(sources, v.foundModels)
 	if found.Empty() {
 		found = el("li.row.top", theme.Plain.Dot(), text("p.grow.quiet", v.say(
-			"No model server was found. To keep everything on this machine, install Ollama from ollama.com and open this page again.",
-			"未发现模型服务。如希望所有数据都留在本机，请从 ollama.com 安装 Ollama，然后重新打开此页面。")))
+			"No model server was found. To keep everything on this machine, install Ollama from ollama.com and open this page again.")))
 	}
 	current := v.app.Config.Model
 	if !current.Named() { // start from a provider whose key is in the environment, if there is one
@@ -66,8 +64,8 @@ func (v *visit) modelChoices() markup.HTML {
 		}
 	}
 	return markup.Join(
-		text("h2.section", v.say("On this machine", "本机模型")), el("ul.card.list", found),
-		text("h2.section", v.say("At a provider, or another server", "服务商或其他服务器")), v.modelForm(current))
+		text("h2.section", v.say("On this machine")), el("ul.card.list", found),
+		text("h2.section", v.say("At a provider, or another server")), v.modelForm(current))
 }
 
 func (v *visit) foundModels(source model.Source) markup.HTML {
@@ -79,11 +77,11 @@ func (v *visit) foundModels(source model.Source) markup.HTML {
 			hidden("provider", at.Provider), hidden("api_base", at.APIBase), hidden("model_name", name), markup.Join(more...)))
 	}
 	if at.Provider == "ollama" && len(source.Models) == 0 {
-		return offer(model.Recommended, v.say("Download and use", "下载并使用"), v.say("Downloading some gigabytes…", "正在下载（数 GB）…"),
+		return offer(model.Recommended, v.say("Download and use"), v.say("Downloading some gigabytes…"),
 			hidden("pull", "yes"))
 	}
 	return markup.Each(source.Models, func(name string) markup.HTML {
-		return offer(name, v.say("Test and use", "测试并使用"), v.say("Testing…", "正在测试…"))
+		return offer(name, v.say("Test and use"), v.say("Testing…"))
 	})
 }
 
@@ -92,7 +90,7 @@ func (v *visit) modelForm(current config.Model) markup.HTML {
 	for _, preset := range config.Presets() {
 		label := preset.Name
 		if preset.Name == "openai" {
-			label = v.say("openai, or any compatible server", "openai 或任何兼容服务")
+			label = v.say("openai, or any compatible server")
 		}
 		providers = append(providers, option{preset.Name, label})
 		if current.Provider == preset.Name { // what goes without saying would be wrong for the next provider
@@ -100,24 +98,23 @@ func (v *visit) modelForm(current config.Model) markup.HTML {
 			current.APIKeyEnv = unless(current.APIKeyEnv, preset.KeyEnv)
 		}
 	}
-	keyHint := v.say("It goes to the system's keyring, not into a file.", "密钥保存在系统密钥环中，不会写入文件。")
+	keyHint := v.say("It goes to the system's keyring, not into a file.")
 	if current.APIKey+current.APIKeyKeyring != "" {
-		keyHint = v.say("Leave it empty to keep the key that is stored.", "留空则继续使用已保存的密钥。")
+		keyHint = v.say("Leave it empty to keep the key that is stored.")
 	}
 	return v.form("form.card.composer", modelPath, attr("id", "other"),
 		el("div.pair",
-			field("provider", v.say("Provider", "服务商"), "", v.dropdown("provider", current.Provider, providers)),
-			field("model_name", v.say("Model", "模型名称"), "", v.input("model_name", current.Name, markup.Flag("required", true)))),
-		field("api_base", v.say("Address", "接口地址"),
-			v.say("Empty: the provider's own. For azure, your resource's endpoint. What is on your screen is sent there.",
-				"留空：使用服务商的默认地址；azure 请填写资源的终结点。屏幕内容会发送到该地址。"),
+			field("provider", v.say("Provider"), "", v.dropdown("provider", current.Provider, providers)),
+			field("model_name", v.say("Model name"), "", v.input("model_name", current.Name, markup.Flag("required", true)))),
+		field("api_base", v.say("API address"),
+			v.say("Empty: the provider's own. For azure, your resource's endpoint. What is on your screen is sent there."),
 			v.input("api_base", current.APIBase, attr("placeholder", "http://127.0.0.1:8080/v1"))),
 		el("div.pair",
-			field("api_key", v.say("API key", "API 密钥"), keyHint,
+			field("api_key", v.say("API key"), keyHint,
 				el("input", attr("type", "password"), attr("id", "api_key"), attr("name", "api_key"), attr("autocomplete", "off"))),
-			field("api_key_env", v.say("Or the variable that holds it", "或保存密钥的环境变量"), "", v.input("api_key_env", current.APIKeyEnv))),
-		el("div.buttons", el("button.primary", attr("data-waiting", v.say("Testing…", "正在测试…")),
-			markup.Text(v.say("Test and use", "测试并使用")))))
+			field("api_key_env", v.say("Or the variable that holds it"), "", v.input("api_key_env", current.APIKeyEnv))),
+		el("div.buttons", el("button.primary", attr("data-waiting", v.say("Testing…")),
+			markup.Text(v.say("Test and use")))))
 }
 
 // unless returns a value, or nothing if it is the usual one.
@@ -137,7 +134,7 @@ func (v *visit) saveModel() {
 	}
 	if err == nil {
 		if trial = health.TestModel(v.r.Context(), chosen); !trial.Ready() {
-			err = errors.New(v.say("The model did not pass its test, so nothing was saved.", "模型未通过测试，未保存任何设置。"))
+			err = errors.New(v.say("The model did not pass its test, so nothing was saved."))
 		}
 	}
 	if err == nil {

@@ -31,8 +31,8 @@ func (c *Console) visit(w http.ResponseWriter, r *http.Request) *visit {
 	return &visit{Console: c, w: w, r: r, app: c.live.App(), lang: language}
 }
 
-func (v *visit) say(english, chinese string, args ...any) string {
-	return v.lang.Say(english, chinese, args...)
+func (v *visit) say(format string, args ...any) string {
+	return v.lang.Say(format, args...)
 }
 
 func (v *visit) redirect(path string) { http.Redirect(v.w, v.r, path, http.StatusSeeOther) }
@@ -61,11 +61,10 @@ func (v *visit) show(p page) {
 	v.document(cmp.Or(p.status, http.StatusOK), alert+p.title,
 		markup.If(p.reloads, el("noscript", el("meta", attr("http-equiv", "refresh"), attr("content", "2")))),
 		attr("data-watch", watch), attr("data-version", v.version), attr("data-alert", alert),
-		link("a.skip", "#main", v.say("Skip to the content", "跳到正文")),
+		link("a.skip", "#main", v.say("Skip to the content")),
 		el("header.side", brand(), v.navigation(p.path, waiting), v.preferences(p.path)),
 		el("div.content", el("main", attr("id", "main"), attr("tabindex", "-1"),
-			text("p.offline.notice.bad", v.say("The connection to deskbot is lost. If it has ended, start it again.",
-				"与 deskbot 的连接已断开。如果它已退出，请重新启动。")),
+			text("p.offline.notice.bad", v.say("The connection to deskbot is lost. If it has ended, start it again.")),
 			p.content)),
 		el("script", attr("src", "/console.js")))
 }
@@ -98,13 +97,13 @@ func (v *visit) navigation(current string, waiting int) markup.HTML {
 			icon.HTML(), markup.Text(name), markup.Join(more...))
 	}
 	return el("nav",
-		entry("/", theme.Pointer, v.say("New task", "新任务")),
-		entry("/approvals", theme.Shield, v.say("Approvals", "待批准"),
+		entry("/", theme.Pointer, v.say("New task")),
+		entry("/approvals", theme.Shield, v.say("Approvals"),
 			region("span", "waiting", markup.If(waiting > 0, keyed("span", theme.Warn.Badge(strconv.Itoa(waiting)))))),
-		entry("/routines", theme.Repeat, v.say("Routines", "流程")),
-		entry("/runs", theme.Clock, v.say("Runs", "运行记录")),
-		entry("/health", theme.Pulse, v.say("Health", "健康检查")),
-		entry("/settings/model", theme.Sliders, v.say("Settings", "设置")))
+		entry("/routines", theme.Repeat, v.say("Routines")),
+		entry("/runs", theme.Clock, v.say("Runs")),
+		entry("/health", theme.Pulse, v.say("Health")),
+		entry("/settings/model", theme.Sliders, v.say("Settings")))
 }
 
 func preference(r *http.Request, name string) string {
@@ -125,12 +124,12 @@ func (v *visit) preferences(path string) markup.HTML {
 	}
 	language, scheme := string(v.lang), string(schemeOf(v.r))
 	return v.form("form.preferences", "/preferences", hidden("back", path),
-		el("div.switch", attr("role", "group"), attr("aria-label", v.say("Language", "语言")),
+		el("div.switch", attr("role", "group"), attr("aria-label", v.say("Language")),
 			choice("lang", string(lang.English), language, "English"), choice("lang", string(lang.Chinese), language, "中文")),
-		el("div.switch", attr("role", "group"), attr("aria-label", v.say("Colours", "配色")),
-			choice("scheme", string(theme.Auto), scheme, v.say("Auto", "自动")),
-			choice("scheme", string(theme.Light), scheme, v.say("Light", "浅色")),
-			choice("scheme", string(theme.Dark), scheme, v.say("Dark", "深色"))))
+		el("div.switch", attr("role", "group"), attr("aria-label", v.say("Colours")),
+			choice("scheme", string(theme.Auto), scheme, v.say("Auto")),
+			choice("scheme", string(theme.Light), scheme, v.say("Light")),
+			choice("scheme", string(theme.Dark), scheme, v.say("Dark"))))
 }
 
 func (v *visit) savePreferences() {
@@ -150,17 +149,16 @@ func (v *visit) goBack() { v.redirect("/" + strings.TrimLeft(v.r.PostFormValue("
 func (v *visit) problem(status int, title, detail string) {
 	v.version = ""
 	v.show(page{path: "/", title: title, status: status, content: empty(theme.Alert, title, detail,
-		link("a.button", "/", v.say("Back to the start", "返回首页")))})
+		link("a.button", "/", v.say("Back to the start")))})
 }
 
 func (v *visit) notFound() {
-	v.problem(http.StatusNotFound, v.say("There is no such page", "页面不存在"), v.r.URL.Path)
+	v.problem(http.StatusNotFound, v.say("There is no such page"), v.r.URL.Path)
 }
 
 // turnAway answers someone who is not signed in. It holds nothing that is the console's alone.
 func (v *visit) turnAway(status int, title string) {
 	v.document(status, title, markup.HTML{}, el("main.alone", brand(), el("div.card", text("h1", title), text("p.lead", v.say(
 		"The console can approve what deskbot does, so it opens only by a one-time link. For a new one, "+
-			"double-click deskbot again, choose Open on its tray icon, or run deskbot in a terminal.",
-		"控制台可以批准 deskbot 的操作，因此只能通过一次性链接打开。请再次双击 deskbot、在托盘图标上选择“打开”，或在终端中运行 deskbot。")))))
+			"double-click deskbot again, choose Open on its tray icon, or run deskbot in a terminal.")))))
 }

@@ -27,23 +27,23 @@ func (v *visit) routines() {
 		}
 		return el("li.row", el("div.grow", link("a.title", routinePath(entry.Name), entry.Name),
 			text("p.quiet.small", entry.Routine.Description)),
-			theme.Plain.Badge(v.say("Steps: %d", "%d 步", len(entry.Routine.Steps))))
+			theme.Plain.Badge(v.say("Steps: %d", len(entry.Routine.Steps))))
 	}))
 	if len(entries) == 0 {
-		list = empty(theme.Repeat, v.say("No routines yet", "还没有流程"),
-			v.say("Once a task is done, save it as a routine from the page of its run.", "任务完成后，可在其运行记录页面将它保存为流程。"),
-			link("a.button.primary", "/", v.say("Give a task", "新建任务")))
+		list = empty(theme.Repeat, v.say("No routines yet"),
+			v.say("Once a task is done, save it as a routine from the page of its run."),
+			link("a.button.primary", "/", v.say("Give a task")))
 	}
-	title := v.say("Routines", "流程")
+	title := v.say("Routines")
 	v.show(page{path: "/routines", title: title, content: markup.Join(heading(title,
-		v.say("A job that was done once runs again with new values, and with no model.", "做过一次的任务可以换上新的值再次运行，无需模型。")), list)})
+		v.say("A job that was done once runs again with new values, and with no model.")), list)})
 }
 
 // routine reads the saved routine that the path names. If it cannot, it says why and returns nil.
 func (v *visit) routine() *routine.Routine {
 	r, err := v.app.Routines().Named(v.r.PathValue("name"))
 	if err != nil {
-		v.problem(http.StatusNotFound, v.say("This routine cannot be opened", "无法打开此流程"), err.Error())
+		v.problem(http.StatusNotFound, v.say("This routine cannot be opened"), err.Error())
 		return nil
 	}
 	return r
@@ -58,7 +58,7 @@ func (v *visit) routineForm() {
 	}
 	name := v.r.PathValue("name")
 	v.show(page{path: routinePath(name), title: name, content: markup.Join(heading(name, r.Description), v.complaint(),
-		markup.If(v.r.URL.Query().Has("saved"), good(v.say("Saved. Try it with other values.", "已保存。可以换一组值试试。"))),
+		markup.If(v.r.URL.Query().Has("saved"), good(v.say("Saved. Try it with other values."))),
 		v.form("form.card.composer", routinePath(name),
 			markup.Each(r.Params, func(p routine.Param) markup.HTML {
 				usual := ""
@@ -67,7 +67,7 @@ func (v *visit) routineForm() {
 				}
 				return field(paramField(p), p.Name, p.Description, v.input(paramField(p), usual))
 			}),
-			el("div.field", v.dryRunBox()), el("div.buttons", text("button.primary", v.say("Start", "开始")))))})
+			el("div.field", v.dryRunBox()), el("div.buttons", text("button.primary", v.say("Start")))))})
 }
 
 func (v *visit) startRoutine() {
@@ -94,15 +94,15 @@ func (v *visit) routineOffer(story *replay.Story) markup.HTML {
 		return markup.HTML{}
 	}
 	return keyed("div", el("details.card", markup.Flag("open", v.fault != nil),
-		text("summary.offer", v.say("Save as a routine, to run it again with no model", "保存为流程，以后无需模型即可再次运行")),
+		text("summary.offer", v.say("Save as a routine, to run it again with no model")),
 		v.form("form", "/runs/"+story.ID+"/routine",
 			el("div.pair",
-				field("routine", v.say("Name", "名称"), "",
+				field("routine", v.say("Name"), "",
 					v.input("routine", "", markup.Flag("required", true), attr("placeholder", "add-customer"))),
-				field("params", v.say("Values that change", "会变化的值"),
-					v.say("NAME=VALUE, one a line. Empty: the values from the task.", "名称=值，每行一项。留空：使用任务中出现的值。"),
+				field("params", v.say("Values that change"),
+					v.say("NAME=VALUE, one a line. Empty: the values from the task."),
 					v.textarea("params", 2, nil))),
-			el("div.buttons", text("button.primary", v.say("Save the routine", "保存流程"))))))
+			el("div.buttons", text("button.primary", v.say("Save the routine"))))))
 }
 
 func (v *visit) saveRoutine() {
@@ -122,7 +122,7 @@ func (v *visit) postedParams() (params map[string]string, err error) {
 	for _, line := range v.postedLines("params") {
 		name, value, found := strings.Cut(line, "=")
 		if !found {
-			return nil, errors.New(v.say("Write %q as NAME=VALUE.", "请把 %q 写成“名称=值”的形式。", line))
+			return nil, errors.New(v.say("Write %q as NAME=VALUE.", line))
 		}
 		if params == nil {
 			params = map[string]string{}

@@ -32,9 +32,9 @@ func pageOf[T any](v *visit, items []T, size int) (part []T, links markup.HTML) 
 	to := min(from+size, len(items))
 	at := func(n int) string { return v.r.URL.Path + "?from=" + strconv.Itoa(n) }
 	return items[from:to], markup.If(len(items) > size, el("div.buttons",
-		markup.If(from > 0, link("a.button", at(max(0, from-size)), v.say("Previous", "上一页"))),
-		markup.If(to < len(items), link("a.button", at(to), v.say("Next", "下一页"))),
-		text("span.quiet.small", v.say("%d to %d of %d", "第 %d 至 %d 条，共 %d 条", from+1, to, len(items)))))
+		markup.If(from > 0, link("a.button", at(max(0, from-size)), v.say("Previous"))),
+		markup.If(to < len(items), link("a.button", at(to), v.say("Next"))),
+		text("span.quiet.small", v.say("%d to %d of %d", from+1, to, len(items)))))
 }
 
 // place is the part of the page's address that says where in its list it is.
@@ -64,13 +64,13 @@ func (v *visit) runs() {
 	shown, links := pageOf(v, ids, runsPerPage)
 	list := markup.Join(v.runList(shown), links)
 	if len(ids) == 0 {
-		list = empty(theme.Clock, v.say("No runs yet", "还没有运行记录"),
-			v.say("Each task is kept here, step by step, with pictures from before and after.", "每个任务的每一步及其前后截图都会保存在这里。"),
-			link("a.button.primary", "/", v.say("Give a task", "新建任务")))
+		list = empty(theme.Clock, v.say("No runs yet"),
+			v.say("Each task is kept here, step by step, with pictures from before and after."),
+			link("a.button.primary", "/", v.say("Give a task")))
 	}
-	title := v.say("Runs", "运行记录")
+	title := v.say("Runs")
 	v.show(page{path: "/runs" + v.place(), title: title, content: markup.Join(
-		heading(title, v.say("Everything that deskbot has done, whoever asked for it.", "deskbot 做过的所有事情，无论由谁发起。")),
+		heading(title, v.say("Everything that deskbot has done, whoever asked for it.")),
 		v.complaint(), region("div", "runs", keyed("div", list)))})
 }
 
@@ -95,7 +95,7 @@ func (v *visit) runList(ids []string) markup.HTML {
 func (v *visit) story() *replay.Story {
 	story, err := replay.Read(v.app.Config.LogsDir(), v.r.PathValue("run"), v.lang)
 	if err != nil {
-		v.problem(http.StatusNotFound, v.say("This run cannot be shown", "无法显示此运行记录"), err.Error())
+		v.problem(http.StatusNotFound, v.say("This run cannot be shown"), err.Error())
 	}
 	return story
 }
@@ -120,9 +120,9 @@ func (v *visit) run() {
 	asked := slices.DeleteFunc(v.questions.list(), func(q *question) bool { return q.run != story.ID })
 	word, tone := story.Status()
 	if job := v.job(story.ID); len(asked) > 0 {
-		word, tone = v.say("Waiting for you", "等待你处理"), theme.Warn
+		word, tone = v.say("Waiting for you"), theme.Warn
 	} else if job != nil && job.Paused() {
-		word, tone = v.say("Paused", "已暂停"), theme.Warn
+		word, tone = v.say("Paused"), theme.Warn
 	}
 	v.show(page{path: path + v.place(), title: word, reloads: story.Live && len(asked) == 0, content: markup.Join(
 		v.complaint(), region("div", "run",
@@ -141,12 +141,12 @@ func (v *visit) steps(timeline replay.Timeline) markup.HTML {
 	}
 	if timeline.Live {
 		slices.Reverse(entries)
-		order = v.say("newest first", "最新的在前")
+		order = v.say("newest first")
 	}
 	shown, links := pageOf(v, entries, momentsPerPage)
 	return markup.Join(
 		region("div", "order", markup.If(len(shown) > 0,
-			keyed("div.row.section", text("h2", v.say("Steps", "步骤")), text("span.quiet.small", order)))),
+			keyed("div.row.section", text("h2", v.say("Steps")), text("span.quiet.small", order)))),
 		region("ol.timeline", "steps", markup.Each(shown, func(i int) markup.HTML {
 			entry := timeline.Entry(timeline.Moments[i])
 			return el("li", attr("data-key", digest(strconv.Itoa(i)+order+entry.String())), entry)
@@ -170,20 +170,20 @@ func (v *visit) runControls(story *replay.Story) markup.HTML {
 		download := func(format replay.Format, label string) markup.HTML {
 			return el("a.button", attr("href", path+"/export/"+string(format)), theme.Download.HTML(), markup.Text(label))
 		}
-		return el("div.buttons", download(replay.HTML, v.say("Export as a page", "导出为网页")),
-			download(replay.MP4, v.say("Export as a video", "导出为视频")),
-			markup.If(story.Start().Kind == "run", link("a.button", "/?again="+story.ID, v.say("Give this task again", "再次执行此任务"))))
+		return el("div.buttons", download(replay.HTML, v.say("Export as a page")),
+			download(replay.MP4, v.say("Export as a video")),
+			markup.If(story.Start().Kind == "run", link("a.button", "/?again="+story.ID, v.say("Give this task again"))))
 	}
-	job, stop := v.job(story.ID), v.say("Stop", "停止")
-	hold := button("button", "do", "pause", v.say("Pause", "暂停"))
+	job, stop := v.job(story.ID), v.say("Stop")
+	hold := button("button", "do", "pause", v.say("Pause"))
 	switch {
 	case job == nil:
-		hold, stop = markup.HTML{}, v.say("Stop every job on this desktop", "停止此桌面上的所有任务")
+		hold, stop = markup.HTML{}, v.say("Stop every job on this desktop")
 	case job.Paused():
-		hold = button("button.primary", "do", "resume", v.say("Resume", "继续"))
+		hold = button("button.primary", "do", "resume", v.say("Resume"))
 	}
 	return v.form("form.buttons", path, hold, button("button.danger", "do", "stop", stop),
-		text("span.quiet.small", v.say("%s stops it from any window", "在任何窗口按 %s 均可停止", v.app.Config.Safety.StopKey)))
+		text("span.quiet.small", v.say("%s stops it from any window", v.app.Config.Safety.StopKey)))
 }
 
 func (v *visit) controlRun() {
@@ -197,7 +197,7 @@ func (v *visit) controlRun() {
 		job.Resume()
 	case order == "stop" && journal.Live(v.runDir()):
 		if _, err := engine.StopAll(app.SharedDir()); err != nil {
-			v.problem(http.StatusInternalServerError, v.say("The job could not be stopped", "无法停止任务"), err.Error())
+			v.problem(http.StatusInternalServerError, v.say("The job could not be stopped"), err.Error())
 			return
 		}
 	}
@@ -231,7 +231,7 @@ func (v *visit) exportRun() {
 	}
 	path, err := story.Export(story.Dir, format)
 	if err != nil && !errors.Is(err, replay.ErrLacksFont) {
-		v.problem(http.StatusInternalServerError, v.say("The run could not be exported", "无法导出运行记录"), err.Error())
+		v.problem(http.StatusInternalServerError, v.say("The run could not be exported"), err.Error())
 		return
 	}
 	defer os.Remove(path)

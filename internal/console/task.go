@@ -30,13 +30,12 @@ func (v *visit) home() {
 	}
 	var recent markup.HTML
 	if ids, _ := journal.List(v.app.Config.LogsDir()); len(ids) > 0 { // the page of all runs shows the error
-		recent = keyed("div", el("div.row.section", text("h2.grow", v.say("Recent runs", "最近的运行")),
-			link("a.small", "/runs", v.say("See all", "查看全部"))), v.runList(ids[:min(len(ids), recentRuns)]))
+		recent = keyed("div", el("div.row.section", text("h2.grow", v.say("Recent runs")),
+			link("a.small", "/runs", v.say("See all"))), v.runList(ids[:min(len(ids), recentRuns)]))
 	}
-	v.show(page{path: "/", title: v.say("New task", "新任务"), content: markup.Join(
-		heading(v.say("What should deskbot do?", "要让 deskbot 做什么？"),
-			v.say("Say it as you would to a colleague. You see each step, and can stop it at any time.",
-				"像交代同事一样描述任务。每一步你都能看到，也可以随时停止。")),
+	v.show(page{path: "/", title: v.say("New task"), content: markup.Join(
+		heading(v.say("What should deskbot do?"),
+			v.say("Say it as you would to a colleague. You see each step, and can stop it at any time.")),
 		v.complaint(), region("div", "asked", v.questionCards(v.questions.list(), "/")), v.composer(),
 		region("div", "recent", recent))})
 }
@@ -48,19 +47,19 @@ func (v *visit) composer() markup.HTML {
 	}
 	window := v.entered("window", strings.Join(earlier.Windows[:min(1, len(earlier.Windows))], ""))
 	return v.form("form.card.composer", "/tasks",
-		field("task", v.say("Task", "任务"), "", v.textarea("task", 4, []string{earlier.Task},
+		field("task", v.say("Task"), "", v.textarea("task", 4, []string{earlier.Task},
 			markup.Flag("required", true), markup.Flag("autofocus", true),
-			attr("placeholder", v.say("Add the customer Ada Lovelace, of London, and save the record", "新增客户张三，城市填上海，然后保存")))),
-		field("window", v.say("Window", "窗口"),
-			v.say("Input stays inside the window that you pick, and its dialogs.", "所有输入都限制在所选窗口及其对话框内。"),
+			attr("placeholder", v.say("Add the customer Ada Lovelace, of London, and save the record")))),
+		field("window", v.say("Window"),
+			v.say("Input stays inside the window that you pick, and its dialogs."),
 			v.dropdown("window", window, v.windowOptions(window))),
 		el("div.field", v.dryRunBox()),
-		el("div.buttons", text("button.primary", v.say("Start", "开始")), text("span.quiet.small", "Ctrl+Enter"),
-			link("a.small.last", "/settings/model", v.say("Model: %s", "模型：%s", describeModel(v.app.Config.Model)))))
+		el("div.buttons", text("button.primary", v.say("Start")), text("span.quiet.small", "Ctrl+Enter"),
+			link("a.small.last", "/settings/model", v.say("Model: %s", describeModel(v.app.Config.Model)))))
 }
 
 func (v *visit) dryRunBox() markup.HTML {
-	return v.checkbox("dry_run", false, v.say("Dry run: show the plan and change nothing", "演练：只显示计划，不做任何更改"))
+	return v.checkbox("dry_run", false, v.say("Dry run: show the plan and change nothing"))
 }
 
 // openWindows lists the desktop's windows, or none where there is no desktop: the health page says why.
@@ -76,7 +75,7 @@ func openWindows(ctx context.Context, a *app.App) []desktop.Window {
 }
 
 func (v *visit) windowOptions(picked string) []option {
-	options := []option{{"", v.say("Any window", "任意窗口")}}
+	options := []option{{"", v.say("Any window")}}
 	for _, w := range openWindows(v.r.Context(), v.app) {
 		choice := option{w.Title, w.Title + " — " + w.App}
 		if w.Kind == desktop.KindWindow && w.Title != "" && !w.Own && !strings.Contains(w.Title, locate.ConsoleTitle) &&
@@ -97,7 +96,7 @@ func (v *visit) startTask() {
 		opts.Windows = []string{window}
 	}
 	if opts.Task == "" {
-		v.fault = errors.New(v.say("Say what deskbot should do.", "请填写任务内容。"))
+		v.fault = errors.New(v.say("Say what deskbot should do."))
 	} else {
 		v.fault = v.launch(opts, func(ctx context.Context, a *app.App, job *engine.Job) journal.End {
 			return a.RunTask(ctx, job, agent.Task{Text: opts.Task})

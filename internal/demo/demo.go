@@ -99,17 +99,16 @@ func (d *Demo) Run(ctx context.Context, a *app.App, job *engine.Job) journal.End
 		_, err := a.FindModel(ctx)
 		if err == nil {
 			end := a.RunTask(ctx, job, agent.Task{Text: d.form.task(), MaxSteps: maxSteps})
-			return d.judge(end, say("The model", "模型"))
+			return d.judge(end, say("The model"))
 		}
 		missing, ok := errors.AsType[*model.Error](err)
 		if !ok || missing.Kind != model.NoneFound {
 			return journal.End{Status: journal.Failed, Summary: err.Error() + "; `deskbot demo --no-model` needs no model"}
 		}
-		job.Notice("%s", say("No model was found. To get one, %s.", "未找到模型。获取方法：%s。", missing.Fix.In(d.form.lang)))
+		job.Notice("%s", say("No model was found. To get one, %s.", missing.Fix.In(d.form.lang)))
 	}
-	job.Notice("%s", say("This is a shipped routine, not a model. It runs through the same engine and checks.",
-		"以下是内置流程而非模型，它经过同样的引擎和检查。"))
-	return d.judge(d.runRoutine(ctx, a, job), say("The shipped routine, with no model,", "内置流程（未使用模型）"))
+	job.Notice("%s", say("This is a shipped routine, not a model. It runs through the same engine and checks."))
+	return d.judge(d.runRoutine(ctx, a, job), say("The shipped routine, with no model,"))
 }
 
 func (d *Demo) runRoutine(ctx context.Context, a *app.App, job *engine.Job) journal.End {
@@ -129,12 +128,12 @@ func (d *Demo) judge(end journal.End, who string) journal.End {
 	end.Status, end.Verified = journal.Failed, false
 	switch {
 	case got == nil:
-		end.Summary = say("%s said that it was done, but the form received nothing.", "%s声称已完成，但表单没有收到任何内容。", who)
+		end.Summary = say("%s said that it was done, but the form received nothing.", who)
 	case *got != d.form.want:
-		end.Summary = say("%s sent %q and %q, which the form rejected.", "%s提交了 %q 和 %q，未通过表单的检查。", who, got.Name, got.City)
+		end.Summary = say("%s sent %q and %q, which the form rejected.", who, got.Name, got.City)
 	default:
 		end.Status, end.Verified = journal.Done, true
-		end.Summary = say("%s filled in the form, and the form confirms %q and %q.", "%s已填写表单，表单确认收到 %q 和 %q。", who, got.Name, got.City)
+		end.Summary = say("%s filled in the form, and the form confirms %q and %q.", who, got.Name, got.City)
 	}
 	return end
 }

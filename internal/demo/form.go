@@ -48,7 +48,7 @@ func openForm(l lang.Lang) (*form, error) {
 	}
 	f := &form{
 		lang: l, url: "http://" + listener.Addr().String() + "/",
-		want: Customer{Name: l.Say("Ada Lovelace", "张三"), City: l.Say("London", "上海")},
+		want: Customer{Name: l.Say("Ada Lovelace"), City: l.Say("London")},
 	}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { f.show(w, Customer{}, markup.HTML{}) })
@@ -60,7 +60,7 @@ func openForm(l lang.Lang) (*form, error) {
 
 func (f *form) task() string {
 	words := labelsIn(f.lang)
-	return f.lang.Say(`Type %q into %s, type %q into %s, then click %s.`, `在“%[2]s”中输入 %[1]q，在“%[4]s”中输入 %[3]q，然后点击“%[5]s”。`,
+	return f.lang.Say(`Type %q into %s, type %q into %s, then click %s.`,
 		f.want.Name, words.name, f.want.City, words.city, words.save)
 }
 
@@ -87,7 +87,7 @@ func (f *form) save(w http.ResponseWriter, r *http.Request) {
 		if got.Name != f.want.Name {
 			wrong = words.name
 		}
-		verdict = markup.T("p.wrong", f.lang.Say("Rejected: %s is not what the task says.", "未通过：“%s”与任务不符。", wrong))
+		verdict = markup.T("p.wrong", f.lang.Say("Rejected: %s is not what the task says.", wrong))
 	}
 	f.show(w, got, verdict)
 }
@@ -103,7 +103,7 @@ func (f *form) show(w http.ResponseWriter, values Customer, verdict markup.HTML)
 		e("head", t("title", words.title), e("meta", a("name", "google"), a("content", "notranslate")),
 			e("style", markup.Trusted(formStyle))),
 		e("body", e("form", a("method", "post"), a("autocomplete", "off"),
-			t("h1", f.lang.Say("New customer", "新建客户")),
+			t("h1", f.lang.Say("New customer")),
 			field("a", words.name, values.Name), field("b", words.city, values.City),
 			t("button", words.save), verdict)))))
 }

@@ -40,9 +40,8 @@ func (g *guide) answer(ctx context.Context, p *page) error {
 		}
 	}
 	if at < 0 || at == len(shown) {
-		return g.halt(journal.Failed, "The window %q does not show the answer. Open the page that does, and ask again.",
-			"窗口“%s”中没有显示答案。请打开相应的页面后再问。", p.window.Title)
+		return g.halt(journal.Failed, "The window %q does not show the answer. Open the page that does, and ask again.", p.window.Title)
 	}
-	g.end = journal.End{Status: journal.Done, Summary: g.task.lang.Say("The screen shows %q.", "屏幕上显示“%s”。", shown[at])}
+	g.end = journal.End{Status: journal.Done, Summary: g.task.lang.Say("The screen shows %q.", shown[at])}
 	return nil
 }

@@ -38,8 +38,7 @@ func (g *guide) ask(ctx context.Context, q question) (map[string]json.RawMessage
 	}
 	var answer map[string]json.RawMessage
 	if json.NewDecoder(strings.NewReader(reply[max(strings.Index(reply, "{"), 0):])).Decode(&answer) != nil {
-		return nil, g.halt(journal.Failed, "The model's answer could not be read: %.200q. `deskbot doctor --model` tests the model.",
-			"无法读取模型的回答：%.200q。可用 `deskbot doctor --model` 检查模型。", reply)
+		return nil, g.halt(journal.Failed, "The model's answer could not be read: %.200q. `deskbot doctor --model` tests the model.", reply)
 	}
 	return answer, nil
 }
@@ -79,11 +78,11 @@ func textOf(raw json.RawMessage) string {
 }
 
 // askPerson returns the person's answer, or "" if there is nobody or they give none.
-func (g *guide) askPerson(ctx context.Context, english, chinese string, args ...any) (string, error) {
+func (g *guide) askPerson(ctx context.Context, format string, args ...any) (string, error) {
 	if g.DryRun {
 		return "", nil
 	}
-	answer, err := g.AskPerson(ctx, g.task.lang.Say(english, chinese, args...))
+	answer, err := g.AskPerson(ctx, g.task.lang.Say(format, args...))
 	if action.CodeOf(err) == action.NeedsApproval {
 		return "", nil
 	}

@@ -81,7 +81,7 @@ func (g *guide) enter(ctx context.Context, e *entry) error {
 	}
 	g.form.sent = g.form.sent || result.Sent
 	if !result.OK && (result.Actual == nil || !g.sameValue(*result.Actual, e.value)) {
-		return g.halt(journal.Failed, "%q did not take %q, so the form was not saved: %s.", "“%s”没有接受“%s”，表单未保存：%s。",
+		return g.halt(journal.Failed, "%q did not take %q, so the form was not saved: %s.",
 			f.name, e.shown(), result.Detail)
 	}
 	if f.kind == textField && result.Evidence.Response != nil && result.Evidence.Response.Menu {
@@ -119,8 +119,7 @@ func (g *guide) entering(e *entry) (*control, func(action.Target) action.Call, e
 		}
 		args.Append, e.value = true, f.value+args.Text
 	case g.page.isEditor() || !g.task.follows(becoming, e.at):
-		return nil, nil, g.halt(journal.Failed, "%q already holds text, and the task does not say to replace it. Say what it is to be changed to.",
-			"“%s”中已有内容，而任务没有说要替换。请说明要改成什么。", f.name)
+		return nil, nil, g.halt(journal.Failed, "%q already holds text, and the task does not say to replace it. Say what it is to be changed to.", f.name)
 	}
 	return f.control, func(target action.Target) action.Call {
 		args.Target = &target
@@ -159,8 +158,7 @@ func (g *guide) checkEntries(p *page) error {
 			held = fmt.Sprint(now.chosen())
 		}
 		if (e.field.kind != choiceField || now.Is(desktop.RoleComboBox)) && !g.sameValue(held, e.value) && !isSecret(e.value) {
-			return g.halt(journal.Failed, "%q now holds %q in place of %q, so the form was not saved. Check what the program allows there.",
-				"“%s”现在是“%s”而不是“%s”，表单未保存。请检查程序允许填写的内容。", e.field.name, held, e.shown())
+			return g.halt(journal.Failed, "%q now holds %q in place of %q, so the form was not saved. Check what the program allows there.", e.field.name, held, e.shown())
 		}
 	}
 	return nil
@@ -168,7 +166,7 @@ func (g *guide) checkEntries(p *page) error {
 
 // askFor has the person give a field's value, and reports whether they did.
 func (g *guide) askFor(ctx context.Context, f *field) (*entry, error) {
-	answer, err := g.askPerson(ctx, "The task gives no value for %q. What should it be?", "任务没有给出“%s”的值，应该填什么？", f.name)
+	answer, err := g.askPerson(ctx, "The task gives no value for %q. What should it be?", f.name)
 	if err != nil || answer == "" {
 		return nil, err
 	}

@@ -153,7 +153,7 @@ func (t *task) rest(gaps []span) string {
 			parts = append(parts, t.text(t.withQuotes(c.span)))
 		}
 	}
-	return strings.Join(parts, t.lang.Say(", ", "，"))
+	return strings.Join(parts, t.lang.Say(", "))
 }
 
 // withQuotes widens a span to the quotation marks at its ends.

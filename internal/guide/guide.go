@@ -82,10 +82,10 @@ type halt struct{ end journal.End }
 
 func (h *halt) Error() string { return h.end.Summary }
 
-func (g *guide) halt(status journal.Status, english, chinese string, args ...any) error {
-	summary := g.task.lang.Say(english, chinese, args...)
+func (g *guide) halt(status journal.Status, format string, args ...any) error {
+	summary := g.task.lang.Say(format, args...)
 	if len(g.done) > 0 {
-		summary += g.task.lang.Say(" Done so far: %s.", "已完成：%s。", strings.Join(g.done, ", "))
+		summary += g.task.lang.Say(" Done so far: %s.", strings.Join(g.done, ", "))
 	}
 	return &halt{journal.End{Status: status, Summary: summary}}
 }
@@ -96,7 +96,7 @@ func (g *guide) planned(err error) error {
 		return err
 	}
 	return &halt{journal.End{Status: journal.Planned, Summary: g.task.lang.Say(
-		"This is the plan as far as the present screen shows.", "以上是根据当前屏幕能做出的计划。")}}
+		"This is the plan as far as the present screen shows.")}}
 }
 
 // Run does a task, and says how it ended. An error is the host's, or ErrNeedsTools.
@@ -143,8 +143,7 @@ func (g *guide) run(ctx context.Context) error {
 			break
 		}
 	}
-	return g.halt(journal.Stuck, "No way was found to do %q. Name the buttons or menus in the task, or record the job as a routine.",
-		"找不到完成“%s”的办法。请在任务中写明按钮或菜单，或把这项工作录制为流程。", cmp.Or(g.task.rest(g.task.open()), g.task.Text))
+	return g.halt(journal.Stuck, "No way was found to do %q. Name the buttons or menus in the task, or record the job as a routine.", cmp.Or(g.task.rest(g.task.open()), g.task.Text))
 }
 
 // turn does the next thing on a page, and reports whether there was one.
@@ -175,7 +174,7 @@ func (g *guide) turn(ctx context.Context, p *page) (bool, error) {
 		return true, g.save(ctx, p)
 	}
 	if g.isSoAlready() {
-		g.asked, g.done = true, append(g.done, g.task.lang.Say("nothing had to be changed", "无需更改"))
+		g.asked, g.done = true, append(g.done, g.task.lang.Say("nothing had to be changed"))
 		return true, nil
 	}
 	return g.step(ctx, p)
@@ -195,18 +194,18 @@ func (g *guide) finished(p *page) bool {
 	if g.form.sent || g.mustSave || len(t.open()) > 0 || g.commits == 0 && (!g.asked || enters && len(g.form.entries) == 0) {
 		return false
 	}
-	summary := strings.Join(g.done, ", ") + t.lang.Say(".", "。")
+	summary := strings.Join(g.done, ", ") + t.lang.Say(".")
 	verified := g.proof.kind >= closed && !p.unsaved()
 	switch {
 	case g.proof.kind == closed:
-		summary += t.lang.Say(" The program took it without a complaint.", "程序已接受，没有报错。")
+		summary += t.lang.Say(" The program took it without a complaint.")
 	case g.proof.text != "":
-		summary += t.lang.Say(" The program shows %q.", "程序显示“%s”。", scene.Shorten(g.proof.text, 200))
+		summary += t.lang.Say(" The program shows %q.", scene.Shorten(g.proof.text, 200))
 	default:
-		summary += t.lang.Say(" The program gave no confirmation; check it there.", "程序没有给出确认，请在程序中核对。")
+		summary += t.lang.Say(" The program gave no confirmation; check it there.")
 	}
 	if p.unsaved() {
-		summary += t.lang.Say(" The document has changes that are not saved yet.", "文档中的更改尚未保存。")
+		summary += t.lang.Say(" The document has changes that are not saved yet.")
 	}
 	g.end = journal.End{Status: journal.Done, Verified: verified, Summary: summary}
 	return true

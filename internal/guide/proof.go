@@ -47,7 +47,7 @@ func (g *guide) commit(ctx context.Context, p *page, m *move) error {
 		return g.planned(err)
 	}
 	if !result.OK && result.Error != action.NoChange || !result.Sent {
-		return g.halt(journal.Failed, "%q could not be pressed: %s", "无法按下“%s”：%s", m.text, result.Detail)
+		return g.halt(journal.Failed, "%q could not be pressed: %s", m.text, result.Detail)
 	}
 	r, err := g.awaitReaction(ctx, before, m)
 	for boxes := 0; err == nil && r.kind == boxed && boxes < maxBoxes; boxes++ {
@@ -71,8 +71,7 @@ func (g *guide) commit(ctx context.Context, p *page, m *move) error {
 		g.form.sent = true
 		return nil
 	case r.kind == silent || r.kind == unclear || r.kind == boxed:
-		return g.halt(journal.Failed, "%q was pressed once, and the program did not confirm it%s. Look at the program before you run the task again.",
-			"已按下“%s”一次，但程序没有确认%s。重新运行任务之前，请先查看程序。", m.text, g.shows(r.text))
+		return g.halt(journal.Failed, "%q was pressed once, and the program did not confirm it%s. Look at the program before you run the task again.", m.text, g.shows(r.text))
 	}
 	if r.kind == closed && closing.In(m.label) && !vocab.Saving.In(m.label) {
 		r.kind = cleared // Close closes whether or not it keeps anything
@@ -85,7 +84,7 @@ func (g *guide) shows(text string) string {
 	if text == "" {
 		return ""
 	}
-	return g.task.lang.Say("; it shows %q", "，它显示“%s”", scene.Shorten(text, 200))
+	return g.task.lang.Say("; it shows %q", scene.Shorten(text, 200))
 }
 
 // answerBox reads a message box, and closes it unless it asks something that the task has not answered.
@@ -102,10 +101,10 @@ func (g *guide) answerBox(ctx context.Context, before *page, m *move, message st
 		if vocab.SaysStored(own) {
 			return reaction{stored, message}, nil // what it offers next is the person's choice
 		}
-		answer, err := g.askPerson(ctx, "The program asks: %q Which button?", "程序询问：“%s” 按哪个按钮？", message)
+		answer, err := g.askPerson(ctx, "The program asks: %q Which button?", message)
 		at := slices.IndexFunc(buttons, func(c *control) bool { return scene.SameName(c.label, answer) })
 		if at < 0 {
-			return reaction{}, cmp.Or(err, g.halt(journal.Failed, "The program asks %q. Answer it there.", "程序询问“%s”。请在程序中回答。", message))
+			return reaction{}, cmp.Or(err, g.halt(journal.Failed, "The program asks %q. Answer it there.", message))
 		}
 		button, trouble = buttons[at], vocab.Dismissing.In(buttons[at].label)
 	}

@@ -32,7 +32,7 @@ func (g *guide) pickRecord(ctx context.Context, p *page) (bool, error) {
 	case len(moves) == 0:
 		return g.pickDrawnRecord(ctx, p)
 	case len(moves) > 1 && moves[0].spans[0] == moves[1].spans[0]:
-		return false, g.halt(journal.Failed, "Several records match %q. Say which one is meant.", "有多条记录符合“%s”，请说明是哪一条。",
+		return false, g.halt(journal.Failed, "Several records match %q. Say which one is meant.",
 			g.task.text(moves[0].spans[0]))
 	}
 	g.form.picked = true

@@ -71,10 +71,10 @@ func (g *guide) tryRoutine(ctx context.Context) (bool, error) {
 		g.task = readTask(g.task.Text)
 		return false, nil
 	case !result.OK:
-		return false, g.halt(journal.Failed, "The routine %s halted: %s", "流程 %s 中途停止：%s", r.Name, result.Detail)
+		return false, g.halt(journal.Failed, "The routine %s halted: %s", r.Name, result.Detail)
 	}
 	g.end = journal.End{Status: journal.Done, Verified: result.Outcome == action.Confirmed}
-	g.end.Summary = strings.TrimSpace(g.task.lang.Say("Ran the routine %s with %s. %s", "已运行流程 %s：%s。%s",
+	g.end.Summary = strings.TrimSpace(g.task.lang.Say("Ran the routine %s with %s. %s",
 		r.Name, strings.Join(g.done, ", "), result.Text))
 	return true, nil
 }

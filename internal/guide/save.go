@@ -30,8 +30,7 @@ func (g *guide) save(ctx context.Context, p *page) error {
 		return g.placeGap(ctx, p, gaps)
 	}
 	if g.doubtsForm() {
-		return g.halt(journal.Failed, "%q may not be the form that the task means, so it was not saved. Open the right form, and run the task again.",
-			"“%s”未必是任务所指的表单，因此未保存。请打开正确的表单，再重新运行任务。", p.window.Title)
+		return g.halt(journal.Failed, "%q may not be the form that the task means, so it was not saved. Open the right form, and run the task again.", p.window.Title)
 	}
 	if asked, err := g.askRequired(ctx, p, button); asked || err != nil {
 		return err
@@ -88,8 +87,7 @@ func (g *guide) commitMove(ctx context.Context, p *page, button *control) (*move
 	}
 	moves := g.otherButtons(p)
 	if len(moves) == 0 && slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.field.Paged }) && len(p.fields()) > 2 {
-		return nil, g.halt(journal.Failed, "No button was found that saves the form. Name it in the task, or press it by hand.",
-			"找不到保存表单的按钮。请在任务中写明按钮名称，或手动按下。")
+		return nil, g.halt(journal.Failed, "No button was found that saves the form. Name it in the task, or press it by hand.")
 	}
 	if len(moves) == 0 && len(p.fields()) > 2 { // settings, of which a text counts once its field is left
 		_, err := g.do(ctx, keyCall("tab"))
@@ -162,14 +160,12 @@ func (g *guide) placeGap(ctx context.Context, p *page, gaps []span) error {
 	if scrolled, err := g.scrollOn(ctx, p, rest); scrolled || err != nil {
 		return err
 	}
-	answer, err := g.askPerson(ctx, "No field was found for %q. Save the form without it? (yes/no)",
-		"找不到可以填写“%s”的字段。不填它，直接保存表单吗？（是/否）", rest)
+	answer, err := g.askPerson(ctx, "No field was found for %q. Save the form without it? (yes/no)", rest)
 	if err == nil && vocab.Set("y yes 是 好").In(answer) && !vocab.SaysTrouble(answer) {
 		g.task.known = append(g.task.known, gaps...)
 		return nil
 	}
-	return cmp.Or(err, g.halt(journal.Failed, "No field was found for %q, so the form was not saved. Name the field in the task, or finish the form by hand.",
-		"找不到可以填写“%s”的字段，表单未保存。请在任务中写明字段名称，或手动填完表单。", rest))
+	return cmp.Or(err, g.halt(journal.Failed, "No field was found for %q, so the form was not saved. Name the field in the task, or finish the form by hand.", rest))
 }
 
 // askRequired has the person fill in a field without which the form cannot be saved, and reports whether they did.
@@ -183,8 +179,7 @@ func (g *guide) askRequired(ctx context.Context, p *page, button *control) (bool
 		}
 		e, err := g.askFor(ctx, f)
 		if e == nil || err != nil {
-			return false, cmp.Or(err, g.halt(journal.Failed, "The form needs %q, which the task does not give, so it was not saved. Add the value to the task.",
-				"表单需要填写“%s”，但任务没有给出，因此未保存。请在任务中补上这个值。", f.name))
+			return false, cmp.Or(err, g.halt(journal.Failed, "The form needs %q, which the task does not give, so it was not saved. Add the value to the task.", f.name))
 		}
 		return true, g.enterAll(ctx, []*entry{e})
 	}
@@ -206,8 +201,7 @@ func (g *guide) refusal(ctx context.Context, p *page, message string) error {
 			return g.enterAll(ctx, []*entry{e})
 		}
 	}
-	return g.halt(journal.Failed, "The program refused: %q. Correct that in the task, and run it again.",
-		"程序拒绝了操作：“%s”。请在任务中更正后重新运行。", scene.Shorten(message, 300))
+	return g.halt(journal.Failed, "The program refused: %q. Correct that in the task, and run it again.", scene.Shorten(message, 300))
 }
 
 // send performs a commit's own input.

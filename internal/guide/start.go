@@ -99,7 +99,7 @@ func (g *guide) launch(ctx context.Context) (*page, error) {
 		return nil, g.planned(err)
 	}
 	if !result.OK {
-		return nil, g.halt(journal.Failed, "%q could not be started: %s", "无法启动“%s”：%s", name, result.Detail)
+		return nil, g.halt(journal.Failed, "%q could not be started: %s", name, result.Detail)
 	}
 	g.pressedFor(&move{text: name, spans: []span{entries[0].at}})
 	return g.lookSettled(ctx)

@@ -192,8 +192,7 @@ func (g *guide) toggle(ctx context.Context, p *page, m *move) error {
 			return err
 		}
 		if !slices.ContainsFunc(entries, func(c gui.Choice) bool { return c.Name == m.name() && c.Checked == wanted }) {
-			return g.halt(journal.Failed, "%q was chosen once, and its tick does not show that it worked. Look at the program.",
-				"已选择“%s”一次，但从勾选状态看不出是否生效。请查看程序。", m.text)
+			return g.halt(journal.Failed, "%q was chosen once, and its tick does not show that it worked. Look at the program.", m.text)
 		}
 		g.proof = reaction{kind: closed}
 	}
@@ -256,8 +255,7 @@ func (g *guide) answerMessage(ctx context.Context, p *page) (bool, error) {
 		return true, g.perform(ctx, p, &move{text: next.label, label: next.label, control: next, score: 1})
 	}
 	if len(buttons) != 1 || vocab.SaysTrouble(message) || g.tried[p.place()+message] {
-		return false, g.halt(journal.Failed, "The program says %s. Answer it, and run the task again.",
-			"程序提示：%s。请先处理，再重新运行任务。", fmt.Sprintf("%q", scene.Shorten(message, 300)))
+		return false, g.halt(journal.Failed, "The program says %s. Answer it, and run the task again.", fmt.Sprintf("%q", scene.Shorten(message, 300)))
 	}
 	g.tried[p.place()+message] = true
 	_, err := g.press(ctx, p, &move{control: buttons[0]})

@@ -38,7 +38,7 @@ func examineDesktop(ctx context.Context, desk desktop.Desktop, cfg *config.Confi
 		return Findings{noDisplay(err)}
 	}
 	return Findings{
-		topic("display", "Display", "显示").Fine(lang.Both("it can be seen; open windows: %d", "可以截图；打开的窗口：%d", len(windows))),
+		topic("display", lang.Textf("Display")).Fine(lang.Textf("it can be seen; open windows: %d", len(windows))),
 		checkMonitors(monitors, cfg.GUI), checkScaling(monitors, cfg.GUI),
 		checkInput(ctx, desk, windows, cfg.Safety.StopKey), checkTree(ctx, desk, windows),
 	}
@@ -67,14 +67,13 @@ func survey(ctx context.Context, desk desktop.Desktop) ([]desktop.Monitor, []des
 }
 
 func noDisplay(err error) Finding {
-	fix := lang.Both("run deskbot inside an unlocked X11 session, with DISPLAY set", "请在未锁屏的 X11 会话中运行 deskbot，并设置 DISPLAY")
+	fix := lang.Textf("run deskbot inside an unlocked X11 session, with DISPLAY set")
 	if runtime.GOOS == "windows" {
-		fix = lang.Both("unlock the screen, and keep a remote desktop's window open", "请解锁屏幕；使用远程桌面时不要关闭或最小化其窗口")
+		fix = lang.Textf("unlock the screen, and keep a remote desktop's window open")
 	}
-	return topic("display", "Display", "显示").Fail(lang.Same(err.Error()), Problem{
-		Effect: lang.Both("nothing can be seen or clicked; file, command and MCP tools still work",
-			"无法查看或点击屏幕；文件、命令和 MCP 工具仍可使用"),
-		Fix: fix,
+	return topic("display", lang.Textf("Display")).Fail(lang.Same(err.Error()), Problem{
+		Effect: lang.Textf("nothing can be seen or clicked; file, command and MCP tools still work"),
+		Fix:    fix,
 	})
 }
 
@@ -87,40 +86,38 @@ func describeEach(monitors []desktop.Monitor, describe func(desktop.Monitor) str
 }
 
 func checkMonitors(monitors []desktop.Monitor, gui config.GUI) Finding {
-	t, detail := topic("monitors", "Monitors", "显示器"), describeEach(monitors, func(m desktop.Monitor) string {
+	t, detail := topic("monitors", lang.Textf("Monitors")), describeEach(monitors, func(m desktop.Monitor) string {
 		return fmt.Sprintf("%d×%d @ (%d, %d)", m.Bounds.Dx(), m.Bounds.Dy(), m.Bounds.Min.X, m.Bounds.Min.Y)
 	})
 	if gui.ScreenIndex < len(monitors) {
 		return t.Fine(detail)
 	}
 	return t.Fail(detail, Problem{
-		Effect: lang.Both("gui.screen_index names monitor %d, which is not there", "gui.screen_index 指定的 %d 号显示器不存在", gui.ScreenIndex),
-		Fix:    lang.Both("connect it, or set gui.screen_index to 0", "请连接该显示器，或将 gui.screen_index 设为 0"),
+		Effect: lang.Textf("gui.screen_index names monitor %d, which is not there", gui.ScreenIndex),
+		Fix:    lang.Textf("connect it, or set gui.screen_index to 0"),
 	})
 }
 
 func checkScaling(monitors []desktop.Monitor, gui config.GUI) Finding {
-	t, detail := topic("scaling", "Scaling", "缩放"), describeEach(monitors, func(m desktop.Monitor) string {
+	t, detail := topic("scaling", lang.Textf("Scaling")), describeEach(monitors, func(m desktop.Monitor) string {
 		return fmt.Sprintf("%.0f%%", m.Scale*100)
 	})
 	if gui.DPIAware {
 		return t.Fine(detail)
 	}
 	return t.Warn(detail, Problem{
-		Effect: lang.Both("gui.dpi_aware: false is ignored; points are always physical pixels",
-			"gui.dpi_aware: false 不起作用；坐标始终是物理像素"),
-		Fix: lang.Both("remove the setting", "请删除该设置"),
+		Effect: lang.Textf("gui.dpi_aware: false is ignored; points are always physical pixels"),
+		Fix:    lang.Textf("remove the setting"),
 	})
 }
 
 func checkInput(ctx context.Context, desk desktop.Desktop, windows []desktop.Window, stopKey string) Finding {
-	t := topic("input", "Input", "输入")
+	t := topic("input", lang.Textf("Input"))
 	for _, w := range windows {
 		if _, err := desk.Input(w); errors.Is(err, desktop.ErrElevated) {
-			return t.Warn(lang.Both("%s runs as administrator", "%s 以管理员身份运行", w.App), Problem{
-				Effect: lang.Both("it takes no input from deskbot", "它不会接收 deskbot 的输入"),
-				Fix: lang.Both("to work it, start it as a normal user, or deskbot as administrator",
-					"如需操作它，请以普通用户身份启动它，或以管理员身份启动 deskbot"),
+			return t.Warn(lang.Textf("%s runs as administrator", w.App), Problem{
+				Effect: lang.Textf("it takes no input from deskbot"),
+				Fix:    lang.Textf("to work it, start it as a normal user, or deskbot as administrator"),
 			})
 		}
 	}
@@ -128,33 +125,32 @@ func checkInput(ctx context.Context, desk desktop.Desktop, windows []desktop.Win
 	defer stop()
 	if _, err := desk.Watch(watching); err != nil {
 		return t.Warn(lang.Same(err.Error()), Problem{
-			Effect: lang.Both("the stop key and pausing by mouse do not work", "停止热键和移动鼠标暂停均不可用"),
-			Fix:    lang.Both("stop a job from the console, or with `deskbot stop`", "请通过控制台或 `deskbot stop` 停止任务"),
+			Effect: lang.Textf("the stop key and pausing by mouse do not work"),
+			Fix:    lang.Textf("stop a job from the console, or with `deskbot stop`"),
 		})
 	}
-	return t.Fine(lang.Both("mouse and keyboard; %s stops a job", "鼠标和键盘；按 %s 可停止任务", stopKey))
+	return t.Fine(lang.Textf("mouse and keyboard; %s stops a job", stopKey))
 }
 
 func checkTree(ctx context.Context, desk desktop.Desktop, windows []desktop.Window) Finding {
-	t := topic("tree", "Control tree", "控件树")
+	t := topic("tree", lang.Textf("Control tree"))
 	if len(windows) == 0 {
-		return t.Fine(lang.Both("not tried: no window is open", "未检测：没有打开的窗口"))
+		return t.Fine(lang.Textf("not tried: no window is open"))
 	}
 	var failure error
 	for _, w := range windows[:min(len(windows), treeSamples)] {
 		reading, cancel := context.WithTimeout(ctx, treeTime)
 		_, failure = desk.Tree(reading, w, 50)
 		if cancel(); failure == nil {
-			return t.Fine(lang.Both("read the controls of %s", "已读取 %s 的控件", w.App))
+			return t.Fine(lang.Textf("read the controls of %s", w.App))
 		}
 	}
-	fix := lang.Both("install at-spi2-core and log in again; some programs, such as xterm, never have a tree",
-		"请安装 at-spi2-core 后重新登录；xterm 等程序本身没有控件树")
+	fix := lang.Textf("install at-spi2-core and log in again; some programs, such as xterm, never have a tree")
 	if runtime.GOOS == "windows" {
-		fix = lang.Both("open an ordinary program, such as Notepad, and check again", "请打开记事本等普通程序后重新检查")
+		fix = lang.Textf("open an ordinary program, such as Notepad, and check again")
 	}
-	return t.Warn(lang.Both("the windows on top gave none: %v", "最上层的窗口均未提供控件树：%v", failure), Problem{
-		Effect: lang.Both("their controls can be found only by their visible text", "只能通过可见文字查找其中的控件"),
+	return t.Warn(lang.Textf("the windows on top gave none: %v", failure), Problem{
+		Effect: lang.Textf("their controls can be found only by their visible text"),
 		Fix:    fix,
 	})
 }

@@ -19,22 +19,21 @@ import (
 const ocrSample = "Ready2468"
 
 func checkOCR(ctx context.Context, a *app.App) Findings {
-	t := topic("ocr", "Text recognition", "文字识别")
-	effect := lang.Both("programs that draw their own controls cannot be read", "无法读取自绘控件的程序")
+	t := topic("ocr", lang.Textf("Text recognition"))
+	effect := lang.Textf("programs that draw their own controls cannot be read")
 	if err := a.Reader.Available(); err != nil {
 		return Findings{t.Warn(lang.Same(err.Error()), Problem{
 			Effect: effect,
-			Fix: lang.Both("use an executable from `make build`, which holds the models, or set ocr.model_dir",
-				"请使用 `make build` 生成的可执行文件（已内置模型），或设置 ocr.model_dir"),
+			Fix:    lang.Textf("use an executable from `make build`, which holds the models, or set ocr.model_dir"),
 		})}
 	}
 	if err := readSample(ctx, a.Reader); err != nil {
 		return Findings{t.Fail(lang.Same(err.Error()), Problem{
 			Effect: effect,
-			Fix:    lang.Both("remove ocr.model_dir to use the built-in models", "请删除 ocr.model_dir 以使用内置模型"),
+			Fix:    lang.Textf("remove ocr.model_dir to use the built-in models"),
 		})}
 	}
-	return Findings{t.Fine(lang.Both("read a sample correctly", "已正确识别样例"))}
+	return Findings{t.Fine(lang.Textf("read a sample correctly"))}
 }
 
 // readSample draws a word and has it read back.

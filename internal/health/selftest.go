@@ -72,24 +72,22 @@ func (t *trial) run(ctx context.Context) (findings Findings) {
 		}
 	}()
 	for _, p := range []proof{
-		{"window", lang.Both("Window", "窗口"), lang.Both("programs cannot be brought to the front", "无法将程序切换到前台"), t.open},
-		{"capture", lang.Both("Capture", "截图"), lang.Both("text and pictures cannot be found", "无法查找文字和图片"), t.capture},
-		{"click", lang.Both("Click", "点击"), lang.Both("clicks would miss", "点击会偏移"), t.click},
-		{"typing", lang.Both("Typing", "输入"), lang.Both("text would not arrive intact", "文字无法完整输入"), t.enter},
-		{"tree", lang.Both("Control tree", "控件树"), lang.Both("controls cannot be read", "无法读取控件"), t.readTree},
+		{"window", lang.Textf("Window"), lang.Textf("programs cannot be brought to the front"), t.open},
+		{"capture", lang.Textf("Capture"), lang.Textf("text and pictures cannot be found"), t.capture},
+		{"click", lang.Textf("Click"), lang.Textf("clicks would miss"), t.click},
+		{"typing", lang.Textf("Typing"), lang.Textf("text would not arrive intact"), t.enter},
+		{"tree", lang.Textf("Control tree"), lang.Textf("controls cannot be read"), t.readTree},
 	} {
 		if p.id == "tree" && !t.probe.HasControl() {
 			break
 		}
-		about := topic(fmt.Sprintf("%s-%d", p.id, t.number),
-			fmt.Sprintf("%s, monitor %d", p.title.EN, t.number), fmt.Sprintf("%s（%d 号显示器）", p.title.ZH, t.number))
+		about := Topic{ID: fmt.Sprintf("%s-%d", p.id, t.number), Title: lang.Textf("%s, monitor %d", p.title, t.number)}
 		proving, cancel := context.WithTimeout(ctx, trialTime)
 		seen, err := p.run(proving)
 		if cancel(); err != nil {
-			return append(findings, about.Fail(lang.Same(err.Error()), Problem{Effect: p.effect, Fix: lang.Both(
-				"run it again with your hands off the mouse and keyboard, and let your security software allow deskbot; "+
-					"if it still fails, report the output of `deskbot doctor --self-test --json`",
-				"请勿触碰鼠标和键盘，并在安全软件中允许 deskbot 后重试；若仍失败，请反馈 `deskbot doctor --self-test --json` 的输出")}))
+			return append(findings, about.Fail(lang.Same(err.Error()), Problem{Effect: p.effect, Fix: lang.Textf(
+				"run it again with your hands off the mouse and keyboard, and let your security software allow deskbot; " +
+					"if it still fails, report the output of `deskbot doctor --self-test --json`")}))
 		}
 		findings = append(findings, about.Fine(seen))
 	}
@@ -132,7 +130,7 @@ func (t *trial) open(ctx context.Context) (seen lang.Text, err error) {
 		}
 		return nil
 	})
-	return lang.Both("opened and raised on %d×%d at (%d, %d), %.0f%%", "已在 %d×%d @ (%d, %d)、%.0f%% 的显示器上打开并激活",
+	return lang.Textf("opened and raised on %d×%d at (%d, %d), %.0f%%",
 		screen.Dx(), screen.Dy(), screen.Min.X, screen.Min.Y, 100*t.monitor.Scale), err
 }
 
@@ -147,7 +145,7 @@ func (t *trial) locate(ctx context.Context, title string) error {
 }
 
 func (t *trial) capture(ctx context.Context) (lang.Text, error) {
-	return lang.Both("the marks are where the window is said to be", "标记的位置与窗口位置一致"), keepTrying(ctx, func() error {
+	return lang.Textf("the marks are where the window is said to be"), keepTrying(ctx, func() error {
 		if err := t.locate(ctx, t.window.Title); err != nil {
 			return err
 		}
@@ -203,7 +201,7 @@ func (t *trial) click(ctx context.Context) (seen lang.Text, err error) {
 		}
 		want = append(want, probeMarks[i].Min.Add(half))
 	}
-	return lang.Both("each landed on its pixel", "每次点击都准确到像素"), keepTrying(ctx, func() error {
+	return lang.Textf("each landed on its pixel"), keepTrying(ctx, func() error {
 		if got := t.probe.Presses(); !slices.Equal(got, want) {
 			return fmt.Errorf("the window was clicked at %v, not at %v", got, want)
 		}
@@ -225,7 +223,7 @@ func (t *trial) enter(ctx context.Context) (seen lang.Text, err error) {
 	if err != nil {
 		return seen, err
 	}
-	return lang.Both("%q arrived", "已收到 %q", t.typed), keepTrying(ctx, func() error {
+	return lang.Textf("%q arrived", t.typed), keepTrying(ctx, func() error {
 		if got := t.probe.Text(); got != t.typed {
 			return fmt.Errorf("%q arrived as %q", t.typed, got)
 		}
@@ -244,5 +242,5 @@ func (t *trial) readTree(ctx context.Context) (seen lang.Text, err error) {
 	}) {
 		return seen, fmt.Errorf("it holds no focused field at %v with the typed text", place)
 	}
-	return lang.Both("it gives the field's place, focus and text", "已读到输入框的位置、焦点和文字"), nil
+	return lang.Textf("it gives the field's place, focus and text"), nil
 }

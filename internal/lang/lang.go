@@ -1,10 +1,9 @@
-// Package lang holds the two languages in which deskbot speaks to people. Each phrase is written in both where it is
-// used, so that neither can be missing.
+// Package lang holds the two languages in which deskbot speaks to people. Code holds the English text of a
+// message, which is the key to its Chinese in the catalogue under zh/.
 package lang
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"strings"
 )
@@ -31,33 +30,5 @@ func User() Lang {
 	return Parse(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), systemLocale()))
 }
 
-// Say picks a phrase, and fills it in as fmt.Sprintf does if there are arguments.
-func (l Lang) Say(english, chinese string, args ...any) string {
-	phrase := Text{english, chinese}.In(l)
-	if len(args) == 0 {
-		return phrase
-	}
-	return fmt.Sprintf(phrase, args...)
-}
-
-// Text is a phrase whose reader is not known yet. In JSON it is the English string.
-type Text struct{ EN, ZH string }
-
-// Both makes a phrase, filled in as by Say.
-func Both(english, chinese string, args ...any) Text {
-	return Text{English.Say(english, chinese, args...), Chinese.Say(english, chinese, args...)}
-}
-
-// Same is text that is not translated: a name, a figure, or another program's words.
-func Same(text string) Text { return Text{text, text} }
-
-// In returns the phrase in a language.
-func (t Text) In(l Lang) string {
-	if l == Chinese {
-		return t.ZH
-	}
-	return t.EN
-}
-
-// MarshalText writes the English phrase.
-func (t Text) MarshalText() ([]byte, error) { return []byte(t.EN), nil }
+// Say translates a message, and fills it in as fmt.Sprintf does.
+func (l Lang) Say(format string, args ...any) string { return Textf(format, args...).In(l) }

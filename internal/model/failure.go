@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -73,7 +72,10 @@ func errCut() error { return &Error{Kind: Flaky, Detail: "its reply broke off"} 
 // explain completes a failure with the model's name and the remedy, and takes the key out of it.
 func (c *Client) explain(err error) error {
 	if e, ok := errors.AsType[*Error](err); ok {
-		e.Model, e.Fix = c.String(), cmp.Or(e.Fix, c.remedy(e.Kind))
+		e.Model = c.String()
+		if e.Fix.EN == "" {
+			e.Fix = c.remedy(e.Kind)
+		}
 		if len(c.key) >= 8 {
 			e.Detail = strings.ReplaceAll(e.Detail, c.key, "…")
 		}
@@ -84,54 +86,42 @@ func (c *Client) explain(err error) error {
 func (c *Client) remedy(kind Kind) lang.Text {
 	switch s := c.settings; kind {
 	case Unreachable:
-		return lang.Both("start its server, or check api_base and the network",
-			"请启动模型服务，或检查 api_base 和网络")
+		return lang.Textf("start its server, or check api_base and the network")
 	case Busy, Flaky:
-		return lang.Both("try again later, or list other models under fallbacks",
-			"请稍后再试，或在 fallbacks 中列出备用模型")
+		return lang.Textf("try again later, or list other models under fallbacks")
 	case Stalled:
-		return lang.Both("check its server, or raise timeout and stall_timeout",
-			"请检查模型服务，或调大 timeout 和 stall_timeout")
+		return lang.Textf("check its server, or raise timeout and stall_timeout")
 	case BadKey:
 		if s.APIKeyEnv != "" {
-			return lang.Both("put a valid API key in the variable %s",
-				"请把有效的 API 密钥放入环境变量 %s", s.APIKeyEnv)
+			return lang.Textf("put a valid API key in the variable %s", s.APIKeyEnv)
 		}
-		return lang.Both("put a valid API key in a variable, and name that under api_key_env",
-			"请把有效的 API 密钥放入环境变量，并在 api_key_env 中写上变量名")
+		return lang.Textf("put a valid API key in a variable, and name that under api_key_env")
 	case NoQuota:
-		return lang.Both("add credit to the account, or configure another model", "请为账户充值，或改用其他模型")
+		return lang.Textf("add credit to the account, or configure another model")
 	case NoSuchModel:
 		if c.preset.Name == "ollama" && s.Name != "" {
-			return lang.Both("run `ollama pull %s`, or correct model_name",
-				"请运行 `ollama pull %s`，或更正 model_name", s.Name)
+			return lang.Textf("run `ollama pull %s`, or correct model_name", s.Name)
 		}
-		return lang.Both("set model_name to one of the server's models", "请把 model_name 设为该服务提供的模型")
+		return lang.Textf("set model_name to one of the server's models")
 	case WrongAddress:
-		return lang.Both("check api_base, and that the server speaks the %s API (provider)",
-			"请检查 api_base，并确认该服务支持 %s 接口（provider）", c.preset.API)
+		return lang.Textf("check api_base, and that the server speaks the %s API (provider)", c.preset.API)
 	case Untrusted:
-		return lang.Both("add its authority to the system's certificates", "请把其证书颁发机构加入系统证书")
+		return lang.Textf("add its authority to the system's certificates")
 	case Overflow:
-		return lang.Both("raise context_size or the server's own limit, or offer fewer MCP tools",
-			"请调大 context_size 或服务端的上下文长度，或减少 MCP 工具")
+		return lang.Textf("raise context_size or the server's own limit, or offer fewer MCP tools")
 	case Blind:
-		return lang.Both("name a model that can see under vision_model", "请在 vision_model 中指定能看图的模型")
+		return lang.Textf("name a model that can see under vision_model")
 	case NoneFound:
-		return lang.Both("install Ollama (https://ollama.com) and run `deskbot init`, or name a model in the configuration",
-			"请安装 Ollama（https://ollama.com）后运行 `deskbot init`，或在配置中指定模型")
+		return lang.Textf("install Ollama (https://ollama.com) and run `deskbot init`, or name a model in the configuration")
 	case NoTemplate:
 		if c.preset.API == config.OllamaAPI {
-			return lang.Both("pull it from Ollama's library, or add its TEMPLATE to the Modelfile and run `ollama create` again",
-				"请从 Ollama 模型库下载该模型，或在 Modelfile 中加入它的 TEMPLATE 后重新运行 `ollama create`")
+			return lang.Textf("pull it from Ollama's library, or add its TEMPLATE to the Modelfile and run `ollama create` again")
 		}
-		return lang.Both("serve the model's instruct version, or give the server its template (llama.cpp: --jinja --chat-template-file FILE)",
-			"请改用该模型的指令（instruct）版本，或向模型服务提供它的对话模板（llama.cpp：--jinja --chat-template-file 文件）")
+		return lang.Textf("serve the model's instruct version, or give the server its template (llama.cpp: --jinja --chat-template-file FILE)")
 	case Declined:
-		return lang.Both("put the task in other words, or configure another model", "请换一种说法描述任务，或改用其他模型")
+		return lang.Textf("put the task in other words, or configure another model")
 	default:
-		return lang.Both("check its settings, such as model_name, vision, temperature, reasoning_effort and extra_body",
-			"请检查该模型的设置，如 model_name、vision、temperature、reasoning_effort 和 extra_body")
+		return lang.Textf("check its settings, such as model_name, vision, temperature, reasoning_effort and extra_body")
 	}
 }
 

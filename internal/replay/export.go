@@ -101,7 +101,7 @@ func (s *Story) frame(timeline Timeline) string {
 			e("meta", a("name", "viewport"), a("content", "width=device-width")),
 			markup.T("title", s.Title()), e("style", markup.Trusted(theme.Style(theme.Auto, Style)))),
 		e("body", e("main.report",
-			markup.T("p.quiet.small", s.Lang.Say("deskbot run %s", "deskbot 运行记录 %s", s.ID)),
+			markup.T("p.quiet.small", s.Lang.Say("deskbot run %s", s.ID)),
 			e("div.row", markup.T("h1.grow", s.Title()), tone.Badge(word)),
 			timeline.Facts(), timeline.Ending(), e("ol.timeline")))))
 }

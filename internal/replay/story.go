@@ -73,15 +73,15 @@ func (s *Story) Title() string {
 			return s.describe(m.Attempt)
 		}
 	}
-	return s.Lang.Say("Run %s", "运行 %s", s.ID)
+	return s.Lang.Say("Run %s", s.ID)
 }
 
 // Origin says by which entrance the run came.
 func (s *Story) Origin() string {
 	say, kind := s.Lang.Say, s.Start().Kind
 	return cmp.Or(map[string]string{
-		"run": say("Task", "任务"), "do": say("Command line", "命令行"), "routine": say("Routine", "流程"),
-		"gateway": say("Gateway", "网关"), "demo": say("Demo", "演示"), "mcp": "MCP",
+		"run": say("Task"), "do": say("Command line"), "routine": say("Routine"),
+		"gateway": say("Gateway"), "demo": say("Demo"), "mcp": "MCP",
 	}[kind], kind)
 }
 
@@ -106,30 +106,30 @@ func (s *Story) Status() (string, theme.Tone) {
 	end, say := s.End(), s.Lang.Say
 	switch {
 	case s.Live && (s.Start().Kind == "gateway" || s.Start().Kind == "mcp"): // it lasts from one request to the next
-		return say("Session open", "会话进行中"), theme.Busy
+		return say("Session open"), theme.Busy
 	case s.Live:
-		return say("Running", "运行中"), theme.Busy
+		return say("Running"), theme.Busy
 	case end == nil:
-		return say("Cut short", "意外中断"), theme.Bad
+		return say("Cut short"), theme.Bad
 	}
 	switch end.Status {
 	case journal.Done:
 		if end.Verified {
-			return say("Done", "已完成"), theme.Good
+			return say("Done"), theme.Good
 		}
-		return say("Done, not verified", "已完成，未验证"), theme.Warn
+		return say("Done, not verified"), theme.Warn
 	case journal.Planned:
-		return say("Planned", "已演练"), theme.Plain
+		return say("Planned"), theme.Plain
 	case journal.Stuck:
-		return say("Stuck", "卡住了"), theme.Bad
+		return say("Stuck"), theme.Bad
 	case journal.OutOfSteps:
-		return say("Out of steps", "步数用尽"), theme.Bad
+		return say("Out of steps"), theme.Bad
 	case journal.Refused:
-		return say("Refused", "已拒绝"), theme.Warn
+		return say("Refused"), theme.Warn
 	case journal.Stopped:
-		return say("Stopped", "已停止"), theme.Plain
+		return say("Stopped"), theme.Plain
 	default:
-		return say("Failed", "失败"), theme.Bad
+		return say("Failed"), theme.Bad
 	}
 }
 

@@ -35,12 +35,12 @@ func (t Timeline) Facts() markup.HTML {
 	}
 	say, usage := t.Lang.Say, t.Usage()
 	return markup.E("dl.facts",
-		fact(say("Started", "开始于"), t.Began()),
-		fact(say("Time", "用时"), Duration(t.Took())),
-		fact(say("Actions", "操作数"), strconv.Itoa(len(t.Attempts()))),
-		markup.If(usage != journal.Usage{}, fact(say("Tokens", "Token"), t.tokens(usage))),
-		fact(say("Window", "窗口"), strings.Join(t.Start().Windows, ", ")),
-		markup.If(t.Start().DryRun, fact(say("Dry run", "演练"), say("nothing is performed", "不会实际执行"))))
+		fact(say("Started"), t.Began()),
+		fact(say("Time"), Duration(t.Took())),
+		fact(say("Actions"), strconv.Itoa(len(t.Attempts()))),
+		markup.If(usage != journal.Usage{}, fact(say("Tokens"), t.tokens(usage))),
+		fact(say("Window"), strings.Join(t.Start().Windows, ", ")),
+		markup.If(t.Start().DryRun, fact(say("Dry run"), say("nothing is performed"))))
 }
 
 // Ending is the run's last word.
@@ -50,8 +50,7 @@ func (t Timeline) Ending() markup.HTML {
 		return markup.T("p.notice."+string(tone), end.Summary)
 	}
 	return markup.If(!t.Live, markup.T("p.notice.bad", t.Lang.Say(
-		"deskbot was ended in the middle of this run. Check the program before you repeat its last action.",
-		"deskbot 在运行途中被终止。重复最后一个操作之前，请先检查目标程序。")))
+		"deskbot was ended in the middle of this run. Check the program before you repeat its last action.")))
 }
 
 // Entry is the content of a moment's item in a list of the class timeline.
@@ -68,19 +67,19 @@ func (t Timeline) Entry(m Moment) markup.HTML {
 
 func (t Timeline) thought(m Moment) markup.HTML {
 	e, text, say := markup.E, markup.T, t.Lang.Say
-	note, reply := say("%s gave no answer", "%s 没有回答", m.Prompt.Model), cmp.Or(m.Reply, &journal.Reply{})
+	note, reply := say("%s gave no answer", m.Prompt.Model), cmp.Or(m.Reply, &journal.Reply{})
 	if m.Reply != nil {
 		note = t.cost(m)
 	} else if t.Live {
-		note = say("%s is thinking…", "%s 正在思考…", m.Prompt.Model)
+		note = say("%s is thinking…", m.Prompt.Model)
 	}
 	calls := markup.Each(reply.Calls, func(call action.Call) markup.HTML { return text("pre", string(action.Encode(call))) })
 	return markup.Join(e("span.dot.busy", theme.Speech.HTML()), e("div.card.thought",
 		e("div.row", text("h3", t.step(m)), text("span.grow.quiet.small", note)),
 		text("p.words", strings.TrimSpace(reply.Text)),
-		e("details", text("summary", say("What the model saw and said", "模型看到的和回答的内容")),
+		e("details", text("summary", say("What the model saw and said")),
 			text("pre", m.Prompt.System), text("pre", m.Prompt.Text),
-			e("div.shots", t.figure(m.Prompt.Picture, say("The picture that it was sent", "发送给模型的图片"), Marks{})),
+			e("div.shots", t.figure(m.Prompt.Picture, say("The picture that it was sent"), Marks{})),
 			text("pre", reply.Reasoning), calls)))
 }
 
@@ -94,9 +93,9 @@ func (t Timeline) attempt(a *journal.Attempt) markup.HTML {
 		e("ul", markup.Each(result.Changes, func(change string) markup.HTML { return text("li", change) })),
 		markup.If(!result.OK, text("p.notice."+string(tone), result.Detail)),
 		e("div.shots",
-			t.figure(a.Before, say("Before", "之前"), aimOf(a)),
-			t.figure(result.After, say("After", "之后"), Marks{Area: result.Evidence.Area})),
-		markup.If(result.Text != "", e("details", text("summary", say("Output", "输出")), text("pre", result.Text)))))
+			t.figure(a.Before, say("Before"), aimOf(a)),
+			t.figure(result.After, say("After"), Marks{Area: result.Evidence.Area})),
+		markup.If(result.Text != "", e("details", text("summary", say("Output")), text("pre", result.Text)))))
 }
 
 func (t Timeline) figure(picture *journal.Picture, caption string, marks Marks) markup.HTML {

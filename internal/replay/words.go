@@ -64,9 +64,9 @@ func (s *Story) describe(a *journal.Attempt) string {
 	}
 	if common, _, err := a.Call.Split(); a.Call.Name == "done" && err == nil {
 		if common.Expect == nil {
-			return s.Lang.Say("End the task", "结束任务")
+			return s.Lang.Say("End the task")
 		}
-		return s.Lang.Say("End the task, if %s holds", "若 %s 成立则结束任务", common.Expect)
+		return s.Lang.Say("End the task, if %s holds", common.Expect)
 	}
 	return strings.TrimSuffix(a.Call.Name+" "+string(a.Call.Args), " {}")
 }
@@ -76,29 +76,29 @@ func (s *Story) outcome(a *journal.Attempt) (string, theme.Tone) {
 	say := s.Lang.Say
 	switch {
 	case a.Result == nil && s.Live:
-		return say("Working", "执行中"), theme.Busy
+		return say("Working"), theme.Busy
 	case a.Result == nil:
-		return say("Cut short: it may have been sent", "意外中断：可能已发送"), theme.Bad
+		return say("Cut short: it may have been sent"), theme.Bad
 	case a.Result.Error == action.Stopped:
-		return say("Stopped", "已停止"), theme.Plain
+		return say("Stopped"), theme.Plain
 	case a.Result.Error == action.Denied || a.Result.Error == action.NeedsApproval:
-		return say("Refused", "已拒绝"), theme.Warn
+		return say("Refused"), theme.Warn
 	case !a.Result.OK:
 		return string(a.Result.Error), theme.Bad
 	}
 	switch a.Result.Outcome {
 	case action.Confirmed:
-		return say("Confirmed", "已确认"), theme.Good
+		return say("Confirmed"), theme.Good
 	case action.Changed:
-		return say("Changed", "有变化"), theme.Good
+		return say("Changed"), theme.Good
 	case action.Unchanged:
-		return say("No change", "无变化"), theme.Warn
+		return say("No change"), theme.Warn
 	case action.Unverified:
-		return say("Unverified", "未验证"), theme.Warn
+		return say("Unverified"), theme.Warn
 	case action.Planned:
-		return say("Planned", "已演练"), theme.Plain
+		return say("Planned"), theme.Plain
 	default:
-		return say("OK", "正常"), theme.Plain
+		return say("OK"), theme.Plain
 	}
 }
 
@@ -115,11 +115,11 @@ func (s *Story) circumstances(a *journal.Attempt) string {
 	switch a.Approval {
 	case "":
 	case "person":
-		parts = append(parts, say("you approved it", "由你批准"))
+		parts = append(parts, say("you approved it"))
 	case "program":
-		parts = append(parts, say("you approved the program", "你已批准该程序"))
+		parts = append(parts, say("you approved the program"))
 	default:
-		parts = append(parts, say("approved in advance", "已预先批准"))
+		parts = append(parts, say("approved in advance"))
 	}
 	if a.Result != nil {
 		parts = append(parts, millis(a.Result.Millis))
@@ -128,7 +128,7 @@ func (s *Story) circumstances(a *journal.Attempt) string {
 }
 
 func (s *Story) tokens(u journal.Usage) string {
-	return s.Lang.Say("%d in, %d out", "输入 %d，输出 %d", u.Input, u.Output)
+	return s.Lang.Say("%d in, %d out", u.Input, u.Output)
 }
 
 // Text tells the story in plain lines. They hold outside text as it came, escape sequences included.
@@ -168,9 +168,9 @@ func (s *Story) lines(m Moment) (heading string, more []string) {
 	}
 }
 
-func (s *Story) step(m Moment) string { return s.Lang.Say("Step %d", "第 %d 步", m.Prompt.Step) }
+func (s *Story) step(m Moment) string { return s.Lang.Say("Step %d", m.Prompt.Step) }
 
 func (s *Story) cost(m Moment) string {
-	return s.Lang.Say("%s · %s · tokens %s", "%s · %s · token %s", m.Prompt.Model, millis(m.Reply.Usage.Millis),
+	return s.Lang.Say("%s · %s · tokens %s", m.Prompt.Model, millis(m.Reply.Usage.Millis),
 		s.tokens(m.Reply.Usage))
 }
