@@ -15,10 +15,8 @@ import (
 	"deskbot/internal/scene"
 )
 
-const (
-	// hoverRest is how long the pointer rests before it presses. Some programs ignore a press that comes with the move.
-	hoverRest = 25 * time.Millisecond
-)
+// hoverRest is how long the pointer rests before it presses. Some programs ignore a press that comes with the move.
+const hoverRest = 25 * time.Millisecond
 
 var (
 	toPress = locate.Criteria{Checks: []locate.Check{locate.Answering, locate.Unblocked, locate.Enabled, locate.NotBehindMenu, reachable}}
@@ -88,8 +86,8 @@ func (o *operation) approach(ctx context.Context, at *locate.Spot, wanted locate
 		if err := o.hoverOver(ctx, at); err != nil {
 			return err
 		}
-		if at.Target != nil { // the pointer changes the look of what was found by its look
-			return o.unmoved(ctx, at)
+		if at.Target != nil { // hovering may change the pixels by which it was found, so do not search again
+			return o.checkUnmoved(ctx, at)
 		}
 		if at, err = o.Recheck(ctx, arrived, wanted); err != nil {
 			at = arrived
@@ -118,8 +116,8 @@ func (o *operation) hoverOver(ctx context.Context, at *locate.Spot) error {
 	return err
 }
 
-// unmoved observes again, and reports a window that has moved from under the pointer.
-func (o *operation) unmoved(ctx context.Context, at *locate.Spot) error {
+// checkUnmoved observes again, and reports a window that has moved from under the pointer.
+func (o *operation) checkUnmoved(ctx context.Context, at *locate.Spot) error {
 	if err := o.Refresh(ctx, locate.MaxAge); err != nil {
 		return err
 	}

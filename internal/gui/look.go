@@ -84,7 +84,7 @@ func (o *operation) scenePicture(ctx context.Context) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.Observer.Photograph(ctx, o.Now, monitor.Bounds)
+	return o.Observer.Screenshot(ctx, o.Now, monitor.Bounds)
 }
 
 // reading is the step of a tool that only reads.

@@ -127,16 +127,23 @@ func (o *operation) click(ctx context.Context, at *locate.Spot, p press) error {
 	return o.press(ctx, at, p)
 }
 
+// pointAt moves the pointer to a spot again, since the person may have nudged the mouse, and returns the input to use.
+func (o *operation) pointAt(ctx context.Context, at *locate.Spot) (desktop.Input, error) {
+	input, err := o.input(at.Window)
+	if err != nil {
+		return nil, err
+	}
+	return input, input.Move(ctx, at.Point)
+}
+
 func (o *operation) press(ctx context.Context, at *locate.Spot, p press) error {
-	if e := at.Element; o.Background() && at.Target == nil && e.Node != "" && p.String() == leftClick.String() && !e.Editable() {
+	e := at.Element
+	if o.Background() && at.Target == nil && e.Node != "" && p.String() == leftClick.String() && !e.Editable() {
 		if err := o.sent.note(o.Desk.Invoke(ctx, at.Window, e.Node)); !errors.Is(err, desktop.ErrUnsupported) {
 			return err
 		}
 	}
-	input, err := o.input(at.Window)
-	if err == nil {
-		err = input.Move(ctx, at.Point) // the person may have nudged the mouse since it came to rest
-	}
+	input, err := o.pointAt(ctx, at)
 	if err != nil {
 		return err
 	}
@@ -165,7 +172,8 @@ func (o *operation) verifyClick(ctx context.Context, result *action.Result, at *
 		}
 		return o.click(ctx, again, p)
 	})
-	switch e := at.Element; {
+	e := at.Element
+	switch {
 	case e == nil:
 	case result.Outcome == action.Unchanged && e.Drawn && e.Editable():
 		result.Outcome = action.Unverified // pixels show a field's focus by its caret alone
@@ -265,10 +273,7 @@ func (c *Controller) dragTool() action.Tool {
 
 // drag moves in steps, since programs start a drag only once the pointer has travelled with the button down.
 func (o *operation) drag(ctx context.Context, from *locate.Spot, to image.Point) error {
-	input, err := o.input(from.Window)
-	if err == nil {
-		err = input.Move(ctx, from.Point)
-	}
+	input, err := o.pointAt(ctx, from)
 	if err != nil {
 		return err
 	}

@@ -143,7 +143,7 @@ func (o *operation) regionPicture(ctx context.Context, region image.Rectangle) (
 	if !region.Overlaps(whole) {
 		return nil, action.Errorf(action.CoordOutOfBounds, "the region is off the screen, which covers %v", action.BoxOf(whole))
 	}
-	return o.Observer.Photograph(ctx, o.Now, region.Intersect(whole))
+	return o.Observer.Screenshot(ctx, o.Now, region.Intersect(whole))
 }
 
 func (o *operation) wholeDesktop(ctx context.Context) (whole image.Rectangle, err error) {

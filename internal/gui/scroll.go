@@ -81,10 +81,7 @@ func (o *operation) scrollSpot(ctx context.Context, target *action.Target) (*loc
 }
 
 func (o *operation) wheel(ctx context.Context, at *locate.Spot, notches image.Point) error {
-	input, err := o.input(at.Window)
-	if err == nil {
-		err = input.Move(ctx, at.Point)
-	}
+	input, err := o.pointAt(ctx, at)
 	if err != nil {
 		return err
 	}

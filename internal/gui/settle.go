@@ -79,7 +79,7 @@ func limitIf(wait bool, limit time.Duration) time.Duration {
 
 // reportEffect puts what was observed into a result, and follows the program to a window that the action opened.
 func (o *operation) reportEffect(result *action.Result, changes []scene.Change) {
-	verify.Effect{Before: o.before, After: o.Now, Changes: changes, Form: o.form, Picture: o.Observer.Collage(o.Now)}.Report(result)
+	verify.Effect{Before: o.before, After: o.Now, Changes: changes, Form: o.form, Picture: o.Observer.Composite(o.Now)}.Report(result)
 	verify.AddToBackdrop(o.Scope.Backdrop, o.Now)
 	o.NoteAfter()
 	opened, found := o.Now.Windows.First(func(w desktop.Window) bool {

@@ -48,7 +48,7 @@ func (l *Locator) byAnchor(ctx context.Context, target action.Target) (*Spot, er
 		return nil, poll.NotYet(action.TargetNotFound, "%s does not show within %d pixels of (%d,%d), where the anchor puts it; "+
 			"check the offset, or use the template alone", target.Template, scene.AnchorReach, point.X, point.Y)
 	case len(found) > 1:
-		return nil, l.several(found, "%s shows %d times about equally near (%d,%d); correct the offset",
+		return nil, l.ambiguous(found, "%s shows %d times about equally near (%d,%d); correct the offset",
 			target.Template, len(found), point.X, point.Y)
 	}
 	return l.SpotAt(found[0].Box, "anchor", target)

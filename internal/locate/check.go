@@ -90,17 +90,17 @@ func (l *Locator) findAgain(ctx context.Context, old *Spot, wanted Criteria) (*S
 	}
 	switch {
 	case old.Target == nil:
-		twin := l.Now.Twin(old.Element)
-		if twin == nil && l.Now.Unsure() {
+		fresh := l.Now.Refind(old.Element)
+		if fresh == nil && l.Now.Unsure() {
 			l.Invalidate()
 			return nil, poll.NotYet(action.Timeout, "nothing was sent: %s", l.Now.Partial())
-		} else if twin == nil {
+		} else if fresh == nil {
 			return nil, changed
 		}
-		at := SpotOf(twin)
+		at := SpotOf(fresh)
 		at.Via = old.Via
-		if twin.Box.Size() == old.Box.Size() {
-			at.Point = twin.Box.Min.Add(old.Point.Sub(old.Box.Min))
+		if fresh.Box.Size() == old.Box.Size() {
+			at.Point = fresh.Box.Min.Add(old.Point.Sub(old.Box.Min))
 		}
 		return at, nil
 	case old.picture != nil:

@@ -13,7 +13,8 @@ import (
 // DescribeSpot names a spot in a message.
 func (t *Tracker) DescribeSpot(at *Spot) string {
 	var words []string
-	switch e := at.Element; {
+	e := at.Element
+	switch {
 	case e != nil && e.Row != "" && e.Row != e.Name:
 		words = append(words, fmt.Sprintf("%s of the row %s in", e, scene.Quote(scene.Shorten(e.Row, 80))))
 	case e != nil:
@@ -69,7 +70,7 @@ func (t *Tracker) FillIntent(intent *action.Intent, doing string, at *Spot) (for
 	if at.Via != "" {
 		intent.Point = &place.Point
 	}
-	if picture := t.Observer.Collage(t.Now); picture != nil {
+	if picture := t.Observer.Composite(t.Now); picture != nil {
 		intent.Picture = picture
 	}
 	return form

@@ -76,7 +76,7 @@ func (t *Tracker) FamilyPicture(ctx context.Context) (*image.RGBA, error) {
 	if area.Empty() {
 		return nil, action.Errorf(action.TargetNotFound, "no window shows that a picture could be taken of; focus one first")
 	}
-	picture, err := t.Observer.Photograph(ctx, t.Now, area)
+	picture, err := t.Observer.Screenshot(ctx, t.Now, area)
 	if err == nil && slices.ContainsFunc(t.Now.Windows.Over(t.Home, t.Home.Client), func(w desktop.Window) bool { return t.Now.Pane(w.ID) == nil }) {
 		t.Observer.Overlay(picture, t.Now)
 	}

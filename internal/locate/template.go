@@ -22,8 +22,8 @@ import (
 const (
 	// MaxListed is the most matches that a result or an error lists.
 	MaxListed = 50
-	// lookRadius is how much is kept around a point that a vision model found, in pixels at 96 DPI.
-	lookRadius = 16
+	// cacheRadius is how much is kept around a point that a vision model found, in pixels at 96 DPI.
+	cacheRadius = 16
 )
 
 // byTemplate finds a picture in the observed family.
@@ -50,13 +50,13 @@ func (l *Locator) byTemplate(ctx context.Context, target action.Target) (*Spot, 
 	case len(found) < nth:
 		return nil, poll.NotYet(action.TargetNotFound, "%s shows only %d times in %s", target.Template, len(found), scene.Title(l.Home))
 	case len(found) > 1 && target.Nth == nil:
-		return nil, l.several(found, "%s shows %d times; add nth, or an anchor with an offset", target.Template, len(found))
+		return nil, l.ambiguous(found, "%s shows %d times; add nth, or an anchor with an offset", target.Template, len(found))
 	}
 	return l.SpotAt(found[nth-1].Box, "template", target)
 }
 
-// several reports matches between which only the caller can choose.
-func (l *Locator) several(found []match.Match, format string, args ...any) error {
+// ambiguous reports matches between which only the caller can choose.
+func (l *Locator) ambiguous(found []match.Match, format string, args ...any) error {
 	failure := action.Errorf(action.AmbiguousTarget, format, args...)
 	for _, m := range found[:min(len(found), MaxListed)] {
 		failure.Candidates = append(failure.Candidates, action.Candidate{Role: "image", Window: l.Home.Title, Box: action.BoxOf(m.Box)})
@@ -118,24 +118,24 @@ func Unsearchable(name string, err error) error {
 	return err
 }
 
-// lookPath is the file in the run's folder that shows what a description last meant in this program.
-func (l *Locator) lookPath(description string) string {
+// cachePath is the file in the run's folder that holds the template cached for a description in this program.
+func (l *Locator) cachePath(description string) string {
 	key := sha256.Sum256([]byte(l.Home.App + "\n" + scene.Fold(description)))
 	return filepath.Join(l.Scope.Scratch, fmt.Sprintf("look-%x.png", key[:8]))
 }
 
-// keepLook cuts what a vision model found out of the picture that it saw, for a time when it finds nothing.
-func (l *Locator) keepLook(description string, picture *image.RGBA, point image.Point) {
-	around := pixelAt(point).Inset(-int(lookRadius * max(l.Home.Scale, 1)))
+// cacheTemplate saves the pixels around a vision model's point, as a fallback for when the model finds nothing later.
+func (l *Locator) cacheTemplate(description string, picture *image.RGBA, point image.Point) {
+	around := pixelAt(point).Inset(-int(cacheRadius * max(l.Home.Scale, 1)))
 	if around.In(picture.Rect) && !scene.Flat(scene.Crop(picture, around)) {
-		_ = scene.SavePNG(l.lookPath(description), scene.Crop(picture, around)) // without it there is only no second try
+		_ = scene.SavePNG(l.cachePath(description), scene.Crop(picture, around)) // without it there is only no second try
 	}
 }
 
-// keptLook returns the template that keepLook cut earlier in the run, or "".
-func (l *Locator) keptLook(description string) string {
-	if _, err := os.Stat(l.lookPath(description)); err != nil {
+// cachedTemplate returns the template that cacheTemplate cut earlier in the run, or "".
+func (l *Locator) cachedTemplate(description string) string {
+	if _, err := os.Stat(l.cachePath(description)); err != nil {
 		return ""
 	}
-	return l.lookPath(description)
+	return l.cachePath(description)
 }

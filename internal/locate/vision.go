@@ -20,10 +20,10 @@ var ErrNoVision = action.Errorf(action.Unsupported,
 	"no model that sees pictures is configured; use a ref or a text, or set vision_model")
 
 // byVision asks the model that sees, and snaps its point to the element there. If it finds nothing, the template
-// that comes with the description is tried, or else the look of what it found for the same words earlier in the run.
+// that comes with the description is tried, or else the one cached for the same words earlier in the run.
 func (l *Locator) byVision(ctx context.Context, target action.Target) (*Spot, error) {
 	at, err := l.ground(ctx, target)
-	target.Template = cmp.Or(target.Template, l.keptLook(target.Describe))
+	target.Template = cmp.Or(target.Template, l.cachedTemplate(target.Describe))
 	if code := action.CodeOf(err); target.Template != "" && (code == action.TargetNotFound || code == action.Unsupported) {
 		target.Describe = ""
 		return l.byTemplate(ctx, target)
@@ -49,7 +49,7 @@ func (l *Locator) ground(ctx context.Context, target action.Target) (*Spot, erro
 	if err != nil {
 		return nil, err
 	}
-	l.keepLook(target.Describe, picture, point)
+	l.cacheTemplate(target.Describe, picture, point)
 	if at.Element.Is(desktop.RoleButton, desktop.RoleCheckBox, desktop.RoleRadio, desktop.RoleMenuItem, desktop.RoleTab,
 		desktop.RoleLink, desktop.RoleComboBox, desktop.RoleOption) {
 		at = SpotOf(at.Element)
@@ -67,7 +67,7 @@ func (l *Locator) stillAsSeen(ctx context.Context, point image.Point) error {
 		return nil
 	}
 	l.Seen = nil // from here on the pointer and the raised window change the pixels, and the usual checks take over
-	now, err := l.Observer.Photograph(ctx, l.Now, l.around(point))
+	now, err := l.Observer.Screenshot(ctx, l.Now, l.around(point))
 	if err != nil {
 		return err
 	}

@@ -132,18 +132,18 @@ func (t *Tracker) named(ctx context.Context, all, among scene.Windows, name stri
 	case len(matches) == 1:
 		return matches[0], nil
 	case len(matches) > 1:
-		return desktop.Window{}, t.listing(ctx, all, matches, action.Errorf(action.AmbiguousTarget,
+		return desktop.Window{}, t.withCandidates(ctx, all, matches, action.Errorf(action.AmbiguousTarget,
 			"%d windows match %q; give more of the title, or a window's ref", len(matches), name))
 	case action.IsRef(name):
 		w, _, err := t.Observer.WindowOf(ctx, all, name)
 		return w, err
 	}
-	return desktop.Window{}, poll.Retry(t.listing(ctx, all, all.Where(scene.Workable), action.Errorf(action.TargetNotFound,
+	return desktop.Window{}, poll.Retry(t.withCandidates(ctx, all, all.Where(scene.Workable), action.Errorf(action.TargetNotFound,
 		"no window has %q in its title or as its program's name", name)))
 }
 
-// listing adds windows to an error as its candidates.
-func (t *Tracker) listing(ctx context.Context, all, windows scene.Windows, failure *action.Error) error {
+// withCandidates adds windows to an error as its candidates.
+func (t *Tracker) withCandidates(ctx context.Context, all, windows scene.Windows, failure *action.Error) error {
 	s := &scene.Scene{Windows: all}
 	if err := t.Observer.Name(ctx, s); err != nil {
 		return err

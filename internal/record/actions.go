@@ -85,7 +85,7 @@ func (r *recorder) describe(g *gesture, from *snapshot, at *locate.Spot, tool st
 	if len(changes) == 0 {
 		d.Result.Outcome = action.Unchanged
 	}
-	verify.Effect{Before: before, After: after, Changes: changes, Form: form, Picture: r.Observer.Collage(after)}.Report(&d.Result)
+	verify.Effect{Before: before, After: after, Changes: changes, Form: form, Picture: r.Observer.Composite(after)}.Report(&d.Result)
 	return d
 }
 

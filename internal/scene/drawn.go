@@ -122,7 +122,8 @@ func (d *drawnText) node(control outline.Control) *desktop.Node {
 	case outline.Field:
 		node.Role, node.Value = desktop.RoleTextBox, joinDrawn(lines, "\n")
 		mark(desktop.Multiline, control.Multiline)
-		if mark(desktop.Secret, control.Secret || onlyMasks(node.Value)); node.State.Has(desktop.Secret) {
+		mark(desktop.Secret, control.Secret || onlyMasks(node.Value))
+		if node.State.Has(desktop.Secret) {
 			node.Value = ""
 		} else if control.Multiline {
 			node.Children = drawnLines(lines) // it may as well be a list, whose items must be there to click

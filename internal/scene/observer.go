@@ -82,7 +82,8 @@ func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense
 	for i, w := range family {
 		s.Panes[i] = &Pane{Window: w}
 		group.Go(diag.Guarded(func() (err error) {
-			if trees[i], err = o.sense(ctx, all, s.Panes[i]); errors.Is(err, desktop.ErrGone) {
+			trees[i], err = o.readPane(ctx, all, s.Panes[i])
+			if errors.Is(err, desktop.ErrGone) {
 				s.Panes[i].Window.Minimized, err = true, nil
 			}
 			return err
@@ -108,8 +109,8 @@ func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense
 	return s, nil
 }
 
-// sense takes a pane's picture and returns its tree.
-func (o *Observer) sense(ctx context.Context, all Windows, pane *Pane) (tree desktop.Tree, err error) {
+// readPane takes a pane's picture and returns its tree.
+func (o *Observer) readPane(ctx context.Context, all Windows, pane *Pane) (tree desktop.Tree, err error) {
 	w := pane.Window
 	switch {
 	case o.Hidden(w):

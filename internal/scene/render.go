@@ -132,7 +132,8 @@ func (s *Scene) windowFlags(w desktop.Window) []string {
 func appendLines(lines []*line, elements []*Element, depth int, blocked bool, layout Layout) []*line {
 	blanks := 0
 	for _, e := range elements {
-		if blanks++; !isBlankRow(e) {
+		blanks++
+		if !isBlankRow(e) {
 			blanks = 0
 		}
 		if e.label || blanks > maxBlankRows {
@@ -195,7 +196,7 @@ func paginate(lines []*line, panes []*Pane, budget int) int {
 	return page
 }
 
-// Tokens estimates what a text costs a model, erring high: refs and punctuation are dear, and so is Chinese.
+// Tokens estimates what a text costs a model, erring high: refs, punctuation and Chinese take many tokens.
 func Tokens(text string) int {
 	runes := utf8.RuneCountInString(text)
 	wide := (len(text) - runes) / 2

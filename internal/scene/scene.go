@@ -182,8 +182,8 @@ func (s *Scene) Pane(id desktop.WindowID) *Pane {
 // Only returns the scene without its other panes.
 func (s *Scene) Only(pane *Pane) *Scene { return &Scene{Windows: s.Windows, Panes: []*Pane{pane}} }
 
-// Twin returns this scene's observation of an element of an earlier scene, or nil if it has gone or changed.
-func (s *Scene) Twin(old *Element) *Element {
+// Refind returns this scene's observation of an element of an earlier scene, or nil if it has gone or changed.
+func (s *Scene) Refind(old *Element) *Element {
 	same := filter(s.Elements(), func(e *Element) bool { return e.Same(old) && e.label == old.label })
 	if len(same) > 1 {
 		same = filter(same, func(e *Element) bool { return e.Node == old.Node && (e.Node != "" || overlap(e.Box, old.Box) > 0.5) })

@@ -306,7 +306,7 @@ func TestPicturesShowNoPasswordSecretOrHiddenProgram(t *testing.T) {
 		with(at(0, 1, desktop.RoleTextBox, "Note"), "is hunter2", 0), with(at(0, 2, desktop.RoleTextBox, "Name"), "Ada", 0))
 	seen := s.observe(t)
 	seen.Windows = append(seen.Windows, desktop.Window{ID: 2, Kind: desktop.KindWindow, App: "vault.exe", Frame: image.Rect(700, 0, 900, 100)})
-	picture, err := s.eyes.Photograph(t.Context(), seen, image.Rect(0, 0, 1000, 600))
+	picture, err := s.eyes.Screenshot(t.Context(), seen, image.Rect(0, 0, 1000, 600))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -72,7 +72,8 @@ func dial(ctx context.Context, address string) (*link, error) {
 func socketPath(address string) (string, error) {
 	first, _, _ := strings.Cut(strings.TrimPrefix(address, "unix:"), ";")
 	for part := range strings.SplitSeq(first, ",") {
-		switch key, value, _ := strings.Cut(part, "="); key {
+		key, value, _ := strings.Cut(part, "=")
+		switch key {
 		case "path":
 			return url.PathUnescape(value)
 		case "abstract":

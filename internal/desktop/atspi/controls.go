@@ -110,7 +110,7 @@ func (c *Controls) reach(ctx context.Context, p *program) (*link, error) {
 	address := ask[string](ctx, bus, p.root, "org.a11y.atspi.Application.GetApplicationBusAddress").value()
 	way, err := dial(ctx, address)
 	if ctx.Err() != nil && err != nil {
-		return nil, unanswered(ctx)
+		return nil, timedOut(ctx)
 	}
 	if err != nil {
 		way = bus
@@ -157,7 +157,7 @@ func (c *Controls) work(ctx context.Context, w desktop.Window, id desktop.NodeID
 	return ask[bool](ctx, l, control, "org.a11y.atspi."+method, args...), nil
 }
 
-func verdict(a answer[bool], what string) error {
+func checkDone(a answer[bool], what string) error {
 	if done, _ := a.get(); !done {
 		return cmp.Or(a.ctx.Err(), fmt.Errorf("%w: the program does not let deskbot %s", desktop.ErrUnsupported, what))
 	}
@@ -174,7 +174,7 @@ func (c *Controls) Invoke(ctx context.Context, w desktop.Window, id desktop.Node
 	brief, cancel := context.WithTimeout(ctx, invokeTime)
 	defer cancel()
 	a.ctx = brief
-	if err := verdict(a, "press this control without the pointer"); !errors.Is(err, context.DeadlineExceeded) {
+	if err := checkDone(a, "press this control without the pointer"); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	return nil
@@ -199,7 +199,7 @@ func (c *Controls) SetValue(ctx context.Context, w desktop.Window, id desktop.No
 	if err != nil {
 		return err
 	}
-	return verdict(a, "set this field without the keyboard")
+	return checkDone(a, "set this field without the keyboard")
 }
 
 // Reveal scrolls a control into view.
@@ -209,5 +209,5 @@ func (c *Controls) Reveal(ctx context.Context, w desktop.Window, id desktop.Node
 	if err != nil {
 		return err
 	}
-	return verdict(a, "scroll to this control")
+	return checkDone(a, "scroll to this control")
 }

@@ -61,7 +61,7 @@ func (c *Controls) Tree(ctx context.Context, w desktop.Window, maxNodes int) (de
 		tree = menuTree(ctx, tree, frames, w, maxNodes)
 	}
 	if tree.Root == nil || len(tree.Root.Children) == 0 {
-		return desktop.Tree{}, cmp.Or(unanswered(ctx), desktop.ErrNoTree)
+		return desktop.Tree{}, cmp.Or(timedOut(ctx), desktop.ErrNoTree)
 	}
 	return tree, nil
 }
@@ -86,7 +86,7 @@ func bestFrame(frames []frame, w desktop.Window) (best frame, m mapping, ok bool
 	return best, m, ok
 }
 
-func unanswered(ctx context.Context) error {
+func timedOut(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return fmt.Errorf("the program does not answer: %w", err)
 	}
@@ -113,5 +113,5 @@ func (c *Controls) frames(ctx context.Context, pid int) ([]frame, error) {
 			}
 		}
 	}
-	return frames, unanswered(ctx)
+	return frames, timedOut(ctx)
 }

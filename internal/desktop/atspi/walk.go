@@ -21,14 +21,14 @@ const (
 
 // walk reads a tree a level at a time, so that a limit on nodes cuts off the same ones every time.
 type walk struct {
-	ctx     context.Context
-	link    *link
-	top     ref
-	mapping mapping // of the top
-	budget  int
-	popups  bool // descend into the open menus that hang under the window's controls
-	partial atomic.Bool
-	astray  atomic.Bool // a web page fits no mapping
+	ctx      context.Context
+	link     *link
+	top      ref
+	mapping  mapping // of the top
+	budget   int
+	popups   bool // descend into the open menus that hang under the window's controls
+	partial  atomic.Bool
+	unmapped atomic.Bool // a web page fits no mapping
 }
 
 // control is a node while it is being read.
@@ -78,7 +78,7 @@ func (w *walk) run(clip image.Rectangle) desktop.Tree {
 	for len(deferred) > 0 {
 		deferred = w.descend(deferred)
 	}
-	if w.astray.Load() {
+	if w.unmapped.Load() {
 		return desktop.Tree{}
 	}
 	if w.ctx.Err() != nil || !w.link.isOpen() {
@@ -100,7 +100,8 @@ func (w *walk) descend(level []*control) (deferred []*control) {
 			if c.node == nil {
 				continue
 			}
-			if w.budget--; c.node.State.Has(desktop.Offscreen) {
+			w.budget--
+			if c.node.State.Has(desktop.Offscreen) {
 				deferred = append(deferred, c.children...)
 			} else {
 				next = append(next, c.children...)
@@ -133,7 +134,7 @@ func (w *walk) read(c *control) {
 	node := &desktop.Node{ID: idOf(c.ref), Role: c.role.translate(), State: c.states.translate(c.role), Row: c.row}
 	reported := area.value().rect()
 	if !c.remap(reported) {
-		w.astray.Store(true)
+		w.unmapped.Store(true)
 		return
 	}
 	node.Bounds, node.Name = c.mapping.apply(reported), name.value()
@@ -205,6 +206,6 @@ func (c *control) assemble() *desktop.Node {
 			c.node.Children = append(c.node.Children, node)
 		}
 	}
-	tidy(c)
+	normalize(c)
 	return c.node
 }

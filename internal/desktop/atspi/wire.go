@@ -128,7 +128,9 @@ func decodeReply(message []byte) *reply {
 	r := &reply{decoder: decoder{data: message, at: 12, order: byteOrder(message)}}
 	var failure string
 	r.array(8, func() {
-		switch code, kind := r.take(1, 8)[0], r.signature(); {
+		code := r.take(1, 8)[0]
+		kind := r.signature()
+		switch {
 		case code == fieldReplySerial:
 			r.serial = r.uint32()
 		case code == fieldSignature:
@@ -141,7 +143,8 @@ func decodeReply(message []byte) *reply {
 			r.string()
 		}
 	})
-	if r.take(0, 8); message[1] == errorReturn {
+	r.take(0, 8) // the padding before the body
+	if message[1] == errorReturn {
 		r.err = errors.New(failure)
 	}
 	return r

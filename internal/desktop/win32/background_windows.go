@@ -243,7 +243,7 @@ func (in *postedInput) Text(ctx context.Context, text string, _ desktop.TextOpti
 	if to == 0 {
 		return fmt.Errorf("%w: a window in the background has no focus; name the field to type into", desktop.ErrUnsupported)
 	}
-	a := asker{ctx: ctx}
+	a := messenger{ctx: ctx}
 	c := a.control(to)
 	text = unixLines(text)
 	route := routeFor(text, field{control: c, ansi: !sdk.IsWindowUnicode(to)})
@@ -268,7 +268,7 @@ func (in *postedInput) Text(ctx context.Context, text string, _ desktop.TextOpti
 }
 
 // replaceSelection edits a field as typing would: within its limit, and with notice to its program.
-func (a *asker) replaceSelection(edit sdk.HWND, text string) {
+func (a *messenger) replaceSelection(edit sdk.HWND, text string) {
 	const undoable = 1
 	a.send(edit, sdk.EM_REPLACESEL, undoable, uintptr(unsafe.Pointer(sdk.Wide(strings.ReplaceAll(text, "\n", "\r\n")))))
 }

@@ -28,7 +28,8 @@ func DoubleClicked() bool {
 			return
 		}
 		var pids [2]uint32
-		switch sharers := sdk.GetConsoleProcessList(&pids[0], uint32(len(pids))); {
+		sharers := sdk.GetConsoleProcessList(&pids[0], uint32(len(pids)))
+		switch {
 		case len(os.Args) == 1 && sharers <= 1:
 			console.doubleClicked = true
 			if null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0); err == nil {

@@ -67,8 +67,8 @@ var accessibleRoles = map[int]desktop.Role{
 	sdk.ROLE_SYSTEM_COLUMNHEADER: desktop.RoleHeader,
 }
 
-// isDecor reports whether the element is a title bar, whose Close would be mistaken for the program's, or a mere line.
-func (p properties) isDecor() bool {
+// isDecoration reports whether the element is a title bar, whose Close would be mistaken for the program's, or a mere line.
+func (p properties) isDecoration() bool {
 	kind := property[int](p, sdk.UIA_ControlTypePropertyId)
 	return kind == sdk.UIA_TitleBarControlTypeId || kind == sdk.UIA_SeparatorControlTypeId
 }

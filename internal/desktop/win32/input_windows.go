@@ -203,7 +203,7 @@ func (in *realInput) Key(ctx context.Context, k desktop.Key, down bool) error {
 		slices.Reverse(events)
 	}
 	if err := deliver(events...); err != nil {
-		return errors.Join(err, letGo(codes)) // the Shift that a key needs may have gone out before it
+		return errors.Join(err, releaseHeld(codes)) // the Shift that a key needs may have gone out before it
 	}
 	if down && k == "a" && isHeld(sdk.VK_CONTROL) && !isHeld(sdk.VK_SHIFT) && !isHeld(sdk.VK_MENU) {
 		selectAll(ctx, holder.Queue().HwndFocus)
@@ -213,7 +213,7 @@ func (in *realInput) Key(ctx context.Context, k desktop.Key, down bool) error {
 
 // selectAll completes Ctrl+A in the edit control of programs without visual styles, which does not know that chord.
 func selectAll(ctx context.Context, focus sdk.HWND) {
-	if a := (asker{ctx: ctx}); focus != 0 && a.control(focus) == editControl {
+	if a := (messenger{ctx: ctx}); focus != 0 && a.control(focus) == editControl {
 		a.send(focus, sdk.EM_SETSEL, 0, ^uintptr(0))
 	}
 }
@@ -236,8 +236,8 @@ var sidedModifiers = []uint16{
 	sdk.VK_LSHIFT, sdk.VK_RSHIFT, sdk.VK_LCONTROL, sdk.VK_RCONTROL, sdk.VK_LMENU, sdk.VK_RMENU, sdk.VK_LWIN, sdk.VK_RWIN,
 }
 
-// letGo releases those of the keys that are held.
-func letGo(codes []uint16) error {
+// releaseHeld releases those of the keys that are held.
+func releaseHeld(codes []uint16) error {
 	var events []sdk.INPUT
 	if isHeld(sdk.VK_MENU) || isHeld(sdk.VK_LWIN) || isHeld(sdk.VK_RWIN) {
 		events = append(events, keyEvent(maskKey, true), keyEvent(maskKey, false))
@@ -268,5 +268,5 @@ func (d *Desktop) Release(context.Context) error {
 			keys = append(keys, code)
 		}
 	}
-	return errors.Join(send(buttons...), letGo(keys))
+	return errors.Join(send(buttons...), releaseHeld(keys))
 }

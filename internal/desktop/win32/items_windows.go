@@ -11,11 +11,11 @@ import (
 )
 
 // items asks a standard control for its items. It reports false if MSAA may know more.
-func (r *reading) items(h sdk.HWND, c control) (items []*desktop.Node, ok bool) {
+func (r *treeReader) items(h sdk.HWND, c control) (items []*desktop.Node, ok bool) {
 	if c == customControl || c == toolbarControl {
 		return nil, false
 	}
-	l := &lister{reading: r, h: h, style: h.Style(), client: h.Client(), stretch: stretchOf(h), memory: remoteMemory{pid: h.PID()}}
+	l := &lister{treeReader: r, h: h, style: h.Style(), client: h.Client(), stretch: stretchOf(h), memory: remoteMemory{pid: h.PID()}}
 	defer func() {
 		if r.err == nil { // else the program may yet get to the message, and write there
 			l.memory.free()
@@ -44,7 +44,7 @@ func (r *reading) items(h sdk.HWND, c control) (items []*desktop.Node, ok bool) 
 
 // lister reads the items of one control.
 type lister struct {
-	*reading
+	*treeReader
 	h       sdk.HWND
 	style   uint32
 	client  image.Rectangle

@@ -95,14 +95,14 @@ func dropGuessedLabels(parent *desktop.Node) {
 	}
 }
 
-// isHollow reports whether n is a window of whose own contents nothing is known yet.
-func isHollow(n *desktop.Node) bool {
+// lacksContents reports whether n is a window of whose own contents nothing is known yet.
+func lacksContents(n *desktop.Node) bool {
 	return hasWindow(n) && !slices.ContainsFunc(n.Children, func(child *desktop.Node) bool {
 		return !hasWindow(child) && child.Role != desktop.RoleMenuBar && child.Role != desktop.RoleScrollBar
 	})
 }
 
-// graft adds to a hollow window what MSAA says of it, if anything.
+// graft adds to a window that lacks contents what MSAA says of it, if anything.
 func graft(window, accessible *desktop.Node) {
 	if accessible == nil {
 		return
@@ -159,13 +159,13 @@ func hasMenuBar(root *desktop.Node) bool {
 	return slices.ContainsFunc(root.Children, func(n *desktop.Node) bool { return n.Role == desktop.RoleMenuBar })
 }
 
-// thoroughClasses start the class names of the toolkits that describe all that they draw.
-var thoroughClasses = []string{
+// completeTreeClasses start the class names of the toolkits that describe all that they draw.
+var completeTreeClasses = []string{
 	dialogClass, menuClass, dropDownClass, "Notepad", "CabinetWClass", "WindowsForms10.", "HwndWrapper[",
 	storeFrameClass, "WinUIDesktopWin32WindowClass", "Chrome_WidgetWin_", "MozillaWindowClass", "Qt5", "Qt6",
 }
 
 // isSparse reports whether a window may show labels and buttons that are in no tree.
 func isSparse(class string) bool {
-	return !slices.ContainsFunc(thoroughClasses, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
+	return !slices.ContainsFunc(completeTreeClasses, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
 }

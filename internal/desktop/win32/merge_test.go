@@ -57,7 +57,7 @@ func TestMergeOfAnOldProgram(t *testing.T) {
 	)
 	root := merge(described, windows, map[desktop.NodeID]bool{windowID(8): true})
 	for n := range nodes(root) {
-		if n.ID == windowID(11) && isHollow(n) {
+		if n.ID == windowID(11) && lacksContents(n) {
 			graft(n, node(0, desktop.RoleTable, "库存", node(0, desktop.RoleRow, "", node(0, desktop.RoleCell, "螺丝"))))
 		}
 	}
@@ -102,7 +102,7 @@ func TestAutomationProperties(t *testing.T) {
 		{kind: sdk.UIA_MenuItemControlTypeId, name: "Save\tCtrl+S", sdk.UIA_ExpandCollapseExpandCollapseStatePropertyId: 0},
 		{kind: sdk.UIA_CustomControlTypeId, sdk.UIA_LegacyIAccessibleRolePropertyId: sdk.ROLE_SYSTEM_CELL, name: "Price Row 3", value: "12"},
 	} {
-		if !p.isDecor() {
+		if !p.isDecoration() {
 			root.Children = append(root.Children, p.node(1.5))
 		}
 	}

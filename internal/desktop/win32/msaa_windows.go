@@ -104,7 +104,8 @@ func readAccessibles(ctx context.Context, handles []sdk.HWND, scale float64, max
 			}
 			client := accessibleOf(h)
 			root := r.node(client, address{source: fromMSAA, handle: uintptr(h)})
-			if client.object.Release(); root != nil {
+			client.object.Release()
+			if root != nil {
 				refit(root, h.Client(), stretchOf(h))
 			}
 			r.roots = append(r.roots, root)

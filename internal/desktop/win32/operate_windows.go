@@ -52,7 +52,7 @@ func (d *Desktop) Invoke(ctx context.Context, w desktop.Window, id desktop.NodeI
 	if err != nil {
 		return err
 	}
-	control, ask := sdk.HWND(a.handle), asker{ctx: ctx}
+	control, ask := sdk.HWND(a.handle), messenger{ctx: ctx}
 	switch {
 	case a.source == fromMenu:
 		return chooseMenuItem(h, a)
@@ -80,7 +80,7 @@ func pressButton(button sdk.HWND) error {
 
 // clickItem posts a click, because the messages that select an item do not tell its program.
 func (d *Desktop) clickItem(ctx context.Context, top, control sdk.HWND, id desktop.NodeID) error {
-	r := &reading{asker: asker{ctx: ctx}}
+	r := &treeReader{messenger: messenger{ctx: ctx}}
 	items, _ := r.items(control, r.control(control))
 	for n := range nodes(&desktop.Node{Children: items}) {
 		if n.ID == id && !n.State.Has(desktop.Offscreen) {
@@ -136,7 +136,7 @@ func (d *Desktop) SetValue(ctx context.Context, w desktop.Window, id desktop.Nod
 			return fmt.Errorf("%w: the field cannot be changed", desktop.ErrUnsupported)
 		}
 		d.clicked.Store(h, edit)
-		ask := asker{ctx: ctx}
+		ask := messenger{ctx: ctx}
 		ask.send(edit, sdk.EM_SETSEL, 0, ^uintptr(0))
 		ask.replaceSelection(edit, unixLines(text))
 		return ask.err
@@ -163,7 +163,7 @@ func editIn(ctx context.Context, a address) sdk.HWND {
 	if a.source != fromWindow {
 		return 0
 	}
-	ask, h := asker{ctx: ctx}, sdk.HWND(a.handle)
+	ask, h := messenger{ctx: ctx}, sdk.HWND(a.handle)
 	if ask.control(h) == comboControl {
 		h = editOfCombo(h)
 	}
@@ -180,7 +180,7 @@ func (d *Desktop) Reveal(ctx context.Context, w desktop.Window, id desktop.NodeI
 		return err
 	}
 	if a.source == fromItems {
-		ask, list := asker{ctx: ctx}, sdk.HWND(a.handle)
+		ask, list := messenger{ctx: ctx}, sdk.HWND(a.handle)
 		message, ok := map[control]uint32{listBoxControl: sdk.LB_SETTOPINDEX, listViewControl: sdk.LVM_ENSUREVISIBLE}[ask.control(list)]
 		if !ok {
 			return errNoPattern

@@ -62,6 +62,6 @@ func (p *probe) Presses() []image.Point {
 	return slices.Clone(p.presses)
 }
 
-func (p *probe) Text() string   { return (&asker{ctx: context.Background()}).text(p.edit) }
+func (p *probe) Text() string   { return (&messenger{ctx: context.Background()}).text(p.edit) }
 func (*probe) HasControl() bool { return true }
 func (p *probe) Close()         { p.window.close() }

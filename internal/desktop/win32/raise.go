@@ -34,7 +34,8 @@ func takeForeground(ctx context.Context, lock foregroundLock, w desktop.Window) 
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if way(); lock.granted(ctx) {
+		way()
+		if lock.granted(ctx) {
 			return nil
 		}
 	}

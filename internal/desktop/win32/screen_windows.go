@@ -143,7 +143,8 @@ func (d *Desktop) CaptureWindow(ctx context.Context, w desktop.Window) (*image.R
 		picture, err := onThread(drawing, func(context.Context) (*image.RGBA, error) {
 			return paint(bounds, func(canvas sdk.Handle) error { return draw(h, canvas) })
 		})
-		if cancel(); ctx.Err() != nil {
+		cancel()
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if err != nil {

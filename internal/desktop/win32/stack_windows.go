@@ -47,7 +47,7 @@ func describeTopLevel(h sdk.HWND) topLevel {
 			Frame: frameOf(h), Client: drawnArea(h), Scale: float64(monitorDPI(h)) / baseDPI,
 			Minimized: has(style, sdk.WS_MINIMIZE), Disabled: has(style, sdk.WS_DISABLED), Hung: sdk.IsHungAppWindow(h),
 		},
-		style: style, exStyle: h.ExStyle(), thread: h.Thread(), unseen: isUnseen(h), tracking: queue.HwndCapture != 0,
+		style: style, exStyle: h.ExStyle(), thread: h.Thread(), unseen: isInvisible(h), tracking: queue.HwndCapture != 0,
 	}
 	if t.Class == menuClass && queue.HwndMenuOwner != 0 && queue.HwndMenuOwner.Class() != menuClass {
 		t.owners = append(t.owners, desktop.WindowID(queue.HwndMenuOwner.Root()))
@@ -93,7 +93,7 @@ func drawnArea(h sdk.HWND) image.Rectangle {
 	return area.Intersect(h.Bounds())
 }
 
-func isUnseen(h sdk.HWND) bool {
+func isInvisible(h sdk.HWND) bool {
 	var cloaked, flags uint32
 	var alpha byte
 	_ = sdk.DwmGetWindowAttribute(h, sdk.DWMWA_CLOAKED, unsafe.Pointer(&cloaked), unsafe.Sizeof(cloaked)) // else it is not

@@ -25,11 +25,11 @@ func (in *realInput) Text(ctx context.Context, text string, opts desktop.TextOpt
 		return err
 	}
 	// They stay released: pressed again, they would stick if the person has let go meanwhile.
-	if err := letGo(sidedModifiers); err != nil {
+	if err := releaseHeld(sidedModifiers); err != nil {
 		return err
 	}
 	focus := cmp.Or(holder.Queue().HwndFocus, holder)
-	a := asker{ctx: ctx}
+	a := messenger{ctx: ctx}
 	f := field{control: a.control(focus), class: focus.Class(), ansi: !sdk.IsWindowUnicode(focus), terminal: in.terminal}
 	if a.err != nil {
 		return a.err
@@ -73,7 +73,7 @@ func typeText(ctx context.Context, holder, focus sdk.HWND, text string) error {
 // catchUp waits until a program has taken this many messages, or has none left. Windows does not show another thread's
 // queue, but a thread answers a sent message only when it comes for its next one.
 func catchUp(ctx context.Context, h sdk.HWND, messages int) error {
-	a := asker{ctx: ctx, err: pause(ctx, burstPause)}
+	a := messenger{ctx: ctx, err: pause(ctx, burstPause)}
 	for range messages {
 		a.send(h, sdk.WM_NULL, 0, 0)
 	}
@@ -86,11 +86,11 @@ func imeOf(focus sdk.HWND) inputMethod { return imeWindow(sdk.ImmGetDefaultIMEWn
 type imeWindow sdk.HWND
 
 func (w imeWindow) isOpen(ctx context.Context) bool {
-	a := asker{ctx: ctx}
+	a := messenger{ctx: ctx}
 	return w != 0 && a.number(sdk.HWND(w), sdk.WM_IME_CONTROL, sdk.IMC_GETOPENSTATUS) != 0
 }
 
 func (w imeWindow) setOpen(ctx context.Context, open bool) {
-	a := asker{ctx: ctx}
+	a := messenger{ctx: ctx}
 	a.send(sdk.HWND(w), sdk.WM_IME_CONTROL, sdk.IMC_SETOPENSTATUS, flagIf[uintptr](open, 1))
 }

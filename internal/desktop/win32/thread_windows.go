@@ -86,14 +86,14 @@ func pause(ctx context.Context, d time.Duration) error {
 // answerTime is the longest that one message waits for its answer.
 const answerTime = 2 * time.Second
 
-// asker sends messages to other programs. Once one goes unanswered it sends no more, and every answer is 0.
-type asker struct {
+// messenger sends messages to other programs. Once one goes unanswered it sends no more, and every answer is 0.
+type messenger struct {
 	ctx context.Context
 	err error
 }
 
 //go:uintptrescapes
-func (a *asker) send(h sdk.HWND, message uint32, w, l uintptr) uintptr {
+func (a *messenger) send(h sdk.HWND, message uint32, w, l uintptr) uintptr {
 	if a.err == nil {
 		a.err = a.ctx.Err()
 	}
@@ -118,12 +118,12 @@ func (a *asker) send(h sdk.HWND, message uint32, w, l uintptr) uintptr {
 }
 
 // number sends a message whose parameter and answer are plain numbers.
-func (a *asker) number(h sdk.HWND, message uint32, w int) int {
+func (a *messenger) number(h sdk.HWND, message uint32, w int) int {
 	return int(int32(a.send(h, message, uintptr(w), 0)))
 }
 
 // text returns a control's text, of which a very long one gives its start.
-func (a *asker) text(h sdk.HWND) string {
+func (a *messenger) text(h sdk.HWND) string {
 	const usual, longest = 512, 1 << 20
 	for size := usual; ; size *= 32 {
 		buffer := make([]uint16, min(size, longest))
@@ -135,7 +135,7 @@ func (a *asker) text(h sdk.HWND) string {
 }
 
 // control recognises a window by the name of its class or of that class's base, or else by asking it.
-func (a *asker) control(h sdk.HWND) control {
+func (a *messenger) control(h sdk.HWND) control {
 	if c := controlByClass(h); c != customControl {
 		return c
 	}
@@ -151,7 +151,7 @@ func controlByClass(h sdk.HWND) control {
 
 // answers waits until a window's thread is looking at its messages.
 func answers(ctx context.Context, h sdk.HWND) error {
-	a := asker{ctx: ctx}
+	a := messenger{ctx: ctx}
 	a.send(h, sdk.WM_NULL, 0, 0)
 	return a.err
 }

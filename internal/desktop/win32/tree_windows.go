@@ -20,9 +20,9 @@ const (
 	longList = 200
 )
 
-// reading is one reading of a window's child windows and their items.
-type reading struct {
-	asker
+// treeReader holds the state of one read of a window's child windows and their items.
+type treeReader struct {
+	messenger
 	focus    sdk.HWND
 	controls map[desktop.NodeID]control
 	hidden   map[desktop.NodeID]bool
@@ -46,8 +46,8 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 		if err := answers(ctx, h); err != nil {
 			return desktop.Tree{}, err
 		}
-		r := &reading{
-			asker: asker{ctx: ctx}, focus: d.focusIn(h),
+		r := &treeReader{
+			messenger: messenger{ctx: ctx}, focus: d.focusIn(h),
 			controls: map[desktop.NodeID]control{}, hidden: map[desktop.NodeID]bool{},
 		}
 		// A dialog disables its owner as a whole, which the list of windows says; the controls are as they were.
@@ -61,7 +61,7 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 			described, complete := d.describe(ctx, h, w.Scale, maxNodes)
 			root, r.partial = merge(described, root, r.hidden), !complete
 		}
-		if w.Class == menuClass && isHollow(root) {
+		if w.Class == menuClass && lacksContents(root) {
 			root.Children = menuItems(0, sdk.Handle(r.send(h, sdk.MN_GETHMENU, 0, 0)))
 		}
 		r.fill(root, w.Scale, maxNodes)
@@ -76,7 +76,7 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 }
 
 // window describes a window and those in it. Of the desktop, view is the part in which it can be seen.
-func (r *reading) window(h sdk.HWND, self sibling, view image.Rectangle) *desktop.Node {
+func (r *treeReader) window(h sdk.HWND, self sibling, view image.Rectangle) *desktop.Node {
 	n := &desktop.Node{ID: windowID(uintptr(h)), Bounds: self.bounds}
 	r.controls[n.ID] = self.control
 	n.Role, n.State = self.control.describe(self.style)
@@ -117,7 +117,7 @@ func (r *reading) window(h sdk.HWND, self sibling, view image.Rectangle) *deskto
 }
 
 // contents asks a standard control for its text and state.
-func (r *reading) contents(h sdk.HWND, self sibling, n *desktop.Node) {
+func (r *treeReader) contents(h sdk.HWND, self sibling, n *desktop.Node) {
 	switch self.control {
 	case buttonControl:
 		n.Name = caption(r.text(h))
@@ -164,11 +164,11 @@ func editOfCombo(h sdk.HWND) sdk.HWND {
 }
 
 // fill adds the menu bar and the contents of the windows that are still empty.
-func (r *reading) fill(root *desktop.Node, scale float64, maxNodes int) {
+func (r *treeReader) fill(root *desktop.Node, scale float64, maxNodes int) {
 	var unknown []*desktop.Node
 	for n := range nodes(root) {
 		c, isChild := r.controls[n.ID]
-		if !isChild || r.err != nil || !c.hasItems() || !isHollow(n) || n.State.Has(desktop.Offscreen) {
+		if !isChild || r.err != nil || !c.hasItems() || !lacksContents(n) || n.State.Has(desktop.Offscreen) {
 			continue
 		}
 		items, ok := r.items(sdk.HWND(addressOf(n.ID).handle), c)

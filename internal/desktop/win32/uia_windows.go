@@ -180,7 +180,7 @@ func (r *automationReader) node(element *sdk.Object) *desktop.Node {
 		}
 	}
 	// UI Automation hangs dialogs and menus under their owner, but they are read as the windows that they are.
-	if h := sdk.HWND(p.handle()); p.isDecor() || h != 0 && h.Root() != r.top {
+	if h := sdk.HWND(p.handle()); p.isDecoration() || h != 0 && h.Root() != r.top {
 		return nil
 	}
 	n := p.node(r.scale)

@@ -126,7 +126,8 @@ func (w *watcher) mouse(message uintptr, m *sdk.MSLLHOOKSTRUCT) {
 		return
 	}
 	e := desktop.Event{Point: at, Chord: heldModifiers()}
-	switch delta := int(int16(m.MouseData >> 16)); message {
+	delta := int(int16(m.MouseData >> 16))
+	switch message {
 	case sdk.WM_MOUSEMOVE:
 		if at == before || w.d.trail.has(at) {
 			return

@@ -15,39 +15,40 @@ import (
 )
 
 const (
-	// claimTime is how long a window manager is given to act on a window's request for the front.
-	claimTime = 150 * time.Millisecond
-	// markMessage is what deskbot sends itself, to know that it has heard all that came before.
+	// raiseTime is how long a window manager is given to act on a window's request for the front.
+	raiseTime = 150 * time.Millisecond
+	// markMessage is what deskbot sends itself, to know that all earlier events have arrived.
 	markMessage = "_DESKBOT_MARK"
 	// lateMarks is how many marks are kept that came after their sender had given up.
 	lateMarks = 16
 )
 
-// claim is a request to the window manager to bring a window to the front.
-type claim struct {
+// raiseRequest is a request to the window manager to bring a window to the front.
+type raiseRequest struct {
 	window xproto.Window
 	at     time.Time
 }
 
-// claims overhears such requests. A window manager holds each click back and then hands it to whatever is on top, so a
-// request that it has yet to act on would take the click, though the window is not yet there to be seen.
-type claims struct {
+// raiseMonitor listens for such requests. A window manager delays each click and then gives it to the top window, so a
+// window that is about to be raised could take a click while it is still out of sight.
+type raiseMonitor struct {
 	x      *conn
-	latest atomic.Pointer[claim]
+	latest atomic.Pointer[raiseRequest]
 	sent   atomic.Uint32 // the number of the latest mark
 	marks  chan uint32
 }
 
-// overhear reads the connection's events until it closes, which also keeps them from filling xgb's queue.
-func overhear(x *conn) *claims {
-	c := &claims{x: x, marks: make(chan uint32, lateMarks)}
+// watchRaises reads the connection's events until it closes, which also keeps them from filling xgb's queue.
+func watchRaises(x *conn) *raiseMonitor {
+	c := &raiseMonitor{x: x, marks: make(chan uint32, lateMarks)}
 	activate, mark := x.atom("_NET_ACTIVE_WINDOW"), x.atom(markMessage)
 	xproto.ChangeWindowAttributes(x.Conn, x.root, xproto.CwEventMask, []uint32{xproto.EventMaskSubstructureNotify})
 	go func() {
 		for event := range x.events() {
-			switch message, _ := event.(xproto.ClientMessageEvent); {
+			message, _ := event.(xproto.ClientMessageEvent)
+			switch {
 			case message.Type == activate:
-				c.latest.Store(&claim{message.Window, time.Now()})
+				c.latest.Store(&raiseRequest{message.Window, time.Now()})
 			case message.Type == mark && message.Data.Data32[0] == x.setup.ResourceIdBase && len(c.marks) < lateMarks:
 				c.marks <- message.Data.Data32[1]
 			}
@@ -57,18 +58,18 @@ func overhear(x *conn) *claims {
 }
 
 // pending returns how long the latest request may still take, if it is for another window than w.
-func (c *claims) pending(w xproto.Window) (time.Duration, error) {
+func (c *raiseMonitor) pending(w xproto.Window) (time.Duration, error) {
 	if err := c.catchUp(); err != nil {
 		return 0, err
 	}
 	if latest := c.latest.Load(); latest != nil && latest.window != w {
-		return claimTime - time.Since(latest.at), nil
+		return raiseTime - time.Since(latest.at), nil
 	}
 	return 0, nil
 }
 
-// catchUp returns once every request made so far has been overheard.
-func (c *claims) catchUp() error {
+// catchUp returns once every request made so far has been received.
+func (c *raiseMonitor) catchUp() error {
 	x, mark, limit := c.x, c.sent.Add(1), time.After(time.Second)
 	err := x.message(x.root, xproto.EventMaskSubstructureNotify, x.root, markMessage, x.setup.ResourceIdBase, mark)
 	for heard := mark - 1; err == nil && heard != mark; {
@@ -81,8 +82,8 @@ func (c *claims) catchUp() error {
 	return err
 }
 
-// alone runs do while the server serves no other program, so that no window comes between a look and a press.
-func (x *conn) alone(do func() error) error {
+// withServerGrab runs do while the server serves no other program, so that no window comes between a look and a press.
+func (x *conn) withServerGrab(do func() error) error {
 	xproto.GrabServer(x.Conn)
 	defer xproto.UngrabServer(x.Conn)
 	return do()
@@ -106,8 +107,8 @@ func (in *input) pressButton(ctx context.Context, number byte) error {
 	x := in.d.x
 	for {
 		var wait time.Duration
-		err := x.alone(func() (err error) {
-			if wait, err = in.d.claims.pending(xproto.Window(in.window.ID)); err != nil || wait > 0 {
+		err := x.withServerGrab(func() (err error) {
+			if wait, err = in.d.raiseMonitor.pending(xproto.Window(in.window.ID)); err != nil || wait > 0 {
 				return err
 			}
 			pointer, err := xproto.QueryPointer(x.Conn, x.root).Reply()
@@ -133,7 +134,7 @@ func (in *input) pressKey(keys *keymap, s stroke, focused func() error) error {
 	if in.posted {
 		return in.press(keys, s)
 	}
-	return in.d.x.alone(func() error {
+	return in.d.x.withServerGrab(func() error {
 		if err := focused(); err != nil {
 			return err
 		}

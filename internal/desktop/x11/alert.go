@@ -51,7 +51,7 @@ func showAlert(x *conn, orders *bufio.Reader) error {
 	if err != nil {
 		return err
 	}
-	report(newsReady)
+	report(statusReady)
 	events, end := x.events(), time.After(job.Duration)
 	for raise := time.Tick(time.Second); ; {
 		select {
@@ -126,7 +126,8 @@ func (x *conn) upload(picture *image.RGBA) (xproto.Pixmap, error) {
 	for y := range size.Y {
 		var row []byte
 		for column := range size.X {
-			if c := picture.RGBAAt(column, y); depth == 16 {
+			c := picture.RGBAAt(column, y)
+			if depth == 16 {
 				row = append(row, c.G>>2<<5|c.B>>3, c.R&0xf8|c.G>>5)
 			} else {
 				row = append(row, c.B, c.G, c.R, 0)

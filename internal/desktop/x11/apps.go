@@ -112,7 +112,8 @@ func parseMenuEntry(id, text string) (menuEntry, bool) {
 	for line := range strings.Lines(text) {
 		key, value, _ := strings.Cut(line, "=")
 		key, value = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff")), strings.TrimSpace(value)
-		switch base, _, _ := strings.Cut(key, "["); {
+		base, _, _ := strings.Cut(key, "[")
+		switch {
 		case strings.HasPrefix(key, "["):
 			inMain = key == "[Desktop Entry]"
 		case !inMain:

@@ -32,8 +32,8 @@ const (
 	redrawLimit = 800 * time.Millisecond
 )
 
-// camera is what pictures are taken with.
-type camera struct {
+// capturer holds the shared memory and the redirected windows that captures use.
+type capturer struct {
 	sync.Mutex
 	segment    shm.Seg
 	memory     []byte   // shared with the server
@@ -105,7 +105,7 @@ func (d *Desktop) capture(area image.Rectangle) (*image.RGBA, error) {
 		draw.Draw(picture, area, image.Black, image.Point{}, draw.Src)
 	}
 	for _, monitor := range monitors {
-		if err := d.camera.read(d.x, xproto.Drawable(d.x.root), image.Point{}, picture, area.Intersect(monitor)); err != nil {
+		if err := d.capturer.read(d.x, xproto.Drawable(d.x.root), image.Point{}, picture, area.Intersect(monitor)); err != nil {
 			return nil, err
 		}
 	}
@@ -133,7 +133,7 @@ func (d *Desktop) CaptureWindow(ctx context.Context, w desktop.Window) (*image.R
 		case !d.x.has(extComposite):
 			return nil, fmt.Errorf("%w: this X server keeps no picture of a covered window; focus it first", desktop.ErrUnsupported)
 		}
-		if _, ok := d.camera.redirected.Load(l.top); ok {
+		if _, ok := d.capturer.redirected.Load(l.top); ok {
 			return d.captureOffScreen(l)
 		}
 		return d.redirect(ctx, l)
@@ -153,7 +153,8 @@ func (d *Desktop) redirect(ctx context.Context, l layer) (*image.RGBA, error) {
 	for range 4 {
 		brief, cancel := context.WithTimeout(ctx, redrawLimit)
 		err := d.x.catchUp(brief, xproto.Window(l.ID), repaintTime)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return nil, err
 		}
 		time.Sleep(repaintTime)
@@ -165,7 +166,7 @@ func (d *Desktop) redirect(ctx context.Context, l layer) (*image.RGBA, error) {
 			break
 		}
 	}
-	d.camera.redirected.Store(l.top, true)
+	d.capturer.redirected.Store(l.top, true)
 	return picture, nil
 }
 
@@ -179,7 +180,7 @@ func (d *Desktop) captureOffScreen(l layer) (*image.RGBA, error) {
 		return nil, err
 	}
 	if err := composite.NameWindowPixmapChecked(d.x.Conn, l.top, pixmap).Check(); err != nil {
-		d.camera.redirected.Delete(l.top) // the number may name a new window by now
+		d.capturer.redirected.Delete(l.top) // the number may name a new window by now
 		return nil, err
 	}
 	defer xproto.FreePixmap(d.x.Conn, pixmap)
@@ -189,11 +190,11 @@ func (d *Desktop) captureOffScreen(l layer) (*image.RGBA, error) {
 	}
 	area = area.Inset(-(int(size.Width) - area.Dx()) / 2) // the pixmap includes the window's border
 	picture := image.NewRGBA(area.Intersect(l.Frame))
-	return picture, d.camera.read(d.x, xproto.Drawable(pixmap), area.Min, picture, picture.Rect)
+	return picture, d.capturer.read(d.x, xproto.Drawable(pixmap), area.Min, picture, picture.Rect)
 }
 
 // read copies an area into picture, from a drawable whose corner is at origin.
-func (c *camera) read(x *conn, from xproto.Drawable, origin image.Point, picture *image.RGBA, area image.Rectangle) error {
+func (c *capturer) read(x *conn, from xproto.Drawable, origin image.Point, picture *image.RGBA, area image.Rectangle) error {
 	if area.Empty() {
 		return nil
 	}
@@ -217,7 +218,7 @@ func (c *camera) read(x *conn, from xproto.Drawable, origin image.Point, picture
 }
 
 // share reports whether at least size bytes are shared with the server.
-func (c *camera) share(x *conn, size int) bool {
+func (c *capturer) share(x *conn, size int) bool {
 	if c.unshared || len(c.memory) >= size {
 		return !c.unshared
 	}
@@ -226,7 +227,7 @@ func (c *camera) share(x *conn, size int) bool {
 	return !c.unshared
 }
 
-func (c *camera) attach(x *conn, size int) error {
+func (c *capturer) attach(x *conn, size int) error {
 	id, err := unix.SysvShmGet(unix.IPC_PRIVATE, size, unix.IPC_CREAT|0o600)
 	if err != nil {
 		return err
@@ -243,7 +244,7 @@ func (c *camera) attach(x *conn, size int) error {
 	return shm.AttachChecked(x.Conn, c.segment, uint32(id), false).Check()
 }
 
-func (c *camera) release(x *conn) {
+func (c *capturer) release(x *conn) {
 	if c.memory != nil {
 		shm.Detach(x.Conn, c.segment)
 		_ = unix.SysvShmDetach(c.memory)

@@ -26,13 +26,13 @@ const connectTimeout = 5 * time.Second
 type Desktop struct {
 	*atspi.Controls
 
-	x         *conn
-	claims    *claims
-	session   *session
-	hosts     func() map[int]bool
-	camera    camera
-	clipboard clipboard
-	typing    sync.Mutex // typing borrows the keyboard's locks and spare keys
+	x            *conn
+	raiseMonitor *raiseMonitor
+	session      *session
+	hosts        func() map[int]bool
+	capturer     capturer
+	clipboard    clipboard
+	typing       sync.Mutex // typing borrows the keyboard's locks and spare keys
 }
 
 // Open connects to the display that DISPLAY names.
@@ -62,7 +62,7 @@ func Open() (*Desktop, error) {
 		x.Close()
 		return nil, err
 	}
-	d := &Desktop{x: x, claims: overhear(x), session: &session{}, hosts: sync.OnceValue(hostProcesses)}
+	d := &Desktop{x: x, raiseMonitor: watchRaises(x), session: &session{}, hosts: sync.OnceValue(hostProcesses)}
 	d.Controls = atspi.New(d.accessibilityBus)
 	return d, nil
 }
@@ -78,9 +78,9 @@ func (d *Desktop) Close() error {
 	d.clipboard.giveBack()
 	d.Controls.Close()
 	d.session.close()
-	if d.camera.TryLock() { // otherwise a stalled server still has a picture to write
-		d.camera.release(d.x)
-		d.camera.Unlock()
+	if d.capturer.TryLock() { // otherwise a stalled server still has a picture to write
+		d.capturer.release(d.x)
+		d.capturer.Unlock()
 	}
 	d.x.Close()
 	return nil

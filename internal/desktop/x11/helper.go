@@ -17,12 +17,12 @@ import (
 )
 
 // A helper is this executable started again, for work that must outlive deskbot: a selection and a window both end
-// with the connection that made them. It reads its job as a line of JSON, and answers newsReady or with its error.
+// with the connection that made them. It reads its job as a line of JSON, and answers statusReady or with its error.
 const (
 	helperVariable = "DESKBOT_HELPER"
 	holderHelper   = "clipboard"
 	alertHelper    = "alert"
-	newsReady      = "ready"
+	statusReady    = "ready"
 )
 
 // RunHelper does a helper's work and exits, if this process was started as one.
@@ -56,12 +56,12 @@ func readJob(orders *bufio.Reader, job any) error {
 	return json.Unmarshal(line, job)
 }
 
-func report(news string) { fmt.Println(news) }
+func report(status string) { fmt.Println(status) }
 
 // helper is deskbot's end of a running helper.
 type helper struct {
 	orders io.WriteCloser
-	news   <-chan string
+	status <-chan string
 }
 
 // startHelper returns once the helper is ready.
@@ -84,18 +84,18 @@ func startHelper(ctx context.Context, name string, job any) (*helper, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting the %s helper: %w", name, err)
 	}
-	news := make(chan string, 8) // more than any helper says
+	status := make(chan string, 8) // more than any helper says
 	go func() {
 		for line := range lines(reports) {
-			news <- line
+			status <- line
 		}
-		close(news)
+		close(status)
 		_ = cmd.Wait() // it has reported its own failure
 	}()
-	h := &helper{orders, news}
+	h := &helper{orders, status}
 	_ = json.NewEncoder(orders).Encode(job) // a helper that cannot read has said why
-	first, err := h.hear(ctx)
-	if err == nil && first != newsReady {
+	first, err := h.receive(ctx)
+	if err == nil && first != statusReady {
 		err = fmt.Errorf("the %s helper failed: %s", name, first)
 	}
 	if err != nil {
@@ -105,26 +105,26 @@ func startHelper(ctx context.Context, name string, job any) (*helper, error) {
 	return h, nil
 }
 
-func (h *helper) say(order string) { _, _ = fmt.Fprintln(h.orders, order) } // hear notices a helper that has ended
+func (h *helper) send(order string) { _, _ = fmt.Fprintln(h.orders, order) } // hear notices a helper that has ended
 
-func (h *helper) hear(ctx context.Context) (string, error) {
+func (h *helper) receive(ctx context.Context) (string, error) {
 	select {
-	case news, open := <-h.news:
+	case status, open := <-h.status:
 		if !open {
 			return "", errors.New("deskbot's helper process has ended")
 		}
-		return news, nil
+		return status, nil
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
 }
 
-// dismiss tells the helper that no more orders come, and waits a moment for it to report newsDismissed.
+// dismiss tells the helper that no more orders come, and waits a moment for it to report statusDismissed.
 func (h *helper) dismiss() {
 	_ = h.orders.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	for news, err := "", error(nil); news != newsDismissed && err == nil; {
-		news, err = h.hear(ctx)
+	for status, err := "", error(nil); status != statusDismissed && err == nil; {
+		status, err = h.receive(ctx)
 	}
 }

@@ -15,10 +15,10 @@ import (
 
 // What deskbot and the clipboard's holder say to each other.
 const (
-	orderWithdraw = "withdraw"
-	newsFetched   = "fetched"
-	newsWithdrawn = "withdrawn"
-	newsDismissed = "dismissed"
+	orderWithdraw   = "withdraw"
+	statusFetched   = "fetched"
+	statusWithdrawn = "withdrawn"
+	statusDismissed = "dismissed"
 )
 
 const (
@@ -69,7 +69,7 @@ func holdClipboard(x *conn, orders *bufio.Reader) error {
 	if err := x.sync(); err != nil {
 		return err
 	}
-	report(newsReady)
+	report(statusReady)
 	h.run(lines(orders))
 	return nil
 }
@@ -110,11 +110,11 @@ func (h *holder) run(orders <-chan string) {
 				orders, restore = nil, time.After(time.Until(h.fetched.Add(quietTime)))
 			} else if h.fetched.IsZero() {
 				h.withdrawn = true
-				report(newsWithdrawn)
+				report(statusWithdrawn)
 			}
 		case <-restore:
 			h.restore()
-			report(newsDismissed)
+			report(statusDismissed)
 		}
 	}
 }
@@ -126,11 +126,12 @@ func (h *holder) handle(event xgb.Event) {
 	case xproto.PropertyNotifyEvent:
 		h.proceed(event)
 	case xproto.SelectionRequestEvent:
-		switch reader := h.isReader(event.Requestor); {
+		reader := h.isReader(event.Requestor)
+		switch {
 		case reader && h.text != nil && !h.withdrawn:
 			if h.serve(event, h.text, h.since) {
 				if h.fetched.IsZero() {
-					report(newsFetched)
+					report(statusFetched)
 				}
 				h.fetched = time.Now()
 			}

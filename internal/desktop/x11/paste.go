@@ -75,12 +75,12 @@ func (in *input) paste(ctx context.Context, keys *keymap, text string) (taken bo
 	}
 	wait, cancel := context.WithTimeout(ctx, fetchTime)
 	defer cancel()
-	news, err := holder.hear(wait)
+	status, err := holder.receive(wait)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		holder.say(orderWithdraw)
-		news, err = holder.hear(ctx)
+		holder.send(orderWithdraw)
+		status, err = holder.receive(ctx)
 	}
-	if err != nil || news == newsWithdrawn {
+	if err != nil || status == statusWithdrawn {
 		return false, err
 	}
 	return true, in.catchUp(ctx, 0)

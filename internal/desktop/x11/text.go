@@ -22,8 +22,8 @@ const (
 	longText = 200
 	// keymapTime is what a program that cannot be asked gets to read a changed keymap and the keys that follow it.
 	keymapTime = 400 * time.Millisecond
-	// tidyTime is how long a stopped Text gets to put the keyboard back as it was.
-	tidyTime = time.Second
+	// restoreTime is how long a stopped Text gets to put the keyboard back as it was.
+	restoreTime = time.Second
 )
 
 // Text takes the surest of three ways. The layout's own keys work everywhere, unless an input method would take
@@ -31,7 +31,7 @@ const (
 func (in *input) Text(ctx context.Context, text string, opts desktop.TextOptions) error {
 	grace, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(tidyTime, cancel) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(restoreTime, cancel) })()
 	err := perform(grace, func() error {
 		in.d.clipboard.giveBack()
 		in.d.typing.Lock()

@@ -14,19 +14,19 @@ import (
 	"deskbot/internal/diag"
 )
 
-// glanceLimit is how long the other windows in a picture get to say where their password fields are.
-const glanceLimit = 500 * time.Millisecond
+// secretScanLimit is how long the other windows in a picture get to say where their password fields are.
+const secretScanLimit = 500 * time.Millisecond
 
-var blankness = &image.Uniform{C: color.Gray{Y: 0x60}}
+var maskColour = &image.Uniform{C: color.Gray{Y: 0x60}}
 
 // Hidden reports whether w is never shown or read: a hidden program's, or deskbot's own, which may show a token.
 func (o *Observer) Hidden(w desktop.Window) bool {
 	return w.Own || o.Hides(w.App, w.Class)
 }
 
-// Photograph returns what the person sees in an area, fit to be sent or stored: hidden windows, password fields and
+// Screenshot returns what the person sees in an area, fit to be sent or stored: hidden windows, password fields and
 // fields that hold a secret are blank. The scene need not be of the windows in the area.
-func (o *Observer) Photograph(ctx context.Context, s *Scene, area image.Rectangle) (*image.RGBA, error) {
+func (o *Observer) Screenshot(ctx context.Context, s *Scene, area image.Rectangle) (*image.RGBA, error) {
 	picture, err := o.Desk.Capture(ctx, area)
 	if err != nil {
 		return nil, err
@@ -37,11 +37,11 @@ func (o *Observer) Photograph(ctx context.Context, s *Scene, area image.Rectangl
 		})
 	})
 	private := make([][]image.Rectangle, len(shown))
-	var glances errgroup.Group
+	var scans errgroup.Group
 	for i, w := range shown {
-		glances.Go(diag.Guarded(func() error { private[i] = o.private(ctx, s, w); return nil }))
+		scans.Go(diag.Guarded(func() error { private[i] = o.private(ctx, s, w); return nil }))
 	}
-	if err := glances.Wait(); err != nil {
+	if err := scans.Wait(); err != nil {
 		return nil, err
 	}
 	for i, boxes := range private {
@@ -52,9 +52,9 @@ func (o *Observer) Photograph(ctx context.Context, s *Scene, area image.Rectangl
 	return picture, nil
 }
 
-// Collage returns the scene's own windows laid over each other, without whatever covers them, fit to be sent or stored.
+// Composite returns the scene's own windows laid over each other, without whatever covers them, fit to be sent or stored.
 // It is nil if none has a picture.
-func (o *Observer) Collage(s *Scene) *image.RGBA {
+func (o *Observer) Composite(s *Scene) *image.RGBA {
 	var bounds image.Rectangle
 	for _, pane := range s.Panes {
 		if pane.Picture != nil {
@@ -66,13 +66,13 @@ func (o *Observer) Collage(s *Scene) *image.RGBA {
 	}
 	picture := image.NewRGBA(bounds)
 	if len(s.Panes) > 1 {
-		draw.Draw(picture, bounds, blankness, image.Point{}, draw.Src)
+		draw.Draw(picture, bounds, maskColour, image.Point{}, draw.Src)
 	}
 	o.Overlay(picture, s)
 	return picture
 }
 
-// Overlay draws the scene's own windows onto a picture, veiled.
+// Overlay draws the scene's own windows onto a picture, with secrets blanked.
 func (o *Observer) Overlay(picture *image.RGBA, s *Scene) {
 	for _, pane := range slices.Backward(s.Panes) {
 		if pane.Picture == nil {
@@ -96,7 +96,7 @@ func (o *Observer) private(ctx context.Context, s *Scene, w desktop.Window) []im
 	if !Workable(w) || w.Hung {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
+	ctx, cancel := context.WithTimeout(ctx, secretScanLimit)
 	defer cancel()
 	tree, err := o.Desk.Tree(ctx, w, maxNodes)
 	if err != nil || tree.Root == nil {
@@ -128,5 +128,5 @@ func blankExcept(picture *image.RGBA, box image.Rectangle, covers Windows) {
 	for _, w := range covers {
 		draw.Draw(mask, w.Frame, image.Transparent, image.Point{}, draw.Src)
 	}
-	draw.DrawMask(picture, box, blankness, image.Point{}, mask, box.Min, draw.Over)
+	draw.DrawMask(picture, box, maskColour, image.Point{}, mask, box.Min, draw.Over)
 }

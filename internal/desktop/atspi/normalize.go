@@ -8,24 +8,24 @@ import (
 	"deskbot/internal/desktop"
 )
 
-// tidy brings a node whose children are known into the vocabulary that all systems share.
-func tidy(c *control) {
+// normalize brings a node whose children are known into the vocabulary that all systems share.
+func normalize(c *control) {
 	node := c.node
 	switch node.Role {
 	case desktop.RoleCell:
 		if node.Name == "" && allAre(desktop.RoleCell, node.Children) {
 			mergeParts(node)
 		}
-		dropEcho(node)
+		dropRepeatedName(node)
 	case desktop.RoleHeader:
-		dropEcho(node)
+		dropRepeatedName(node)
 	case desktop.RoleText:
 		if len(node.Children) > 0 {
 			node.Role = desktop.RoleGeneric
 		}
 	case desktop.RoleOption, desktop.RoleButton, desktop.RoleLink, desktop.RoleMenuItem:
 		node.Name = cmp.Or(node.Name, firstText(node))
-		dropEcho(node)
+		dropRepeatedName(node)
 	case desktop.RoleGeneric:
 		if node.Name == firstText(node) { // a heading
 			node.Name = ""
@@ -34,7 +34,7 @@ func tidy(c *control) {
 			node.Role = desktop.RoleGroup
 		}
 	case desktop.RoleTabList:
-		tidyTabs(node)
+		normalizeTabs(node)
 	case desktop.RoleTable, desktop.RoleTree:
 		keepBelowHeaders(node)
 		if c.columns == 1 && allAre(desktop.RoleCell, node.Children) {
@@ -51,8 +51,8 @@ func tidy(c *control) {
 	}
 }
 
-// dropEcho removes the text that only repeats a control's name.
-func dropEcho(node *desktop.Node) {
+// dropRepeatedName removes the text that only repeats a control's name.
+func dropRepeatedName(node *desktop.Node) {
 	node.Children = slices.DeleteFunc(node.Children, func(n *desktop.Node) bool {
 		return n.Role == desktop.RoleText && n.Name == node.Name
 	})
@@ -72,8 +72,8 @@ func mergeParts(cell *desktop.Node) {
 	cell.Name, cell.Children = strings.TrimSpace(strings.Join(texts, " ")), nil
 }
 
-// tidyTabs marks Qt's current tab, which it names only as the name of the tab bar and always calls focused.
-func tidyTabs(bar *desktop.Node) {
+// normalizeTabs marks Qt's current tab, which it names only as the name of the tab bar and always calls focused.
+func normalizeTabs(bar *desktop.Node) {
 	for _, tab := range bar.Children {
 		if tab.Role == desktop.RoleTab && tab.Name == bar.Name && tab.State.Has(desktop.Focused) {
 			tab.State = tab.State&^desktop.Focused | bar.State&desktop.Focused | desktop.Selected
