@@ -20,7 +20,7 @@ var layers = strings.Fields(`
 	engine
 	record gui system mcpclient
 	locate verify
-	approval commit vocab replay journal scene gate model
+	approval commit replay journal gate vocab scene model
 	poll action
 	secret config desktop ocr match outline rows shell proc disk budget theme markup lang diag deadline`)
 

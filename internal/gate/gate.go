@@ -119,6 +119,6 @@ func (p *Policy) Judge(intent action.Intent, c Circumstances) Verdict {
 	if reads {
 		return Verdict{Tier: Pass}
 	}
-	reason := weight(intent, c.Typed)
+	reason := warning(intent, c.Typed)
 	return Verdict{Tier: Ask, Reason: reason, Irreversible: reason != ""}
 }

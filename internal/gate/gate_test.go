@@ -185,10 +185,11 @@ func TestIrreversibleControls(t *testing.T) {
 	}
 	for name, want := range map[string]bool{
 		"De&lete…": true, "Pay now": true, "ＳＥＮＤ": true, "删 除(D)": true, "立即支付": true, "發送": true, "Place order": true,
+		"pay.png": true, "Delete2": true, "Check out": true,
 		"Save": false, "Sender": false, "Postcode": false, "保存": false,
 	} {
 		if m.do(click(editor, name)).Irreversible != want {
-			t.Errorf("%s: weighty is %v", name, !want)
+			t.Errorf("%s: irreversible is %v", name, !want)
 		}
 	}
 	enter := click(editor, "Send")
@@ -197,7 +198,7 @@ func TestIrreversibleControls(t *testing.T) {
 		enter, click(&action.Window{Kind: desktop.KindDialog, Title: "确认删除"}, "是"), {Window: editor, Choice: []string{"Edit", "Delete row"}},
 	} {
 		if !m.do(intent).Irreversible {
-			t.Errorf("%+v is not weighty", intent)
+			t.Errorf("%+v is not irreversible", intent)
 		}
 	}
 }

@@ -72,7 +72,8 @@ func (l *lexer) redirection(sign byte) {
 	l.endWord()
 	l.take(">")
 	l.fed = l.fed || sign == '<'
-	if l.redirects = !l.take("&"); !l.redirects && l.rest != "" {
+	l.redirects = !l.take("&")
+	if !l.redirects && l.rest != "" {
 		l.next()
 	}
 }

@@ -35,7 +35,8 @@ func (l *lexer) powerShell() {
 		case '(', '{':
 			l.powerShellBlock()
 		case ')', '}':
-			if s.runPowerShell(l.endCommand(false)); l.nested {
+			s.runPowerShell(l.endCommand(false))
+			if l.nested {
 				return
 			}
 		case '&':
@@ -96,7 +97,8 @@ func (l *lexer) powerShellVariable() {
 	}
 	end := strings.IndexFunc(l.rest+" ", func(r rune) bool { return !isLatin(strings.ToLower(string(r))) && r != ':' && r != '_' })
 	name := strings.ToLower(l.rest[:end])
-	if l.rest = l.rest[end:]; name == "" && l.take("{") {
+	l.rest = l.rest[end:]
+	if name == "" && l.take("{") {
 		name = strings.ToLower(l.until("}"))
 	}
 	if name == "null" && l.redirects {
@@ -125,7 +127,8 @@ func (s *script) unwrapPowerShell(c command) {
 	for len(args) > 0 && regexp.MustCompile(`^[-/–]-?\w+$`).MatchString(args[0]) {
 		option := strings.ToLower(strings.TrimLeft(args[0], "-/–"))
 		abbreviates := func(full string) bool { return strings.HasPrefix(full, option) }
-		switch args = args[1:]; {
+		args = args[1:]
+		switch {
 		case len(args) == 0:
 		case abbreviates("command"):
 			s.readInner((*script).readPowerShell, c, args)

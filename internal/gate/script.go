@@ -58,7 +58,8 @@ func (s *script) refuse(format string, args ...any) {
 
 // nest goes one level deeper, within limits.
 func (s *script) nest(inner func()) {
-	if s.depth++; s.depth > maxDepth || len(s.commands) > maxCommands {
+	s.depth++
+	if s.depth > maxDepth || len(s.commands) > maxCommands {
 		s.refuse("it is too long or too deeply nested")
 	}
 	if s.opaque == nil {

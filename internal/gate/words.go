@@ -22,7 +22,8 @@ const (
 func fold(text string) string {
 	from := []rune(lookalikes)
 	return strings.Map(func(r rune) rune {
-		switch r = unicode.ToLower(r); {
+		r = unicode.ToLower(r)
+		switch {
 		case unicode.IsSpace(r):
 			return ' '
 		case unicode.In(r, unicode.Mn, unicode.Cf, unicode.Cc):
