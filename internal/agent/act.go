@@ -25,22 +25,22 @@ func (r *run) read(reply model.Reply) *turn {
 		}
 	}
 	for _, call := range calls {
-		d := &deed{}
+		d := &turnCall{}
 		d.call, d.garbled = r.tools.repair(call, r.history.last().names)
-		t.deeds = append(t.deeds, d)
+		t.calls = append(t.calls, d)
 	}
 	return t
 }
 
 // act performs a turn's calls in order, until one fails or ends the run.
 func (r *run) act(ctx context.Context, t *turn) {
-	for i, d := range t.deeds {
+	for i, d := range t.calls {
 		result := r.perform(ctx, d)
 		if ctx.Err() != nil && r.end == nil {
 			return
 		}
 		r.proof.did(result)
-		r.keep(t, &result, i == len(t.deeds)-1)
+		r.keep(t, &result, i == len(t.calls)-1)
 		d.result = &result
 		switch {
 		case result.Error == action.NeedsApproval || result.Declined:
@@ -57,7 +57,7 @@ func (r *run) act(ctx context.Context, t *turn) {
 }
 
 // perform hands a call to the engine, unless the loop itself answers it.
-func (r *run) perform(ctx context.Context, d *deed) action.Result {
+func (r *run) perform(ctx context.Context, d *turnCall) action.Result {
 	began := time.Now()
 	result, call, err := action.Result{Action: d.call.Name, OK: true}, d.call, d.garbled
 	if err == nil && r.tools.find(call.Name).Desktop {

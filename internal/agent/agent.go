@@ -50,7 +50,7 @@ type run struct {
 	preamble preamble
 	history  history
 	frame    *model.Frame // the picture that the model's coordinates refer to
-	rut      rut
+	loops    loopDetector
 	proof    proof
 	told     journal.Prompt // what the journal knows of the model's instructions
 
@@ -82,19 +82,21 @@ func (a Agent) Run(ctx context.Context, job *engine.Job, task Task) journal.End 
 
 // step is one turn of the model: it is asked, its calls are performed in order, and the screen is observed afresh.
 func (r *run) step(ctx context.Context) error {
-	if r.checkBudget(ctx); r.end != nil {
+	r.checkBudget(ctx)
+	if r.end != nil {
 		return nil
 	}
 	t, err := r.ask(ctx)
 	if err != nil {
 		return err
 	}
-	if r.act(ctx, t); r.end != nil || ctx.Err() != nil {
+	r.act(ctx, t)
+	if r.end != nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	r.observe(ctx, t)
 	earlier := r.tools
-	r.takeStock(ctx)
+	r.listTools(ctx)
 	t.newTools = r.tools.since(earlier)
 	r.checkProgress(t)
 	r.history.add(t)
@@ -105,7 +107,7 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if r.profile, err = r.Models.Profile(ctx); err != nil {
 		return err
 	}
-	r.takeStock(ctx)
+	r.listTools(ctx)
 	if r.tools.noDesktop != nil {
 		r.job.Notice("working with tools alone: %v", r.tools.noDesktop)
 	}
@@ -124,10 +126,10 @@ func (r *run) begin(ctx context.Context) (err error) {
 	return nil
 }
 
-// takeStock lists the tools, which MCP servers and saved routines may change during a run.
-func (r *run) takeStock(ctx context.Context) {
+// listTools lists the tools, which MCP servers and saved routines may change during a run.
+func (r *run) listTools(ctx context.Context) {
 	r.tools = newToolbox(r.job.Engine().Tools(ctx))
-	r.tools.lentEyes = r.LentEyes
+	r.tools.visionModel = r.LentEyes
 }
 
 // ask gets the model's next turn, with its calls parsed and repaired.
@@ -139,7 +141,7 @@ func (r *run) ask(ctx context.Context) (*turn, error) {
 	r.steps++
 	t := r.read(reply)
 	entry := &journal.Reply{Step: r.steps, Text: reply.Text, Reasoning: reply.Reasoning, Usage: usageOf(reply.Usage)}
-	for _, d := range t.deeds {
+	for _, d := range t.calls {
 		entry.Calls = append(entry.Calls, d.call)
 	}
 	if err := r.job.Record(journal.Event{Reply: entry}); err != nil {
@@ -190,7 +192,8 @@ func (r *run) compose(profile model.Profile) (req model.Request, err error) {
 func news(messages []model.Message) string {
 	var texts []string
 	for _, m := range messages {
-		if texts = append(texts, m.Text); m.Role == model.Assistant {
+		texts = append(texts, m.Text)
+		if m.Role == model.Assistant {
 			texts = nil
 		}
 	}

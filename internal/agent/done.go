@@ -44,7 +44,7 @@ func (r *run) done(ctx context.Context, call action.Call, result *action.Result)
 	case r.job.Options().DryRun:
 		end.Status, result.Outcome = journal.Planned, action.Planned
 	default:
-		if err := r.weigh(ctx, common, &end); err != nil {
+		if err := r.checkSuccess(ctx, common, &end); err != nil {
 			return err
 		}
 	}
@@ -61,8 +61,8 @@ func (r *run) done(ctx context.Context, call action.Call, result *action.Result)
 	return nil
 }
 
-// weigh checks a claim of success. One that follows a failed write goes back to the model once, and then fails the run.
-func (r *run) weigh(ctx context.Context, claim action.Common, end *journal.End) error {
+// checkSuccess checks a claim of success. One that follows a failed write goes back to the model once, and then fails the run.
+func (r *run) checkSuccess(ctx context.Context, claim action.Common, end *journal.End) error {
 	expect := claim.Expect
 	if expect == nil || expect.Nothing {
 		expect = r.proof.refuted // to drop the evidence is not to answer it

@@ -14,7 +14,7 @@ import (
 // turn is a reply of the model with all that came of it. The first turn of a run has only the screen.
 type turn struct {
 	reply     model.Message
-	deeds     []*deed
+	calls     []*turnCall
 	complaint string // why the reply could not be used
 	advice    string
 	newTools  string
@@ -27,8 +27,8 @@ type turn struct {
 	pictures []*picture        // from other tools
 }
 
-// deed is one call of a turn.
-type deed struct {
+// turnCall is one call of a turn.
+type turnCall struct {
 	call    action.Call
 	garbled error          // why it cannot be performed
 	bySight bool           // it was aimed at a place in a picture
@@ -36,14 +36,14 @@ type deed struct {
 }
 
 func (t *turn) has(test func(*action.Result) bool) bool {
-	return slices.ContainsFunc(t.deeds, func(d *deed) bool { return d.result != nil && test(d.result) })
+	return slices.ContainsFunc(t.calls, func(d *turnCall) bool { return d.result != nil && test(d.result) })
 }
 
 func (t *turn) failure() error {
 	if t.complaint != "" {
 		return errors.New("its reply could not be used: " + t.complaint)
 	}
-	for _, d := range t.deeds {
+	for _, d := range t.calls {
 		if d.result != nil && !d.result.OK {
 			return d.result.Err()
 		}
@@ -132,12 +132,12 @@ func (h *history) record(what, result string) {
 // fold reduces the oldest turn to a line for each call.
 func (h *history) fold() {
 	t := h.turns[1]
-	for _, d := range t.deeds {
+	for _, d := range t.calls {
 		if d.result != nil {
 			h.record(string(action.Encode(d.call)), report(d.result))
 		}
 	}
-	t.reply, t.deeds = model.Message{}, nil
+	t.reply, t.calls = model.Message{}, nil
 	h.turns, h.shown, h.whole = h.turns[1:], max(0, h.shown-1), max(0, h.whole-1)
 }
 
@@ -176,7 +176,8 @@ func (h *history) fit(req *model.Request, profile model.Profile, redact func(str
 		}
 	}
 	for !fits(room) {
-		if w.most = w.most * 3 / 4; w.most < briefResult {
+		w.most = w.most * 3 / 4
+		if w.most < briefResult {
 			return nil, &model.Error{Kind: model.Overflow, Detail: fmt.Sprintf(
 				"the task, the tools and the screen need about %d tokens, and there is room for %d", req.Tokens(), room)}
 		}

@@ -39,7 +39,7 @@ func turnOf(i int, text, screen string) *turn {
 	call := model.Call{ID: fmt.Sprint(i), Name: "read_file", Args: fmt.Appendf(nil, `{"path":"%d"}`, i)}
 	return &turn{
 		reply: model.Message{Role: model.Assistant, Calls: []model.Call{call}},
-		deeds: []*deed{{call: action.Call{Name: call.Name, Args: call.Args}, result: &action.Result{OK: true, Text: text}}},
+		calls: []*turnCall{{call: action.Call{Name: call.Name, Args: call.Args}, result: &action.Result{OK: true, Text: text}}},
 		scene: screen, outline: outlineOf(screen), screen: &picture{source: image.Rect(0, 0, 800, 600), zoom: 1},
 	}
 }

@@ -44,14 +44,14 @@ func (w *writer) write(h *history) (messages []model.Message, settled int) {
 			// Some models keep their reasoning only since the last user's message, so the screen is not made one.
 			results[len(results)-1] = paragraphs(results[len(results)-1], screen)
 			messages = append(messages, t.reply)
-			for j, d := range t.deeds {
+			for j, d := range t.calls {
 				messages = append(messages, model.Message{
 					Role: model.ToolRole, Answers: t.reply.Calls[j], Failed: d.result == nil || !d.result.OK, Text: results[j],
 				})
 			}
 		default:
 			messages = append(messages, t.inWords())
-			for j, d := range t.deeds {
+			for j, d := range t.calls {
 				parts = append(parts, fmt.Sprintf("Result of %s: %s", d.call.Name, results[j]))
 			}
 			parts = append(parts, screen)
@@ -65,8 +65,8 @@ func (w *writer) write(h *history) (messages []model.Message, settled int) {
 
 // results reports each call of a turn in at most so many tokens. With current, the scenes among them count as read.
 func (w *writer) results(t *turn, most int, current bool) []string {
-	texts := make([]string, len(t.deeds))
-	for i, d := range t.deeds {
+	texts := make([]string, len(t.calls))
+	for i, d := range t.calls {
 		whole := w.redact(report(d.result))
 		texts[i] = clip(whole, most)
 		if current && texts[i] == whole && d.result != nil && d.result.Action == "observe" {
@@ -142,7 +142,7 @@ func (t *turn) inWords() model.Message {
 		return t.reply
 	}
 	var calls []action.Call
-	for _, d := range t.deeds {
+	for _, d := range t.calls {
 		calls = append(calls, d.call)
 	}
 	return model.Message{Role: model.Assistant, Text: string(action.Encode(calls))}

@@ -25,7 +25,7 @@ func (r *run) observe(ctx context.Context, t *turn) {
 	if err == nil {
 		t.names = view.Scene.Names()
 	}
-	bySight := slices.ContainsFunc(t.deeds, func(d *deed) bool { return d.bySight })
+	bySight := slices.ContainsFunc(t.calls, func(d *turnCall) bool { return d.bySight })
 	if view.Picture != nil && (view.Outline.NeedsPicture || bySight) {
 		t.screen = r.history.newPicture(view.Picture, view.Outline.Area)
 	}

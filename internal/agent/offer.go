@@ -123,7 +123,7 @@ func inFull(tool action.Tool, profile model.Profile) model.Tool {
 	}
 	isInput := tool.Desktop && tool.Effect == action.Write
 	if isInput || tool.Name == doneTool {
-		add(shown.Schema, "expect", fields("text", "gone", "window", "matches", "file"), false)
+		add(shown.Schema, "expect", fields(action.ExpectSchema().PropertyOrder...), false)
 	}
 	if isInput {
 		add(shown.Schema, "repeat", &jsonschema.Schema{Type: "boolean"}, false)

@@ -51,7 +51,8 @@ func onDesktop(call action.Call, frame *model.Frame) (action.Call, error) {
 	if err != nil {
 		return call, err
 	}
-	if call.Args = action.Encode(args); points > 0 {
+	call.Args = action.Encode(args)
+	if points > 0 {
 		call.Seen = frame.Source
 	}
 	return call, nil

@@ -59,7 +59,7 @@ func (r *run) surroundings() string {
 		return `There is no desktop to work with. Only a file can prove your work: "expect":{"file":PATH}.`
 	}
 	var described, points string
-	if r.tools.hasEyes(r.profile) {
+	if r.tools.hasVision(r.profile) {
 		described = `, {"describe":"the gear icon"}`
 	}
 	if r.profile.Vision {

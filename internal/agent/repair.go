@@ -107,9 +107,10 @@ func coerce(value any, schema *jsonschema.Schema) any {
 			}
 		}
 	case json.Number:
-		if whole, ok := strings.CutSuffix(v.String(), ".0"); schema.Type == "string" {
+		if schema.Type == "string" {
 			return v.String()
-		} else if ok && schema.Type == "integer" {
+		}
+		if whole, ok := strings.CutSuffix(v.String(), ".0"); ok && schema.Type == "integer" {
 			return json.Number(whole)
 		}
 	case bool:
@@ -204,7 +205,7 @@ func tidy(args object, schema *jsonschema.Schema, names map[string]string) {
 	}
 	if action.IsTarget(schema.Properties["target"]) && args["target"] == nil { // the target's own keys, one level too high
 		target := object{}
-		for _, key := range unknown("ref", "text", "type", "near", "nth", "describe", "x", "y") {
+		for _, key := range unknown(slices.Collect(maps.Keys(schema.Properties["target"].Properties))...) {
 			target[key], args["target"] = args[key], target
 			delete(args, key)
 		}
@@ -214,7 +215,8 @@ func tidy(args object, schema *jsonschema.Schema, names map[string]string) {
 			args[name] = tidyTarget(args[name], names)
 		}
 	}
-	if args["expect"] = tidyExpect(args["expect"]); args["expect"] == nil {
+	args["expect"] = tidyExpect(args["expect"])
+	if args["expect"] == nil {
 		delete(args, "expect")
 	}
 	if chord, ok := args["keys"].(string); ok && regexp.MustCompile(`^\w+(\+\w+)+$`).MatchString(chord) {
@@ -263,7 +265,8 @@ func tidyTarget(value any, names map[string]string) any {
 
 func tidyExpect(value any) any {
 	if text, ok := value.(string); ok && text != "nothing" {
-		if value = parseAs(text, "object"); value == text {
+		value = parseAs(text, "object")
+		if value == text {
 			value = object{"text": text}
 		}
 	}

@@ -15,8 +15,8 @@ const (
 	mostFailures = 10 // turns in a row, however they differ
 )
 
-// rut notices a model that gets nowhere. It counts equal turns since the last one that did something new.
-type rut struct {
+// loopDetector notices a model that gets nowhere. It counts equal turns since the last one that did something new.
+type loopDetector struct {
 	counts   map[uint64]int
 	known    map[uint64]bool
 	seed     maphash.Seed
@@ -32,14 +32,14 @@ func (r *run) checkProgress(t *turn) {
 	changed := t.has(func(result *action.Result) bool { return result.OK && result.Outcome == action.Changed })
 	moved := t.scene != r.history.last().scene
 	if failure == nil && changed && !moved {
-		r.rut = rut{} // the change is in pixels alone, so equal turns need not be repeats
+		r.loops = loopDetector{} // the change is in pixels alone, so equal turns need not be repeats
 		return
 	}
 	limit := mostRepeats
 	if failure == nil && moved {
 		limit = mostCircles
 	}
-	repeats := r.rut.count(t)
+	repeats := r.loops.count(t)
 
 	reason := "the model repeated itself without getting further"
 	if failure != nil {
@@ -50,7 +50,7 @@ func (r *run) checkProgress(t *turn) {
 		r.finish(journal.Refused, "%s", reason)
 	case repeats >= limit:
 		r.finish(journal.Stuck, "%s", reason)
-	case r.rut.failures >= mostFailures:
+	case r.loops.failures >= mostFailures:
 		r.finish(journal.Stuck, "%d steps in a row failed; the last: %v", mostFailures, failure)
 	case repeats == limit-1:
 		t.advice = lastWarning
@@ -58,12 +58,13 @@ func (r *run) checkProgress(t *turn) {
 }
 
 // count returns how often the turn has now happened.
-func (r *rut) count(t *turn) int {
+func (r *loopDetector) count(t *turn) int {
 	if r.known == nil {
-		*r = rut{counts: map[uint64]int{}, known: map[uint64]bool{}, seed: maphash.MakeSeed()}
+		*r = loopDetector{counts: map[uint64]int{}, known: map[uint64]bool{}, seed: maphash.MakeSeed()}
 	}
-	key, failed := maphash.String(r.seed, t.essence()), t.failure() != nil
-	if r.failures++; !failed {
+	key, failed := maphash.String(r.seed, t.fingerprint()), t.failure() != nil
+	r.failures++
+	if !failed {
 		r.failures = 0
 		delete(r.counts, maphash.String(r.seed, unreadable))
 	}
@@ -77,13 +78,13 @@ func (r *rut) count(t *turn) int {
 
 const unreadable = "unreadable"
 
-// essence is what two turns have in common if the second merely repeats the first.
-func (t *turn) essence() string {
+// fingerprint is what two turns have in common if the second merely repeats the first.
+func (t *turn) fingerprint() string {
 	if t.complaint != "" {
 		return unreadable
 	}
 	text, scene := "", t.scene
-	for _, d := range t.deeds {
+	for _, d := range t.calls {
 		if d.result == nil {
 			break
 		}

@@ -26,9 +26,9 @@ const (
 
 // toolbox is the tools of one step.
 type toolbox struct {
-	all       []action.Tool
-	noDesktop error
-	lentEyes  bool
+	all         []action.Tool
+	noDesktop   error
+	visionModel bool
 }
 
 func newToolbox(all []action.Tool) toolbox {
@@ -59,15 +59,15 @@ func (b toolbox) find(name string) action.Tool {
 	return action.Tool{}
 }
 
-// hasEyes reports whether some model can be asked about the screen.
-func (b toolbox) hasEyes(profile model.Profile) bool {
-	return b.find(lookTool).Name != "" && (b.lentEyes || profile.Vision)
+// hasVision reports whether some model can be asked about the screen.
+func (b toolbox) hasVision(profile model.Profile) bool {
+	return b.find(lookTool).Name != "" && (b.visionModel || profile.Vision)
 }
 
 // usable returns the tools that this model can do something with.
 func (b toolbox) usable(profile model.Profile) []action.Tool {
 	return slices.DeleteFunc(slices.Clone(b.all), func(tool action.Tool) bool {
-		return tool.Name == "screenshot" && !profile.Vision || tool.Name == lookTool && !b.hasEyes(profile)
+		return tool.Name == "screenshot" && !profile.Vision || tool.Name == lookTool && !b.hasVision(profile)
 	})
 }
 
@@ -98,7 +98,8 @@ func add(object *jsonschema.Schema, name string, property *jsonschema.Schema, re
 	if object.Properties[name] == nil {
 		object.PropertyOrder = append(object.PropertyOrder, name)
 	}
-	if object.Properties[name] = property; required {
+	object.Properties[name] = property
+	if required {
 		object.Required = append(object.Required, name)
 	}
 }

@@ -62,7 +62,8 @@ func Load(source Source) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Safety.Workspace, err = os.Getwd(); source.DoubleClicked {
+	c.Safety.Workspace, err = os.Getwd()
+	if source.DoubleClicked {
 		c.Safety.Workspace, err = documentsDir()
 		c.Safety.Workspace = filepath.Join(c.Safety.Workspace, "deskbot")
 	}
@@ -102,7 +103,8 @@ func (c *Config) find(source Source) (data []byte, err error) {
 		}
 	}
 	err = disk.WriteFile(c.Path, template, 0o600)
-	if c.Created = err == nil; err != nil {
+	c.Created = err == nil
+	if err != nil {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("cannot write a first configuration, so defaults apply: %v", err))
 	}
 	return template, nil

@@ -147,7 +147,7 @@ func readEnvFile(path string) (map[string]string, error) {
 	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
 		if parts := envLine.FindStringSubmatch(line); parts != nil {
 			env[parts[1]] = cmp.Or(parts[2:]...)
-		} else if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+		} else if text := strings.TrimSpace(line); text != "" && !strings.HasPrefix(text, "#") {
 			return env, fmt.Errorf("%s, line %d: write NAME=value, and save the file as UTF-8", path, i+1)
 		}
 	}

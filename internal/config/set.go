@@ -151,9 +151,10 @@ func setInJSON(text []byte, keys []string, value *yaml.Node) ([]byte, error) {
 				name, ok := valueAt(&item, "/name").(hujson.Literal)
 				return ok && name.String() == key
 			})
-			if key = fmt.Sprint(at); at < 0 {
+			if at < 0 {
 				return text, nil
 			}
+			key = fmt.Sprint(at)
 		}
 		pointer += "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key)
 		found, last := valueAt(&document, pointer), i == len(keys)-1

@@ -12,10 +12,10 @@ import (
 )
 
 // Measuring thousands of runs would slow every job's start, so with more than manyRuns a pruning is not repeated for
-// pruningRest.
+// pruneInterval.
 const (
 	manyRuns    = 200
-	pruningRest = 10 * time.Minute
+	pruneInterval = 10 * time.Minute
 )
 
 // Prune removes the runs that ended more than maxDays ago, and the oldest of those that do not fit in maxMB. Zero is no
@@ -23,7 +23,7 @@ const (
 // run that exceeds maxMB by itself, such as a long batch, first loses only its earlier pictures.
 func Prune(logs string, maxMB, maxDays int) error {
 	began, stamp := time.Now(), logs+".pruned"
-	if info, err := os.Stat(stamp); err == nil && began.Sub(info.ModTime()).Abs() < pruningRest {
+	if info, err := os.Stat(stamp); err == nil && began.Sub(info.ModTime()).Abs() < pruneInterval {
 		return nil
 	}
 	ids, err := List(logs)

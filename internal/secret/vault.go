@@ -111,7 +111,8 @@ func (v *Vault) fetch(name string) (string, error) {
 func (v *Vault) Redact(text string) string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.learnAll(); v.replacer == nil {
+	v.learnAll()
+	if v.replacer == nil {
 		var pairs []string
 		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
 		for _, value := range slices.SortedFunc(maps.Keys(v.marks), longestFirst) {

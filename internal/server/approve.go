@@ -9,7 +9,7 @@ import (
 	"deskbot/internal/budget"
 )
 
-const answerPatience = 5 * time.Minute
+const answerTimeout = 5 * time.Minute
 
 // people are the ways to reach the person, each tried when the one before finds nobody.
 type people struct {
@@ -56,12 +56,12 @@ func (p people) Ask(ctx context.Context, question string) (answer string, err er
 // reach waits for the person. That time does not count towards the request's limit.
 func (p people) reach(ctx context.Context, need string, ask func(context.Context, approval.Approver) error) error {
 	defer budget.Pause(ctx)()
-	waiting, cancel := context.WithTimeout(ctx, answerPatience)
+	waiting, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	for _, way := range p.ways {
 		err := ask(waiting, way)
 		if err != nil && waiting.Err() != nil && ctx.Err() == nil {
-			return action.Errorf(action.NeedsApproval, "%s, and nobody answered within %v", need, answerPatience)
+			return action.Errorf(action.NeedsApproval, "%s, and nobody answered within %v", need, answerTimeout)
 		}
 		if _, isHost := way.(*host); isHost || action.CodeOf(err) != action.NeedsApproval {
 			return err

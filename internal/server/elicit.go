@@ -179,7 +179,7 @@ func (e *exchanges) keep(x *exchange) (state string) {
 	defer e.mu.Unlock()
 	state = rand.Text()
 	e.open[state] = x
-	time.AfterFunc(answerPatience, func() { e.take(state).abandon(nil) })
+	time.AfterFunc(answerTimeout, func() { e.take(state).abandon(nil) })
 	return state
 }
 

@@ -67,7 +67,8 @@ func Token(home string) (token, source string, err error) {
 	}
 	path := filepath.Join(home, tokenFile)
 	kept, err := os.ReadFile(path)
-	if token = strings.TrimSpace(strings.TrimPrefix(string(kept), "\ufeff")); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+	token = strings.TrimSpace(strings.TrimPrefix(string(kept), "\ufeff"))
+	if token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return token, path, err
 	}
 	token = rand.Text() + rand.Text()

@@ -13,8 +13,8 @@ import (
 // and the common arguments are listed only where they are of use. Every tool still takes them all.
 const explainedTool = "click"
 
-// rareTargetKeys are listed on explainedTool alone.
-var rareTargetKeys = []string{"near", "nth", "partial", "window", "template", "anchor", "offset", "describe", "nx", "ny"}
+// usualTargetKeys are listed on every tool; the others on explainedTool alone.
+var usualTargetKeys = []string{"ref", "text", "type", "x", "y"}
 
 // listedSchema is a tool's schema for MCP hosts. It forbids no further keys, since a host may validate a call against it.
 func listedSchema(tool action.Tool) *jsonschema.Schema {
@@ -31,7 +31,7 @@ func listedSchema(tool action.Tool) *jsonschema.Schema {
 		}
 		if isTarget && tool.Name != explainedTool {
 			property.Description = "as in " + explainedTool
-			maps.DeleteFunc(property.Properties, func(key string, _ *jsonschema.Schema) bool { return slices.Contains(rareTargetKeys, key) })
+			maps.DeleteFunc(property.Properties, func(key string, _ *jsonschema.Schema) bool { return !slices.Contains(usualTargetKeys, key) })
 		}
 		if isTarget {
 			property = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{property, {Type: "string"}}}

@@ -15,8 +15,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// lastCallPatience is how long calls may still take once the input has ended, as it does at once behind `echo |`.
-const lastCallPatience = 3 * time.Second
+// lastCallTimeout is how long calls may still take once the input has ended, as it does at once behind `echo |`.
+const lastCallTimeout = 3 * time.Second
 
 // ServeStream is the MCP server on one pair of streams. It returns when the input or ctx ends.
 func (s *Server) ServeStream(ctx context.Context, in io.Reader, out io.Writer) error {
@@ -70,14 +70,15 @@ func (s *stream) scan() {
 	defer s.Close()
 	for {
 		line, err := s.readLine()
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		if len(line) > 0 {
 			s.deliver(line)
 		}
 		if err != nil {
 			break
 		}
 	}
-	for deadline := time.After(lastCallPatience); s.awaitsAnswers(); {
+	for deadline := time.After(lastCallTimeout); s.awaitsAnswers(); {
 		select {
 		case <-s.answered:
 		case <-deadline:
@@ -90,7 +91,8 @@ func (s *stream) scan() {
 func (s *stream) readLine() (line []byte, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
-		if part, err = s.in.ReadSlice('\n'); len(line) <= maxBody {
+		part, err = s.in.ReadSlice('\n')
+		if len(line) <= maxBody {
 			line = append(line, part...)
 		}
 	}

@@ -108,7 +108,8 @@ func (p *post) send(ctx context.Context, result *action.Result) error {
 	// A fresh connection each time: on a kept one that has died, net/http may send the request again.
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}
 	response, err := (&http.Client{Transport: transport, CheckRedirect: p.checkRedirect}).Do(request)
-	if result.Sent = connected.Load(); err != nil {
+	result.Sent = connected.Load()
+	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
@@ -195,7 +196,8 @@ func (p *post) form(reveal func(string) string) (data []byte, contentType string
 		if err != nil {
 			return nil, "", err
 		}
-		if size += len(content); size > maxFileSize {
+		size += len(content)
+		if size > maxFileSize {
 			return nil, "", errTooLarge()
 		}
 		name := p.files[field].name()

@@ -75,7 +75,8 @@ func (o Options) page(result *action.Result, text string, offset int) error {
 	}
 	text = text[bytesOf(text, offset):]
 	result.Text = text[:bytesOf(text, pageSize)]
-	if result.Truncated = len(result.Text) < len(text); result.Truncated {
+	result.Truncated = len(result.Text) < len(text)
+	if result.Truncated {
 		if end := strings.LastIndexByte(result.Text, '\n'); end >= 0 {
 			result.Text = result.Text[:end+1]
 		}
@@ -87,9 +88,10 @@ func (o Options) page(result *action.Result, text string, offset int) error {
 // bytesOf returns the length of the first n characters of text.
 func bytesOf(text string, n int) int {
 	for at := range text {
-		if n--; n < 0 {
+		if n == 0 {
 			return at
 		}
+		n--
 	}
 	return len(text)
 }

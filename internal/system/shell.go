@@ -80,17 +80,17 @@ func (o Options) runLine(ctx context.Context, req action.Request, line string, d
 	result.Sent = true
 	err = cmd.Wait()
 	result.Text, result.Truncated = output.text()
-	switch code := cmd.ProcessState.ExitCode(); {
+	switch {
 	case err != nil && ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil && timed.Err() != nil:
 		return action.Errorf(action.Timeout, "the command was ended after %s; what it did until then stands", limit)
-	default:
-		if result.ExitCode = &code; code != 0 {
-			return action.Errorf(action.ToolFailed, "the command failed: %v", cmd.ProcessState)
-		}
-		return nil
 	}
+	result.ExitCode = new(cmd.ProcessState.ExitCode())
+	if *result.ExitCode != 0 {
+		return action.Errorf(action.ToolFailed, "the command failed: %v", cmd.ProcessState)
+	}
+	return nil
 }
 
 // secretsAsVariables hands each secret over in the environment, so that the shell does not read its value as syntax
