@@ -12,6 +12,8 @@ type Intent struct {
 	Tool    string `json:"tool"`   // set by the engine
 	Effect  Effect `json:"effect"` // Read or Write; the engine takes the tool's where it is empty
 	Summary string `json:"summary"`
+	// Gesture is that of the tool's traits. The engine sets it.
+	Gesture Gesture `json:"-"`
 	// Input says that it drives the desktop, and so needs the lease.
 	Input bool `json:"input,omitempty"`
 	// Composite says that it only runs further actions, each of which passes the gate by itself.

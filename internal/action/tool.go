@@ -49,9 +49,8 @@ type Traits struct {
 	Cancellable bool     // a dialog's Cancel takes it back
 	OpensWindow bool     // it works in a window that is not there yet
 	Secrets     []string // the arguments in which it fills in secrets
+	Gesture     Gesture  // how it works a form
 
-	Types    bool // it enters the intent's Text, which on the screen is then no proof of a task
-	Picks    bool // it picks an option, which in a field is a value entered
 	Arranges bool // it only changes what is in view, so its success makes up for no failed write
 	Harmless bool // its failure leaves no task undone
 
@@ -61,6 +60,20 @@ type Traits struct {
 	Brief    string   // a short description, which marks a tool that a model gets in every request
 	Usual    []string // the arguments that are shown with Brief; it still takes the others
 }
+
+// Gesture is the kind of input with which a desktop tool works a form. A tool that has none enters and saves nothing.
+type Gesture int
+
+// The gestures.
+const (
+	NoGesture Gesture = iota
+	Clicking
+	Pressing // a key or chord
+	Typing
+	Choosing
+	Dragging
+	Scrolling
+)
 
 // With returns the tool with these traits.
 func (t Tool) With(traits Traits) Tool {

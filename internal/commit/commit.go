@@ -33,7 +33,7 @@ func (p *program) commit(pressed press, intent action.Intent, r *action.Response
 		press: pressed, serial: p.serial, sure: s.sure(), asks: r.Dialog != nil && !s.reported && !s.closed && !s.cleared,
 		window: intent.Window.ID, before: intent.Form, after: r.Form, entered: p.entered(intent.Form),
 	}
-	if s.silent && intent.Tool == "key" && len(intent.Keys) > 1 {
+	if s.silent && intent.Gesture == action.Pressing && len(intent.Keys) > 1 {
 		c.chord = intent.Keys.String()
 	}
 	p.commits = append(p.commits[max(len(p.commits)-maxCommits+1, 0):], c)
@@ -46,9 +46,11 @@ func (p *program) answer(pressed press, intent action.Intent, r *action.Response
 		return
 	}
 	last := p.commits[len(p.commits)-1]
-	if last.asks && pressed.dismisses() && intent.Window.ID != last.window && isQuestion(last, intent.Form) {
+	switch {
+	case !last.asks:
+	case pressed.dismisses() && intent.Window.ID != last.window && isQuestion(last, intent.Form):
 		p.commits, p.open = p.commits[:len(p.commits)-1], true
-	} else if last.asks {
+	default:
 		last.Shown = slices.Concat(r.Shown, last.Shown)
 	}
 	last.asks = false
@@ -84,7 +86,7 @@ func (h *History) Repeats(intent action.Intent) *Commit {
 	}
 	now := p.entered(intent.Form)
 	onlyButton := intent.Form.Buttons == 1 && intent.Control != nil && intent.Control.Role == desktop.RoleButton
-	isDefault := pressed.saves() || vocab.Accepting.In(pressed.name) || p.hasCommitted(pressed) || onlyButton && !pressed.leaves()
+	isDefault := pressed.saves() || vocab.Accepting.In(pressed.name) || p.hasCommitted(pressed) || onlyButton && !pressed.navigates()
 	for _, c := range slices.Backward(p.commits) {
 		if c.press.name == enter && savesDocument(pressed, intent) && !slices.ContainsFunc(c.Shown, vocab.SaysStored) {
 			continue // Enter only ended the editing of a cell or a line
@@ -126,7 +128,7 @@ func (c *Commit) sentBy(pressed press, isDefault bool) bool {
 // sameForm reports one form, perhaps opened anew, on another of its tabs, or with a field more or less.
 func sameForm(a, b *action.FormState) bool {
 	shared := slices.ContainsFunc(a.Fields, func(f action.Field) bool { return has(b, f.ID) })
-	return shared || wording(a.Title) == wording(b.Title) && (len(a.Fields) > 0) == (len(b.Fields) > 0)
+	return shared || withoutNumbers(a.Title) == withoutNumbers(b.Title) && (len(a.Fields) > 0) == (len(b.Fields) > 0)
 }
 
 // sameRecord reports whether the form holds what was committed, or no more than what the commit left of it.
@@ -153,7 +155,7 @@ func (c *Commit) sameRecord(p *program, form *action.FormState, now map[string]s
 		}
 	}
 	return slices.ContainsFunc([]*action.FormState{c.before, c.after}, func(f *action.FormState) bool {
-		return f != nil && wording(f.Title) == wording(form.Title)
+		return f != nil && withoutNumbers(f.Title) == withoutNumbers(form.Title)
 	}) || untouched
 }
 
@@ -162,7 +164,7 @@ func (c *Commit) sameRecord(p *program, form *action.FormState, now map[string]s
 func (c *Commit) fits(p *program, field action.Field, untouched bool) bool {
 	was, _ := c.before.Field(field.ID)
 	left, _ := c.after.Field(field.ID)
-	then, now := wording(was.Value), wording(field.Value)
+	then, now := withoutNumbers(was.Value), withoutNumbers(field.Value)
 	if isTick(field) {
 		return then == now || field.Value == left.Value
 	}

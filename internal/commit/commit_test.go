@@ -59,10 +59,14 @@ func box(text string) effect {
 	}
 }
 
+var gestures = map[string]action.Gesture{"click": action.Clicking, "key": action.Pressing, "type": action.Typing, "select": action.Choosing}
+
 func (s *screen) intent(tool, aim string, control action.Control) action.Intent {
 	form, window := s.form, s.window
 	form.Fields, form.Aim = slices.Clone(form.Fields), aim
-	return action.Intent{Tool: tool, Summary: tool + " " + control.Name, Window: &window, Form: &form, Control: &control, Button: "left"}
+	return action.Intent{
+		Gesture: gestures[tool], Summary: tool + " " + control.Name, Window: &window, Form: &form, Control: &control, Button: "left",
+	}
 }
 
 func (s *screen) button(name string) action.Intent {

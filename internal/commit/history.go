@@ -58,7 +58,7 @@ func (h *History) program(intent action.Intent) *program {
 // Note adds a write that was sent. Result is nil if it was cut short.
 func (h *History) Note(intent action.Intent, result *action.Result) {
 	p := h.program(intent)
-	if p == nil || slices.Contains([]string{"window", "hover"}, intent.Tool) {
+	if p == nil || intent.Gesture == action.NoGesture {
 		return
 	}
 	response := &action.Response{Form: intent.Form}
@@ -67,7 +67,7 @@ func (h *History) Note(intent action.Intent, result *action.Result) {
 	}
 	pressed, isPress := pressOf(intent)
 	if !isPress || choosesOption(intent, response) {
-		p.enter(intent, response)
+		p.noteEntry(intent, response)
 		return
 	}
 	p.answer(pressed, intent, response)
@@ -75,7 +75,7 @@ func (h *History) Note(intent action.Intent, result *action.Result) {
 	if signs.commits(pressed) && !response.Menu && !OnKeypad(intent) {
 		p.commit(pressed, intent, response, signs)
 	} else {
-		p.follow(pressed, intent, response, signs)
+		p.notePress(pressed, intent, response, signs)
 	}
 }
 
@@ -126,46 +126,46 @@ func choosesOption(intent action.Intent, r *action.Response) bool {
 	return intent.Window.Kind == desktop.KindMenu && len(fields) == 1 && fields[0].Role == desktop.RoleComboBox
 }
 
-// enter notes an action that is no press: typing, a choice, a click on a field or an item, another key.
-func (p *program) enter(intent action.Intent, r *action.Response) {
+// noteEntry notes an action that is no press: typing, a choice, a click on a field or an item, another key.
+func (p *program) noteEntry(intent action.Intent, r *action.Response) {
 	form := intent.Form
 	onField := has(form, form.Aim)
 	if !onField && typesInGrid(intent, r) { // the edit line shows only the last of many cells
-		p.forget()
+		p.forgetCommits()
 		p.open = true
 		return
 	}
-	fields := given(intent, r)
+	fields := enteredFields(intent, r)
 	for _, field := range fields {
 		p.set(intent, &entry{field: field.ID, value: field.Value, input: form.Item == ""})
 	}
 	switch {
-	case intent.Tool == "type" && onField && (intent.Control.Secret || r.Form == form):
+	case intent.Gesture == action.Typing && onField && (intent.Control.Secret || r.Form == form):
 		p.set(intent, &entry{field: form.Aim, value: intent.Text, input: true, unread: intent.Control.Secret})
-	case intent.Tool == "type" && len(fields) == 0:
+	case intent.Gesture == action.Typing && len(fields) == 0:
 		text := intent.Text
 		if last := p.entries[anywhere]; last != nil && p.open {
 			text = last.value + "\n" + text
 		}
 		p.set(intent, &entry{field: anywhere, value: text, input: true, unread: true})
-	case form.Item != "" && intent.Tool == "key" && movesCaret(intent): // to an item that is not known
-		p.forget()
-	case form.Item != "" && intent.Tool != "scroll":
+	case form.Item != "" && intent.Gesture == action.Pressing && movesCaret(intent): // to an item that is not known
+		p.forgetCommits()
+	case form.Item != "" && intent.Gesture != action.Scrolling:
 		p.set(intent, &entry{field: form.Aim, value: form.Item, unread: true})
-	case len(fields) == 0 && (intent.Tool == "drag" || intent.Tool == "key" && !onField && !movesCaret(intent)):
-		p.forget()
+	case len(fields) == 0 && (intent.Gesture == action.Dragging || intent.Gesture == action.Pressing && !onField && !movesCaret(intent)):
+		p.forgetCommits()
 	}
 }
 
-// given lists the fields that an action gave a value. Where it was aimed at one, others that change meanwhile are the
+// enteredFields lists the fields that an action gave a value. Where it was aimed at one, others that change meanwhile are the
 // program's doing, such as a new record's number.
-func given(intent action.Intent, r *action.Response) []action.Field {
+func enteredFields(intent action.Intent, r *action.Response) []action.Field {
 	was, _ := intent.Form.Field(intent.Form.Aim)
 	now, there := r.Form.Field(intent.Form.Aim)
 	switch {
 	case !there || isTick(was):
 		return changed(intent, r)
-	case intent.Tool == "type" || intent.Tool == "select" || now.Value != was.Value:
+	case intent.Gesture == action.Typing || intent.Gesture == action.Choosing || now.Value != was.Value:
 		return []action.Field{now}
 	}
 	return nil
@@ -175,7 +175,7 @@ func given(intent action.Intent, r *action.Response) []action.Field {
 func typesInGrid(intent action.Intent, r *action.Response) bool {
 	onCell := intent.Control != nil && (intent.Control.Role == desktop.RoleCell || intent.Control.Role == desktop.RoleTable)
 	mirrored := slices.ContainsFunc(changed(intent, r), func(f action.Field) bool { return f.EditLine })
-	return intent.Tool == "type" && (onCell || mirrored)
+	return intent.Gesture == action.Typing && (onCell || mirrored)
 }
 
 func (p *program) set(intent action.Intent, e *entry) {
@@ -189,16 +189,16 @@ func (p *program) set(intent action.Intent, e *entry) {
 	p.serial++
 }
 
-// forget drops the commits, since what the program holds has changed in a way that its fields do not show.
-func (p *program) forget() { p.commits = nil }
+// forgetCommits drops the commits, since what the program holds has changed in a way that its fields do not show.
+func (p *program) forgetCommits() { p.commits = nil }
 
-// follow notes a press that committed nothing, but may have changed what a later one would commit.
-func (p *program) follow(pressed press, intent action.Intent, r *action.Response, s signs) {
+// notePress notes a press that committed nothing, but may have changed what a later one would commit.
+func (p *program) notePress(pressed press, intent action.Intent, r *action.Response, s signs) {
 	name, fields := pressed.name, changed(intent, r)
 	opensForm := r.Dialog != nil || r.Form != nil && !s.stays && takesText(r.Form)
 	switch {
 	case editing.In(name):
-		p.forget()
+		p.forgetCommits()
 	case intent.Form.Item != "": // Edit, in one row of many
 		p.set(intent, &entry{field: "row", value: intent.Form.Item, unread: true})
 	case pressed.dismisses() || starting.In(name) || vocab.Accepting.In(name):
@@ -209,7 +209,7 @@ func (p *program) follow(pressed press, intent action.Intent, r *action.Response
 			p.set(intent, &entry{field: field.ID, value: field.Value})
 		}
 	case s.stays && !s.cleared && !s.leadsOn && r.Dialog == nil && !viewing.In(name) && len(fields) == 0 && edits(intent, r):
-		p.forget()
+		p.forgetCommits()
 	}
 }
 

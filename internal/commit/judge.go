@@ -62,7 +62,7 @@ func (p *program) signsOf(pressed press, intent action.Intent, result *action.Re
 	r := result.Evidence.Response
 	s.silent = result.Outcome == action.Unchanged
 	s.unknown = s.silent && !result.OK
-	s.filled = s.filled && !slices.ContainsFunc(changed(intent, r), func(f action.Field) bool { return wording(f.Value) != "" })
+	s.filled = s.filled && !slices.ContainsFunc(changed(intent, r), func(f action.Field) bool { return withoutNumbers(f.Value) != "" })
 	s.readWindows(intent, r, inputs)
 	s.readValues(intent, r, inputs)
 	return s
@@ -72,7 +72,7 @@ func (p *program) signsOf(pressed press, intent action.Intent, result *action.Re
 func (s *signs) readWindows(intent action.Intent, r *action.Response, inputs []*entry) {
 	s.closed, s.stays = r.Form == nil, sameFields(intent.Form, r.Form)
 
-	news, dropped := reworded(r.Shown, r.Lost), reworded(r.Lost, r.Shown)
+	news, dropped := newTexts(r.Shown, r.Lost), newTexts(r.Lost, r.Shown)
 	box := r.Dialog != nil && !takesText(r.Dialog)
 	showsInput := func(form *action.FormState) bool {
 		return slices.ContainsFunc(inputs, func(e *entry) bool { return has(form, e.field) })
@@ -87,7 +87,7 @@ func (s *signs) readWindows(intent action.Intent, r *action.Response, inputs []*
 
 // readValues notes what became of the entered values.
 func (s *signs) readValues(intent action.Intent, r *action.Response, inputs []*entry) {
-	fewWent := len(reworded(r.Lost, r.Shown)) <= 2
+	fewWent := len(newTexts(r.Lost, r.Shown)) <= 2
 	for _, e := range inputs {
 		was, _ := intent.Form.Field(e.field)
 		now, there := r.Form.Field(e.field)
@@ -96,10 +96,10 @@ func (s *signs) readValues(intent action.Intent, r *action.Response, inputs []*e
 	}
 }
 
-// reworded lists the texts that differ from all the others by more than a number.
-func reworded(texts, others []string) []string {
+// newTexts lists the texts that differ from all the others by more than a number.
+func newTexts(texts, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
-		return wording(text) == "" || slices.ContainsFunc(others, func(other string) bool { return wording(other) == wording(text) })
+		return withoutNumbers(text) == "" || slices.ContainsFunc(others, func(other string) bool { return withoutNumbers(other) == withoutNumbers(text) })
 	})
 }
 

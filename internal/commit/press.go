@@ -29,13 +29,13 @@ func pressOf(intent action.Intent) (press, bool) {
 	form, control := intent.Form, intent.Control
 	_, onField := form.Field(form.Aim)
 	switch {
-	case intent.Tool == "key":
+	case intent.Gesture == action.Pressing:
 		return keyPress(intent)
 	case onField || form.Aim != "":
 		return press{}, false
-	case intent.Tool == "select" && control != nil && slices.Contains(pressable, control.Role):
+	case intent.Gesture == action.Choosing && control != nil && slices.Contains(pressable, control.Role):
 		return press{name: intent.Choice[len(intent.Choice)-1], place: form.Item}, true
-	case intent.Tool != "click" || intent.Button != string(desktop.Left):
+	case intent.Gesture != action.Clicking || intent.Button != string(desktop.Left):
 		return press{}, false
 	case control != nil && control.Name != "":
 		return press{name: control.Name, place: form.Item}, slices.Contains(pressable, control.Role)
@@ -71,8 +71,8 @@ func (p press) saves() bool { return vocab.Submitting.In(p.name) && !vocab.Decli
 
 func (p press) dismisses() bool { return vocab.Dismissing.In(p.name) && !p.saves() }
 
-// leaves reports a name that promises to go elsewhere.
-func (p press) leaves() bool {
+// navigates reports a name that promises to go elsewhere.
+func (p press) navigates() bool {
 	return !p.saves() && (p.dismisses() || stepping.In(p.name) || viewing.In(p.name) || starting.In(p.name))
 }
 
@@ -84,14 +84,14 @@ func Navigates(intent action.Intent) bool {
 	}
 	p, pressed := pressOf(intent)
 	if !pressed {
-		return intent.Tool == "scroll" || movesCaret(intent)
+		return intent.Gesture == action.Scrolling || movesCaret(intent)
 	}
 	return !p.saves() && (stepping.In(p.name) || viewing.In(p.name) || isKey(p.name))
 }
 
 func movesCaret(intent action.Intent) bool {
 	moves := strings.Fields("tab up down left right home end pageup pagedown")
-	return intent.Tool == "key" && slices.Contains(moves, string(intent.Keys[len(intent.Keys)-1]))
+	return intent.Gesture == action.Pressing && slices.Contains(moves, string(intent.Keys[len(intent.Keys)-1]))
 }
 
 // OnKeypad reports the press of a calculator's key, which often counts without showing anything.
@@ -99,8 +99,8 @@ func OnKeypad(intent action.Intent) bool {
 	switch {
 	case intent.Form == nil || !intent.Form.Keypad:
 		return false
-	case intent.Tool == "key":
+	case intent.Gesture == action.Pressing:
 		return len(intent.Keys) == 1 && len(intent.Keys[0]) == 1
 	}
-	return intent.Tool == "click" && intent.Control != nil && isKey(intent.Control.Name)
+	return intent.Gesture == action.Clicking && intent.Control != nil && isKey(intent.Control.Name)
 }

@@ -9,7 +9,7 @@ import (
 	"deskbot/internal/vocab"
 )
 
-// What a name suggests, which settles only what observation leaves open: Cancel closes a dialog just as OK does.
+// What a control's name suggests. Names decide only where the program's response does not: Cancel closes a dialog just as OK does.
 const (
 	stepping vocab.Set = "next previous prev back forward continue first last older newer 下一 上一 继续 繼續 返回"
 	viewing  vocab.Set = "page more search find filter query refresh reload show view preview browse open help about " +
@@ -26,8 +26,8 @@ func isKey(name string) bool {
 	return name != "" && (short || !strings.ContainsFunc(name, unicode.IsLetter))
 }
 
-// wording is a text without its numbers and codes, so that "Saved A-17" and "Saved A-18" have the same.
-func wording(text string) string {
+// withoutNumbers is a text without its numbers and codes, so that "Saved A-17" and "Saved A-18" have the same.
+func withoutNumbers(text string) string {
 	var kept, word []rune
 	for _, r := range strings.ToLower(text) + " " {
 		if r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {

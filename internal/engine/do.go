@@ -112,7 +112,7 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 		return err
 	}
 	intent := &a.step.Intent
-	intent.Tool = call.Name
+	intent.Tool, intent.Gesture = call.Name, a.tool.Gesture
 	if intent.Effect == "" {
 		intent.Effect = a.tool.Effect
 	}

@@ -30,6 +30,7 @@ func (j *Job) Recall(earlier journal.Attempt) {
 	var tool action.Tool
 	if intent.Input { // looking up any other tool could start an MCP server
 		tool, _ = j.engine.Tool(context.Background(), intent.Tool)
+		intent.Gesture = tool.Gesture
 	}
 	if earlier.Result == nil {
 		j.noteSent(tool.Traits, *intent, nil)

@@ -44,7 +44,7 @@ func (t *task) noteWrite(traits action.Traits, result action.Result) {
 	case result.OK:
 		t.failed = nil
 	default:
-		t.failed, t.mayBeLate = &result, result.Sent && !traits.Types
+		t.failed, t.mayBeLate = &result, result.Sent && traits.Gesture != action.Typing
 	}
 }
 
@@ -60,7 +60,7 @@ func (t *task) noteSent(traits action.Traits, intent action.Intent) {
 		return
 	}
 	t.sent = true
-	if !traits.Types || intent.Form == nil {
+	if traits.Gesture != action.Typing || intent.Form == nil {
 		return
 	}
 	if _, inField := intent.Form.Field(intent.Form.Aim); inField {

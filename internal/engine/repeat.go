@@ -130,5 +130,5 @@ func renews(traits action.Traits, write, noEffect action.Intent) bool {
 	}
 	field, _ := write.Form.Field(write.Form.Aim)
 	ticks := field.Role == desktop.RoleCheckBox || field.Role == desktop.RoleRadio
-	return commit.Navigates(noEffect) || traits.Types || ticks || traits.Picks && write.Form.Aim != ""
+	return commit.Navigates(noEffect) || traits.Gesture == action.Typing || ticks || traits.Gesture == action.Choosing && write.Form.Aim != ""
 }

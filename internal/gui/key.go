@@ -42,7 +42,10 @@ func (a KeyArgs) intent() (action.Intent, error) {
 }
 
 func (c *Controller) keyTool() action.Tool {
-	traits := action.Traits{Commits: true, Brief: `Press one chord, such as ["ctrl","s"].`, Usual: []string{"keys", "expect", "repeat"}}
+	traits := action.Traits{
+		Gesture: action.Pressing, Commits: true, Usual: []string{"keys", "expect", "repeat"},
+		Brief: `Press one chord, such as ["ctrl","s"].`,
+	}
 	return defineChecked(c, "key", action.Write, traits, "Press one chord in the window that is being worked in. For text use type.",
 		KeyArgs.intent, func(ctx context.Context, o *operation, _ KeyArgs) (*action.Step, error) {
 			at, err := o.FindFocus(ctx, toKey)

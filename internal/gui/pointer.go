@@ -67,7 +67,10 @@ func (a ClickArgs) press() (press, error) {
 }
 
 func (c *Controller) clickTool() action.Tool {
-	traits := action.Traits{Commits: true, Brief: "Click a target.", Usual: []string{"target", "x", "y", "count", "button", "expect", "repeat"}}
+	traits := action.Traits{
+		Gesture: action.Clicking, Commits: true, Usual: []string{"target", "x", "y", "count", "button", "expect", "repeat"},
+		Brief: "Click a target.",
+	}
 	return define(c, "click", action.Write, traits, "Click a target once it is enabled, still and on top, and report what changed.",
 		func(ctx context.Context, o *operation, args ClickArgs) (*action.Step, error) {
 			p, err := args.press()
@@ -237,7 +240,8 @@ type DragArgs struct {
 }
 
 func (c *Controller) dragTool() action.Tool {
-	return define(c, "drag", action.Write, action.Traits{}, "Drag from a target to another with the left button. Both must show.",
+	return define(c, "drag", action.Write, action.Traits{Gesture: action.Dragging},
+		"Drag from a target to another with the left button. Both must show.",
 		func(ctx context.Context, o *operation, args DragArgs) (*action.Step, error) {
 			there := o.Locator // the drop may be in another window, which is observed apart
 			to, err := there.Find(ctx, args.To, toPoint)

@@ -22,10 +22,10 @@ func (t *typing) verify(ctx context.Context, result *action.Result, wait bool) e
 		}
 		field = t.changedField()
 		if field == nil {
-			return t.verifyLoose(ctx, result, wait)
+			return t.verifyOnScreen(ctx, result, wait)
 		}
 		*result = action.Result{Action: result.Action, OK: true, Sent: result.Sent, Via: result.Via, Point: result.Point}
-		t.typed.Held = field.Value
+		t.typed.Before = field.Value
 	}
 	t.Invalidate()
 	err := poll.Until(ctx, limitIf(wait, t.SettleLimit()), func() error {
@@ -63,8 +63,8 @@ func (t *typing) changedField() *scene.Element {
 	return changed[0]
 }
 
-// verifyLoose confirms text that went into no known field, such as a terminal, if it now shows once more than it did.
-func (t *typing) verifyLoose(ctx context.Context, result *action.Result, wait bool) error {
+// verifyOnScreen confirms text that went into no known field, such as a terminal, if it now shows once more than it did.
+func (t *typing) verifyOnScreen(ctx context.Context, result *action.Result, wait bool) error {
 	if result.Outcome == action.Unchanged && (t.at.Window.Terminal || t.typed.Secret) {
 		result.Outcome = action.Unverified // a prompt for a password shows nothing
 	}

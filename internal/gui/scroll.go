@@ -26,7 +26,7 @@ type ScrollArgs struct {
 var Directions = map[string]image.Point{"down": {Y: 1}, "up": {Y: -1}, "left": {X: -1}, "right": {X: 1}}
 
 func (c *Controller) scrollTool() action.Tool {
-	return define(c, "scroll", action.Write, action.Traits{Cancellable: true, Arranges: true, Harmless: true},
+	return define(c, "scroll", action.Write, action.Traits{Gesture: action.Scrolling, Cancellable: true, Arranges: true, Harmless: true},
 		"Turn the mouse wheel over a target. At the end of a list it is NO_CHANGE.",
 		func(ctx context.Context, o *operation, args ScrollArgs) (*action.Step, error) {
 			direction, notches := cmp.Or(args.Direction, "down"), cmp.Or(args.Amount, 3)

@@ -82,7 +82,7 @@ type selection struct {
 
 func (c *Controller) selectTool() action.Tool {
 	traits := action.Traits{
-		Picks: true, ReadsBack: true, Cancellable: true, Commits: true, Usual: []string{"target", "value"},
+		Gesture: action.Choosing, ReadsBack: true, Cancellable: true, Commits: true, Usual: []string{"target", "value"},
 		Brief: `Choose an option or tab, set a check box to true or false, or follow a menu path such as "File > Save".`,
 	}
 	return define(c, "select", action.Write, traits,
@@ -194,7 +194,8 @@ func (s *selection) planItem(ctx context.Context, holder *scene.Element, value s
 }
 
 func (s *selection) ready(ctx context.Context) (err error) {
-	if s.at, err = s.operation.ready(ctx, s.at, toPress); err == nil {
+	s.at, err = s.operation.ready(ctx, s.at, toPress)
+	if err == nil {
 		s.origin = s.at.Element
 	}
 	return err
@@ -207,7 +208,7 @@ func (s *selection) perform(ctx context.Context, result *action.Result) error {
 	}
 	start := s.before
 	if _, err := s.open(ctx, result); err != nil {
-		return errors.Join(err, s.closeMenus(ctx), s.undoSlip(ctx, result))
+		return errors.Join(err, s.closeMenus(ctx), s.restoreChoice(ctx, result))
 	}
 	if s.reached != nil {
 		s.before = start

@@ -150,17 +150,17 @@ func (s *selection) closeMenus(ctx context.Context) error {
 	return nil
 }
 
-// undoSlip puts back the value of a drop-down whose list was searched in vain, since in some the wheel moves the choice.
+// restoreChoice puts back the value of a drop-down whose list was searched in vain, since in some the wheel moves the choice.
 // If that fails, the result says what it holds now.
-func (s *selection) undoSlip(ctx context.Context, result *action.Result) error {
+func (s *selection) restoreChoice(ctx context.Context, result *action.Result) error {
 	if !s.scrolled {
 		return nil
 	}
-	now, err := s.slipped(ctx)
+	now, err := s.changedChoice(ctx)
 	if now != nil && s.origin.Value != "" {
 		err = s.chooseAgain(ctx)
 		_ = poll.Until(ctx, s.SettleLimit(), func() error { // the last look that worked decides
-			seen, err := s.slipped(ctx)
+			seen, err := s.changedChoice(ctx)
 			if err != nil {
 				return err
 			}
@@ -182,8 +182,8 @@ func (s *selection) undoSlip(ctx context.Context, result *action.Result) error {
 	return err
 }
 
-// slipped looks again, and returns the drop-down if it no longer holds its value.
-func (s *selection) slipped(ctx context.Context) (*scene.Element, error) {
+// changedChoice looks again, and returns the drop-down if it no longer holds its value.
+func (s *selection) changedChoice(ctx context.Context) (*scene.Element, error) {
 	if err := s.Reread(ctx); err != nil {
 		return nil, err
 	}

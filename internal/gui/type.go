@@ -58,7 +58,7 @@ func writable(o *locate.Locator, at *locate.Spot) error {
 
 func (c *Controller) typeTool() action.Tool {
 	traits := action.Traits{
-		Types: true, ReadsBack: true, Cancellable: true, Secrets: []string{"text"}, Usual: []string{"target", "text", "append"},
+		Gesture: action.Typing, ReadsBack: true, Cancellable: true, Secrets: []string{"text"}, Usual: []string{"target", "text", "append"},
 		Brief: "Replace a target's text, or type at the caret. It presses no Enter or Tab.",
 	}
 	return defineChecked(c, "type", action.Write, traits,
@@ -148,15 +148,17 @@ func (t *typing) ready(ctx context.Context) (err error) {
 		return err
 	}
 	if e := t.field(); e != nil {
-		t.typed.Held = e.Value
+		t.typed.Before = e.Value
 	}
 	return t.checkLines()
 }
 
 func (t *typing) perform(ctx context.Context, result *action.Result) error {
 	t.reportTarget(result, t.at)
-	if e := t.field(); t.Background() && t.Target != nil && e != nil && e.Node != "" && (!t.Append || !e.State.Has(desktop.Secret)) {
-		if err := t.sent.note(t.Desk.SetValue(ctx, t.at.Window, e.Node, t.typed.Wanted())); !errors.Is(err, desktop.ErrUnsupported) {
+	e := t.field()
+	if t.Background() && t.Target != nil && e != nil && e.Node != "" && (!t.Append || !e.State.Has(desktop.Secret)) {
+		err := t.sent.note(t.Desk.SetValue(ctx, t.at.Window, e.Node, t.typed.Wanted()))
+		if !errors.Is(err, desktop.ErrUnsupported) {
 			return err
 		}
 	}
@@ -164,7 +166,7 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 		if err := t.focus(ctx); err != nil {
 			return err
 		}
-		if err := t.pressKeys(ctx, t.at.Window, t.makeRoom()...); err != nil {
+		if err := t.pressKeys(ctx, t.at.Window, t.clearingKeys()...); err != nil {
 			return err
 		}
 	}
@@ -221,9 +223,9 @@ func (o *operation) readTree(ctx context.Context, w desktop.Window) (*scene.Pane
 	return s.Panes[0], nil
 }
 
-// makeRoom returns the keys that clear the field, or go to its end. Ctrl+A is not among them: old edit controls ignore
+// clearingKeys returns the keys that clear the field, or go to its end. Ctrl+A is not among them: old edit controls ignore
 // it, and to Tk it means Home.
-func (t *typing) makeRoom() []desktop.Chord {
+func (t *typing) clearingKeys() []desktop.Chord {
 	home, end := desktop.Chord{desktop.Home}, desktop.Chord{desktop.End}
 	toEnd := desktop.Chord{desktop.Shift, desktop.End}
 	if t.multiline() {

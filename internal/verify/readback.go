@@ -13,7 +13,7 @@ import (
 // Typed is text that was typed into a field.
 type Typed struct {
 	Text      string
-	Held      string // by the field beforehand
+	Before    string // what the field held beforehand
 	Append    bool
 	AtCaret   bool // no target was given, so the text went wherever the caret was
 	Multiline bool
@@ -24,7 +24,7 @@ type Typed struct {
 // Wanted is what a targeted field must hold afterwards.
 func (t Typed) Wanted() string {
 	if t.Append {
-		return t.Held + t.Text
+		return t.Before + t.Text
 	}
 	return t.Text
 }
@@ -46,7 +46,7 @@ func (t Typed) ReadBack(result *action.Result, field *scene.Element) error {
 	have := strings.ReplaceAll(field.Value, "\r\n", "\n")
 	exact, doubt := t.holds(have), ""
 	if field.Drawn {
-		exact, doubt = t.seemsToHold(field)
+		exact, doubt = t.holdsByOCR(field)
 	}
 	switch {
 	case exact:
@@ -55,7 +55,7 @@ func (t Typed) ReadBack(result *action.Result, field *scene.Element) error {
 	case doubt != "":
 		result.Detail = doubt
 		return nil
-	case have != t.Held:
+	case have != t.Before:
 		result.Outcome = action.Changed
 	default:
 		result.Outcome = action.Unchanged
@@ -71,7 +71,7 @@ func (t Typed) ReadBack(result *action.Result, field *scene.Element) error {
 // holds reports whether a value is what typing should have left. At the focus, text lands wherever the caret was, and in
 // place of any selection.
 func (t Typed) holds(value string) bool {
-	held := strings.ReplaceAll(t.Held, "\r\n", "\n")
+	held := strings.ReplaceAll(t.Before, "\r\n", "\n")
 	if !t.AtCaret {
 		return value == strings.ReplaceAll(t.Wanted(), "\r\n", "\n")
 	}
@@ -89,12 +89,12 @@ func (t Typed) holds(value string) bool {
 // lookAlikes are the characters that small type draws alike, each replaced by the first of its kind.
 var lookAlikes = strings.NewReplacer("o", "0", "l", "1", "i", "1", "|", "1", "—", "-", "一", "-", "_", "", "。", ".", ",", ".")
 
-// seemsToHold compares by OCR, which sees no spaces and not every character apart. It returns a doubt where the pixels
+// holdsByOCR compares by OCR, which sees no spaces and not every character apart. It returns a doubt where the pixels
 // can show neither that the text is right nor that it is wrong.
-func (t Typed) seemsToHold(field *scene.Element) (exact bool, doubt string) {
+func (t Typed) holdsByOCR(field *scene.Element) (exact bool, doubt string) {
 	have, want := scene.Fold(field.Value), scene.Fold(t.Wanted())
 	matches := func(have, want string) bool {
-		return have == want || t.AtCaret && have != scene.Fold(t.Held) && strings.Contains(have, want)
+		return have == want || t.AtCaret && have != scene.Fold(t.Before) && strings.Contains(have, want)
 	}
 	if matches(have, want) {
 		return true, ""

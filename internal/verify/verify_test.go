@@ -59,13 +59,13 @@ func TestReadBack(t *testing.T) {
 		drawn bool
 		want  action.Outcome
 	}{
-		"replaced":               {Typed{Text: "Ada", Held: "Bob"}, "Ada", false, action.Confirmed},
-		"appended":               {Typed{Text: "Ada", Held: "Bob", Append: true}, "BobAda", false, action.Confirmed},
+		"replaced":               {Typed{Text: "Ada", Before: "Bob"}, "Ada", false, action.Confirmed},
+		"appended":               {Typed{Text: "Ada", Before: "Bob", Append: true}, "BobAda", false, action.Confirmed},
 		"cut short":              {Typed{Text: "Adam"}, "Ada", false, action.Changed},
-		"ignored":                {Typed{Text: "Ada", Held: "Bob"}, "Bob", false, action.Unchanged},
-		"in place of a part":     {Typed{Text: "x", Held: "abc", AtCaret: true}, "axc", false, action.Confirmed},
-		"itself, too soon":       {Typed{Text: "a", Held: "a", AtCaret: true}, "a", false, action.Unchanged},
-		"itself, after a while":  {Typed{Text: "a", Held: "a", AtCaret: true, Elapsed: time.Second}, "a", false, action.Confirmed},
+		"ignored":                {Typed{Text: "Ada", Before: "Bob"}, "Bob", false, action.Unchanged},
+		"in place of a part":     {Typed{Text: "x", Before: "abc", AtCaret: true}, "axc", false, action.Confirmed},
+		"itself, too soon":       {Typed{Text: "a", Before: "a", AtCaret: true}, "a", false, action.Unchanged},
+		"itself, after a while":  {Typed{Text: "a", Before: "a", AtCaret: true, Elapsed: time.Second}, "a", false, action.Confirmed},
 		"OCR drops a space":      {Typed{Text: "Ada L"}, "AdaL", true, action.Confirmed},
 		"OCR confuses 0 and O":   {Typed{Text: "A0"}, "AO", true, action.Unverified},
 		"OCR sees another digit": {Typed{Text: "A7"}, "A8", true, action.Changed},
