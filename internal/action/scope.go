@@ -42,21 +42,39 @@ const NoWait = time.Nanosecond
 
 // Attention is where a job is working. Keys go there, and not to whatever has taken the focus since.
 type Attention struct {
-	Window desktop.WindowID
-	PID    int
+	Window   desktop.WindowID
+	PID      int
+	Name     string // by which an action last named a window of that process
+	Launched int    // the process that the job last launched
 }
 
-// Lock confines input to some windows, with their dialogs and menus.
+// Lock confines input to some windows, with their dialogs and menus. Jobs that share one share its windows.
 type Lock struct {
 	Names []string // parts of titles, or program names
-	// Held is the window that each name first matched, so that the lock survives a change of title.
-	Held map[string]desktop.WindowID
+	Apps  []string // if there are any, only these programs' windows match
+	Saved bool     // the names are a routine's, so nobody has seen what they match today: see scene.SurelyNamed
+	// Held is what each name has matched, so that the lock survives a change of title and stays with its process.
+	Held map[string]Binding
 }
 
-// Narrow adds a lock onto the windows with these names, if there are any.
-func (s *Scope) Narrow(names []string) {
-	if len(names) > 0 {
-		s.Locks = append(slices.Clone(s.Locks), &Lock{Names: names, Held: map[string]desktop.WindowID{}})
+// Binding is the window of one of a lock's names, as it was last seen.
+type Binding struct {
+	Window desktop.Window
+	Beside []desktop.Window // all that were open then
+}
+
+// SavedLock returns a routine's lock. Without names it holds the job to the programs alone.
+func SavedLock(names, apps []string) *Lock {
+	if len(names) == 0 {
+		names = apps
+	}
+	return &Lock{Names: names, Apps: apps, Saved: true}
+}
+
+// Narrow adds a lock, unless it is nil or names no window.
+func (s *Scope) Narrow(lock *Lock) {
+	if lock != nil && len(lock.Names) > 0 {
+		s.Locks = append(slices.Clone(s.Locks), lock)
 	}
 }
 

@@ -58,6 +58,7 @@ func (w *writer) nameWindows(lock []string) (names []string) {
 			retitled[in.App] = true
 		}
 	}
+	lock = slices.DeleteFunc(slices.Clone(lock), w.tooLoose)
 	w.windows = map[*recordedAction]string{}
 	for _, a := range w.actions {
 		in := a.intent.Window
@@ -86,6 +87,21 @@ func (w *writer) nameWindows(lock []string) (names []string) {
 		w.windows = nil
 	}
 	return names
+}
+
+// tooLoose reports a name that matched a window in the run, but would not as a routine's.
+func (w *writer) tooLoose(name string) bool {
+	for _, a := range w.actions {
+		in := a.intent.Window
+		if in == nil {
+			continue
+		}
+		window := desktop.Window{Kind: desktop.KindWindow, Title: cmp.Or(in.Main, in.Title), App: in.App, Class: in.Class}
+		if len(scene.Windows{window}.Named(name)) > 0 {
+			return !scene.SurelyNamed(window, name)
+		}
+	}
+	return false
 }
 
 func (w *writer) steps(ctx context.Context) (steps []*yaml.Node, err error) {

@@ -25,6 +25,13 @@ var (
 	ErrNoSuchApp   = errors.New("no such program")
 )
 
+// InterceptedError is ErrIntercepted with the window that came in front. A back end puts no other program's title in an
+// error, since it does not know which programs are hidden.
+type InterceptedError struct{ By WindowID }
+
+func (InterceptedError) Error() string { return ErrIntercepted.Error() }
+func (InterceptedError) Unwrap() error { return ErrIntercepted }
+
 // Desktop is one user's screen, keyboard and pointer. It is safe for concurrent use.
 type Desktop interface {
 	Screen

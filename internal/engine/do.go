@@ -70,7 +70,7 @@ func (a *attempt) execute(ctx context.Context) error {
 	if err := a.awaitResume(ctx); err != nil {
 		return err
 	}
-	err := a.judge(ctx)
+	err := a.judgeRestored(ctx)
 	if a.opts.DryRun {
 		return a.plan(ctx, err)
 	}

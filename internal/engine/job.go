@@ -37,6 +37,7 @@ type Options struct {
 	// State is that of the ended job which this one replaces, or nil.
 	State *State
 
+	Lock          *action.Lock  // a routine's, in place of Windows
 	Pictures      string        // see action.Scope
 	TargetTimeout time.Duration // see action.Scope
 
@@ -110,17 +111,19 @@ func (e *Engine) Start(opts Options) (*Job, error) {
 
 func (r *run) newJob(opts Options, scope action.Scope) *Job {
 	j := &Job{run: r, opts: opts, scope: scope}
-	j.scope.Narrow(opts.Windows)
+	j.scope.Narrow(&action.Lock{Names: opts.Windows})
+	j.scope.Narrow(opts.Lock)
 	j.scope.Pictures, j.scope.TargetTimeout = opts.Pictures, opts.TargetTimeout
 	j.scope.Reveal, j.scope.Permit, j.scope.Ask = j.reveal, j.permit, j.Ask
 	return j
 }
 
-// Nested returns a job inside j, for a tool that runs actions of its own. Of opts, Windows narrows the lock; Yes,
+// Nested returns a job inside j, for a tool that runs actions of its own. Of opts, Windows and Lock narrow the lock; Yes,
 // DryRun, Gateway and Scripted add to j's; Approver replaces j's if it is set; Pictures and TargetTimeout are its own. It needs no End.
 func (j *Job) Nested(opts Options) *Job {
 	inner := j.opts
-	inner.Windows, inner.Pictures, inner.TargetTimeout = opts.Windows, opts.Pictures, opts.TargetTimeout
+	inner.Windows, inner.Lock = opts.Windows, opts.Lock
+	inner.Pictures, inner.TargetTimeout = opts.Pictures, opts.TargetTimeout
 	inner.Yes, inner.DryRun, inner.Gateway = inner.Yes || opts.Yes, inner.DryRun || opts.DryRun, inner.Gateway || opts.Gateway
 	inner.Scripted = inner.Scripted || opts.Scripted
 	if opts.Approver != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"deskbot/internal/action"
@@ -44,11 +45,12 @@ func refused(err error) bool {
 type trackedInput struct {
 	desktop.Input
 	*sentFlag
+	tracker *locate.Tracker
 }
 
 func (o *operation) input(w desktop.Window) (desktop.Input, error) {
 	input, err := openInput(&o.Locator, w)
-	return trackedInput{input, &o.sent}, err
+	return trackedInput{input, &o.sent, &o.Tracker}, err
 }
 
 func openInput(o *locate.Locator, w desktop.Window) (desktop.Input, error) {
@@ -62,7 +64,20 @@ func (in trackedInput) Button(ctx context.Context, b desktop.Button, down bool) 
 	if !down {
 		return in.Input.Button(ctx, b, false)
 	}
-	return in.note(in.Input.Button(ctx, b, true))
+	return in.nameInterceptor(ctx, in.note(in.Input.Button(ctx, b, true)))
+}
+
+// nameInterceptor adds the title of a window that may have taken a press. The tracker leaves out a hidden program's.
+func (in trackedInput) nameInterceptor(ctx context.Context, err error) error {
+	intercepted, ok := errors.AsType[desktop.InterceptedError](err)
+	if !ok {
+		return err
+	}
+	all, _ := in.tracker.Windows(ctx)
+	if w, open := all.ByID(intercepted.By); open {
+		return fmt.Errorf("%w: %s", err, scene.Title(w))
+	}
+	return err
 }
 
 // Wheel sends the first notch by itself, because a back end that stops does not say how far it got.

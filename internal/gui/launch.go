@@ -89,6 +89,7 @@ func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid
 		return err
 	}
 	o.WorkIn(all, opened)
+	o.Scope.Attention.Launched = opened.PID
 	o.Home, o.Now, o.Sense = opened, o.before, scene.TreeOnly
 	if err := cmp.Or(o.AwaitPaint(ctx), o.Reread(ctx)); err != nil {
 		return err

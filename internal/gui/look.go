@@ -67,7 +67,7 @@ func (o *operation) describe(ctx context.Context, layout scene.Layout) (doc scen
 		return doc, err
 	}
 	verify.AddToBackdrop(o.Scope.Backdrop, o.Now)
-	*o.Scope.Attention = action.Attention{}
+	*o.Scope.Attention = action.Attention{Launched: o.Scope.Attention.Launched}
 	o.WorkIn(o.Now.Windows, o.Home)
 	return o.Now.Document(layout), nil
 }

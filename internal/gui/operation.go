@@ -28,7 +28,7 @@ func NewState() *State {
 // Scope returns a scope that gives the tools this state, locked onto the windows if any are named.
 func (s *State) Scope(windows ...string) *action.Scope {
 	scope := &action.Scope{Attention: &s.Attention, Desktop: s}
-	scope.Narrow(windows)
+	scope.Narrow(&action.Lock{Names: windows})
 	return scope
 }
 

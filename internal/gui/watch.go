@@ -2,6 +2,7 @@ package gui
 
 import (
 	"context"
+	"slices"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -99,7 +100,12 @@ func (w *Watch) watched(all scene.Windows) scene.Windows {
 	family := w.o.Family(all)
 	return all.Where(func(win desktop.Window) bool {
 		related := win.PID != 0 && (win.PID == w.o.Home.PID || win.PID == w.o.Scope.Attention.PID)
-		return family.Has(win.ID) || w.baseline != nil && related && scene.Workable(win) && !w.baseline.Windows.Has(win.ID)
+		if family.Has(win.ID) || w.baseline == nil || !related || !scene.Workable(win) {
+			return family.Has(win.ID)
+		}
+		// What was read in a window has not gone just because the window is minimised now.
+		wasRead := slices.ContainsFunc(w.baseline.Panes, func(p scene.PaneText) bool { return p.Window.ID == win.ID })
+		return wasRead && win.Minimized || !w.baseline.Windows.Has(win.ID) && !win.Minimized
 	})
 }
 

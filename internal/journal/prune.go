@@ -14,7 +14,7 @@ import (
 // Measuring thousands of runs would slow every job's start, so with more than manyRuns a pruning is not repeated for
 // pruneInterval.
 const (
-	manyRuns    = 200
+	manyRuns      = 200
 	pruneInterval = 10 * time.Minute
 )
 

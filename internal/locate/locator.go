@@ -106,7 +106,7 @@ func (l *Locator) locateOneWay(ctx context.Context, target action.Target, wanted
 	if len(l.Now.Panes) == 0 {
 		return nil, poll.NotYet(action.TargetNotFound, "no window is open to look for %s in", target)
 	}
-	if err := l.minimized(); err != nil {
+	if err := l.minimized(ctx); err != nil {
 		return nil, err
 	}
 	switch target.Form() {
@@ -121,12 +121,27 @@ func (l *Locator) locateOneWay(ctx context.Context, target action.Target, wanted
 }
 
 // minimized reports a window whose elements cannot be seen, since locating changes nothing.
-func (l *Locator) minimized() error {
-	if l.Home.Minimized {
-		return action.Errorf(action.TargetNotFound, `%s is minimised; first use {"action":"window","op":"focus"}`, scene.Title(l.Home))
+func (l *Locator) minimized(ctx context.Context) error {
+	if !l.Home.Minimized {
+		return nil
 	}
-	return nil
+	if err := l.Observer.Name(ctx, l.Now); err != nil {
+		return err
+	}
+	return &MinimizedError{
+		Ref: l.Now.WindowRef(l.Home.ID),
+		err: action.Errorf(action.TargetNotFound, `%s is minimised; first use {"action":"window","op":"focus"}`, scene.Title(l.Home)),
+	}
 }
+
+// MinimizedError reports a target that cannot be looked for until its window is restored.
+type MinimizedError struct {
+	Ref string // of the window
+	err error
+}
+
+func (e *MinimizedError) Error() string { return e.err.Error() }
+func (e *MinimizedError) Unwrap() error { return e.err }
 
 // byText searches the tree, and the pixels only if the tree has no such name.
 func (l *Locator) byText(ctx context.Context, target action.Target, wanted Criteria) (*Spot, error) {
@@ -191,7 +206,7 @@ func (l *Locator) byRef(ctx context.Context, ref string) (*Spot, error) {
 	if strings.HasPrefix(ref, "w") {
 		return &Spot{Window: w, Box: w.Client, Point: scene.Centre(w.Client), Via: "point", Target: &action.Target{Ref: ref}}, nil
 	}
-	if err := cmp.Or(l.Hung(), l.minimized(), l.Observer.Name(ctx, l.Now)); err != nil {
+	if err := cmp.Or(l.Hung(), l.minimized(ctx), l.Observer.Name(ctx, l.Now)); err != nil {
 		return nil, err
 	}
 	element := l.Now.ByRef(ref)

@@ -43,7 +43,8 @@ type Tracker struct {
 	Sense scene.Sense
 	Now   *scene.Scene // the latest observation
 
-	readAt time.Time // when its elements were read; zero once they are known to be stale
+	homeName string    // by which the action named it, if it did
+	readAt   time.Time // when its elements were read; zero once they are known to be stale
 }
 
 // SettleLimit is gui.settle.
@@ -79,10 +80,10 @@ func (t *Tracker) Windows(ctx context.Context) (scene.Windows, error) {
 	return all, err
 }
 
-// Family lists what is observed: the home window with its dialogs and menus, as far as they are still open.
+// Family lists what is observed: the home window with its dialogs and menus, as far as they are still open and not minimised.
 func (t *Tracker) Family(all scene.Windows) scene.Windows {
 	if home, open := all.ByID(t.Home.ID); open {
-		return all.Family(home)
+		return all.Family(home).Where(func(w desktop.Window) bool { return !w.Minimized || w.ID == home.ID })
 	}
 	if t.Home.ID == 0 && t.Home.Kind == desktop.KindShell { // the bare desktop
 		return scene.Windows{t.Home}

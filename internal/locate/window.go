@@ -2,7 +2,6 @@ package locate
 
 import (
 	"context"
-	"strings"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -18,12 +17,11 @@ func (t *Tracker) ChooseHome(ctx context.Context, all scene.Windows, name string
 		return err
 	}
 	if name != "" {
-		t.Home, err = t.namedWithin(ctx, all, allowed, name)
-		return err
+		return t.chooseNamed(ctx, all, allowed, name)
 	}
 	attention := *t.Scope.Attention
 	usable := allowed.Where(scene.Workable)
-	w, found := usable.ByID(attention.Window)
+	w, found := usable.First(func(w desktop.Window) bool { return w.ID == attention.Window && w.PID == attention.PID })
 	if !found && attention.PID != 0 {
 		w, found = usable.First(func(w desktop.Window) bool { return w.PID == attention.PID })
 	}
@@ -44,6 +42,26 @@ func (t *Tracker) ChooseHome(ctx context.Context, all scene.Windows, name string
 	return nil
 }
 
+// chooseNamed makes a named window the home. A name that the job has already written under stays with that process.
+func (t *Tracker) chooseNamed(ctx context.Context, all, allowed scene.Windows, name string) (err error) {
+	t.homeName = name
+	attention := *t.Scope.Attention
+	if !t.Writes || name != attention.Name || len(t.Scope.Locks) > 0 {
+		t.Home, err = t.namedWithin(ctx, all, allowed, name)
+		return err
+	}
+	own := allowed.Where(func(w desktop.Window) bool { return w.PID == attention.PID })
+	if len(own.Named(name)) > 0 {
+		t.Home, err = t.named(ctx, all, own, name)
+		return err
+	}
+	if t.Home, err = t.named(ctx, all, all, name); err != nil || action.IsRef(name) {
+		return err
+	}
+	return poll.NotYet(action.TargetNotFound, "the window %q that this job worked in has gone, and nothing is sent to %s in its "+
+		"place; observe that window first if it is the right one", name, scene.Title(t.Home))
+}
+
 // inFront is the window that the person is working in, apart from deskbot's own.
 func inFront(windows scene.Windows) desktop.Window {
 	shown := windows.Where(func(w desktop.Window) bool { return !w.Own && !w.Minimized })
@@ -56,62 +74,20 @@ func inFront(windows scene.Windows) desktop.Window {
 
 // WorkIn makes w's main window the one that the job works in from now on.
 func (t *Tracker) WorkIn(all scene.Windows, w desktop.Window) {
-	if main := all.Main(w); scene.Workable(main) && !main.Own {
-		*t.Scope.Attention = action.Attention{Window: main.ID, PID: main.PID}
+	main, attention := all.Main(w), t.Scope.Attention
+	if !scene.Workable(main) || main.Own {
+		return
 	}
-}
-
-// allowed lists the windows that lie within every lock.
-func (t *Tracker) allowed(ctx context.Context, all scene.Windows) (scene.Windows, error) {
-	allowed := all
-	for _, lock := range t.Scope.Locks {
-		var inside scene.Windows
-		var missing error
-		for _, name := range lock.Names {
-			w, held := all.ByID(lock.Held[name])
-			if !held {
-				var err error
-				w, err = t.named(ctx, all, all, name)
-				if action.CodeOf(err) == action.TargetNotFound {
-					missing = err
-					continue
-				} else if err != nil {
-					return nil, err
-				}
-				lock.Held[name] = w.ID
-			}
-			inside = append(inside, all.Family(w)...)
-		}
-		if len(inside) == 0 {
-			return nil, missing
-		}
-		allowed = allowed.Where(func(w desktop.Window) bool { return inside.Has(w.ID) })
+	if t.homeName != "" || main.PID != attention.PID {
+		attention.Name = t.homeName
 	}
-	if len(allowed) == 0 && len(t.Scope.Locks) > 0 {
-		return nil, t.outside("that window")
-	}
-	return allowed, nil
-}
-
-func (t *Tracker) outside(what string) error {
-	names := t.Scope.Locks[0].Names
-	return action.Errorf(action.OutsideWindow, "%s is outside the window that this job is locked onto (%s); nothing is done there",
-		what, strings.Join(names, ", "))
-}
-
-// Confine reports a window that lies outside the lock.
-func (t *Tracker) Confine(ctx context.Context, all scene.Windows, w desktop.Window) error {
-	allowed, err := t.allowed(ctx, all)
-	if err == nil && len(t.Scope.Locks) > 0 && !allowed.Has(w.ID) {
-		return t.outside(scene.Title(w))
-	}
-	return err
+	attention.Window, attention.PID = main.ID, main.PID
 }
 
 // namedWithin finds a window by name among those allowed, and tells one that is outside from one that does not exist.
 func (t *Tracker) namedWithin(ctx context.Context, all, allowed scene.Windows, name string) (desktop.Window, error) {
 	for _, lock := range t.Scope.Locks {
-		if w, held := allowed.ByID(lock.Held[name]); held {
+		if w, held := heldWindow(allowed, lock, name); held {
 			return w, nil
 		}
 	}

@@ -36,7 +36,7 @@ func (p *pass) heal(ctx context.Context, step *Step, failure action.Result) acti
 		failure.Fail(err)
 		return failure
 	}
-	repair, sent, err := p.runner.Healer.Heal(ctx, p.outer.Nested(engine.Options{Windows: p.lock, Scripted: true}), Failure{
+	repair, sent, err := p.runner.Healer.Heal(ctx, p.outer.Nested(engine.Options{Lock: p.lock, Scripted: true}), Failure{
 		Routine: p.routine, Step: step, Values: p.Values, Detail: failure.Detail,
 		Verify: func(last action.Result) error { return p.verifyRepair(ctx, step, last) },
 	})

@@ -103,7 +103,7 @@ func (p *pass) do(ctx context.Context, step *Step, values Values, timeout time.D
 func (p *pass) callOf(step *Step, values Values) (action.Call, error) {
 	tool := p.tools[step.Action]
 	// Where other steps lead into other windows, this one means the routine's own.
-	if len(p.routine.Windows) == 1 && len(p.lock) > 1 && tool.Desktop && !tool.OpensWindow && step.Args.Get("window") == nil {
+	if len(p.routine.Windows) == 1 && len(p.lock.Names) > 1 && tool.Desktop && !tool.OpensWindow && step.Args.Get("window") == nil {
 		args := append(slices.Clone(step.Args.Items), textValue("window", p.routine.Windows[0]))
 		step = &Step{Action: step.Action, Args: &Value{Kind: Map, Items: args}}
 	}

@@ -40,7 +40,7 @@ type Session struct {
 	approved bool
 
 	job  *engine.Job // the last step's, which holds the lock
-	lock []string
+	lock *action.Lock
 
 	pending []pendingStep
 	repairs map[*Step][]*Step
@@ -117,9 +117,11 @@ func (s *Session) Run(ctx context.Context, opts Pass) Outcome {
 	p := &pass{Session: s, Pass: opts}
 	p.Values = maps.Clone(opts.Values)
 	// The last pass's job is kept if it has the same windows, since its lock outlasts a change of title.
-	lock, _ := s.routine.windows(p.Values) // Bind has seen the error
-	if s.job == nil || !slices.Equal(lock, s.lock) {
-		s.lock, s.job = lock, s.outer.Nested(engine.Options{Windows: lock, Yes: s.approved, Scripted: true})
+	names, _ := s.routine.windows(p.Values) // Bind has seen the error
+	lock := action.SavedLock(names, nil)    // its second argument is the programs that the routine is held to
+	if s.job == nil || !slices.Equal(lock.Names, s.lock.Names) {
+		s.lock = lock
+		s.job = s.outer.Nested(engine.Options{Lock: s.lock, Yes: s.approved, Scripted: true})
 	}
 	return p.outcome(p.runBlock(ctx, s.routine.body))
 }
@@ -136,7 +138,7 @@ func (s *Session) send(ctx context.Context, step *Step, call action.Call, timeou
 		s.job = s.job.Nested(opts)
 		job = s.job
 	} else {
-		opts.Windows = s.lock
+		opts.Lock = s.lock
 		job = s.outer.Nested(opts)
 	}
 	result := job.Do(ctx, call)

@@ -223,11 +223,12 @@ func (in *realInput) checkHolder(holder sdk.HWND) error {
 	if in.pid == 0 || holder.PID() == in.pid {
 		return nil
 	}
-	return focusLost(holder)
+	return focusLost()
 }
 
-func focusLost(holder sdk.HWND) error {
-	return cmp.Or(currentSession().check(), fmt.Errorf("%w: %q has the keyboard", desktop.ErrFocusLost, holder.Title()))
+// focusLost does not name the window, which may be a hidden program's.
+func focusLost() error {
+	return cmp.Or(currentSession().check(), fmt.Errorf("%w: another window has the keyboard", desktop.ErrFocusLost))
 }
 
 func isHeld(code uint16) bool { return sdk.GetAsyncKeyState(code) < 0 }

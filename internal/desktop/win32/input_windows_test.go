@@ -84,7 +84,7 @@ func TestWindowsPressUnderAWindowThatHasJustComeUp(t *testing.T) {
 
 	// A press goes out if its thief comes after the hook has looked.
 	check(t, send(click...))
-	if err := a.intercepted(); !errors.Is(err, desktop.ErrIntercepted) || !strings.Contains(err.Error(), thief.window.Title) {
+	if err := a.intercepted(); !errors.Is(err, desktop.ErrIntercepted) || !errors.Is(err, desktop.InterceptedError{By: thief.window.ID}) {
 		t.Errorf("got %v", err)
 	}
 	thief.awaitEvents("Save")

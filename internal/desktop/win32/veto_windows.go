@@ -88,7 +88,7 @@ func sendPresses(a *aim, events ...sdk.INPUT) error {
 func (a *aim) intercepted() error {
 	// A menu that the press has closed uncovers a window too.
 	if h := a.intruder(); h != 0 && has(a.top.Style(), sdk.WS_VISIBLE) && a.at.In(a.top.Bounds()) {
-		return fmt.Errorf("%w: %q", desktop.ErrIntercepted, h.Title())
+		return desktop.InterceptedError{By: desktop.WindowID(h)}
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func (a *aim) intercepted() error {
 func sendKeys(holder sdk.HWND, events ...sdk.INPUT) error {
 	stayed, err := sendWhile(&aim{front: holder}, events...)
 	if err == nil && !stayed {
-		return focusLost(sdk.GetForegroundWindow())
+		return focusLost()
 	}
 	return err
 }

@@ -37,11 +37,14 @@ func Run(t *testing.T, test func(t *testing.T, r *Rig)) {
 	synctest.Test(t, func(t *testing.T) { test(t, New(t)) })
 }
 
-// New makes a rig, on the real clock unless it is called inside a bubble.
-func New(t *testing.T) *Rig {
+// New makes a rig, on the real clock unless it is called inside a bubble. Configure changes the default settings.
+func New(t *testing.T, configure ...func(*config.Config)) *Rig {
 	t.Helper()
 	cfg := config.Default(t.TempDir())
 	cfg.Safety.Workspace = t.TempDir()
+	for _, change := range configure {
+		change(cfg)
+	}
 	policy, err := gate.New(cfg, []string{cfg.Home})
 	if err != nil {
 		t.Fatal(err)
