@@ -27,7 +27,8 @@ func WriteFile(path string, data []byte, perm fs.FileMode) error {
 func Replace(folder *os.Root, name string, data []byte, perm fs.FileMode) error {
 	old, _ := folder.Stat(name)
 	if old != nil {
-		if perm = old.Mode().Perm(); perm&0o200 == 0 {
+		perm = old.Mode().Perm()
+		if perm&0o200 == 0 {
 			return &fs.PathError{Op: "write", Path: filepath.Join(folder.Name(), name), Err: fs.ErrPermission}
 		}
 	}

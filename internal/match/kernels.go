@@ -65,7 +65,8 @@ func addEnergiesGo(energies []float32, left, right []moments, perValue float64) 
 // positive and has a square above least. If there is none it returns the number of products.
 func firstAboveGo(products, energies []float32, slack, least float32) int {
 	for x, product := range products {
-		if product += slack; energies[x] > flatEnergy && product > 0 && product*product > least*energies[x] {
+		product += slack
+		if energies[x] > flatEnergy && product > 0 && product*product > least*energies[x] {
 			return x
 		}
 	}

@@ -158,7 +158,8 @@ func (p *pass) searchPair(sheets []*sheet, pair []image.Rectangle) error {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.found = append(p.found, found...); len(p.found) > maxCandidates {
+	p.found = append(p.found, found...)
+	if len(p.found) > maxCandidates {
 		return fmt.Errorf("%w; cut one with more detail, or raise the threshold", ErrVague)
 	}
 	return nil
@@ -188,7 +189,8 @@ func (p *pass) promising(tile image.Rectangle, products [][]float32) []candidate
 			w.next(energies)
 		}
 		for x := 0; ; x++ {
-			if x += firstAbove(products[y][x:tile.Dx()], energies[x:], p.slack, float32(least)); x == tile.Dx() {
+			x += firstAbove(products[y][x:tile.Dx()], energies[x:], p.slack, float32(least))
+			if x == tile.Dx() {
 				break
 			}
 			product := float64(products[y][x] + p.slack)

@@ -136,7 +136,8 @@ func askField(ask asker, question string, field *jsonschema.Schema) (value any, 
 		if err != nil {
 			return nil, err
 		}
-		if answer = strings.TrimSpace(answer); answer == "" {
+		answer = strings.TrimSpace(answer)
+		if answer == "" {
 			if field.Default != nil {
 				err = json.Unmarshal(field.Default, &value)
 			}

@@ -107,7 +107,8 @@ func (p *Pool) Source(ctx context.Context, want string) []action.Tool {
 	}
 	var tools []action.Tool
 	for i, status := range p.Statuses(ctx) {
-		if tools = append(tools, status.Tools...); status.Err != nil && len(status.Tools) == 0 {
+		tools = append(tools, status.Tools...)
+		if status.Err != nil && len(status.Tools) == 0 {
 			tool := missing(p.servers[i].prefix+"*", status.Err)
 			tool.Server = status.Name
 			tools = append(tools, tool)

@@ -132,7 +132,8 @@ func (s *server) prepare(tool string, args json.RawMessage, scope *action.Scope,
 	if len(args) > 0 && json.Unmarshal(args, &fields) != nil {
 		return nil, action.Errorf(action.BadArguments, "the arguments of %s are a JSON object", tool)
 	}
-	if args = action.Encode(fields); fields == nil {
+	args = action.Encode(fields)
+	if fields == nil {
 		args = json.RawMessage("{}")
 	}
 	intent := action.Intent{

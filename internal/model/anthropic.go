@@ -186,7 +186,8 @@ func decodeMessages(events stream) (Reply, error) {
 			}
 			b, piece := &whole.Content[event.Index], event.Delta
 			b.Text, b.Thinking, b.Signature = b.Text+piece.Text, extend(b.Thinking, piece.Thinking), b.Signature+piece.Signature
-			if arguments[event.Index] += piece.PartialJSON; piece.PartialJSON != "" {
+			arguments[event.Index] += piece.PartialJSON
+			if piece.PartialJSON != "" {
 				b.Input = json.RawMessage(arguments[event.Index])
 			}
 		case "message_delta":

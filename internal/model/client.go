@@ -179,7 +179,8 @@ func (c *Client) adapt(req Request) (Request, map[string]Tool) {
 		}
 		ids, m.Calls = map[string]string{}, slices.Clone(m.Calls)
 		for j, call := range m.Calls {
-			if m.Calls[j].Name = wireName(call.Name); m.author != c {
+			m.Calls[j].Name = wireName(call.Name)
+			if m.author != c {
 				m.Calls[j].ID = fmt.Sprintf("call_%d_%d", i, j)
 				ids[call.ID] = m.Calls[j].ID
 			}

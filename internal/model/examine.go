@@ -35,7 +35,8 @@ func (c *Client) Examine(ctx context.Context) (e Examination, err error) {
 	answer, _, err := show(ctx, c.Ask, card.picture, 1, func(Frame) string {
 		return "Name the colours of the three squares, from left to right. Reply with three English words."
 	})
-	if e.Sees = err == nil && slices.Equal(coloursIn(answer), card.colours); e.Sees {
+	e.Sees = err == nil && slices.Equal(coloursIn(answer), card.colours)
+	if e.Sees {
 		e.Points, err = card.point(ctx, c.Ask)
 	}
 	e.Profile = c.profile
@@ -59,7 +60,8 @@ func (c *Client) examineCalls(ctx context.Context) (bool, time.Duration, error) 
 		} else {
 			order, req.Format = `Reply with the JSON {"number":N}, where N is `+number+".", schema
 		}
-		if req.Messages = []Message{{Role: User, Text: order}}; p.Short {
+		req.Messages = []Message{{Role: User, Text: order}}
+		if p.Short {
 			req.MaxOutput = 256
 		}
 		return req, nil

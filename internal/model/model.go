@@ -111,8 +111,10 @@ func (m Message) Tokens() int {
 func Tokens(text string) int {
 	thirds := 0
 	for _, r := range text {
-		if thirds++; r >= utf8.RuneSelf {
-			thirds += 2
+		if r < utf8.RuneSelf {
+			thirds++
+		} else {
+			thirds += 3
 		}
 	}
 	return (thirds + 2) / 3

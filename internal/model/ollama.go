@@ -233,7 +233,8 @@ func (c *Client) Pull(ctx context.Context, report func(Progress)) error {
 			if err := decodeEvent(event, err, &progress); err != nil {
 				return err
 			}
-			if report(progress); progress.Status == "success" {
+			report(progress)
+			if progress.Status == "success" {
 				return nil
 			}
 		}

@@ -191,7 +191,8 @@ func (r response) reply() (Reply, error) {
 		switch it.Type {
 		case "function_call":
 			call := Call{it.CallID, it.Name, json.RawMessage(it.Arguments)}
-			if reply.Calls = append(reply.Calls, call); string(call.object()) != it.Arguments {
+			reply.Calls = append(reply.Calls, call)
+			if string(call.object()) != it.Arguments {
 				r.Output[i] = withExtras(data, map[string]any{"arguments": "{}"})
 			}
 			replayable = replayable && it.CallID != "" && it.Name == wireName(it.Name)

@@ -89,7 +89,8 @@ func (s *simplifier) simplify(from *jsonschema.Schema, within []string) *jsonsch
 	s.addLimits(to, from, within)
 
 	if from.Ref != "" {
-		if s.budget--; s.budget < 0 || slices.Contains(within, from.Ref) {
+		s.budget--
+		if s.budget < 0 || slices.Contains(within, from.Ref) {
 			to.Type = "object"
 		} else {
 			absorb(to, s.simplify(s.resolve(from.Ref), append(within, from.Ref)), true)

@@ -39,7 +39,8 @@ func (a alphabet) decode(probabilities []float32) []char {
 func (a alphabet) choose(chances []float32) (best int, confidence float32) {
 	for i, chance := range chances {
 		if chance > confidence {
-			if best, confidence = i, chance; chance > 0.5 {
+			best, confidence = i, chance
+			if chance > 0.5 {
 				break
 			}
 		}

@@ -11,7 +11,8 @@ func (s *sheet) withoutBars(glyphs []shape) []shape {
 	var bottoms []int
 	bodies := make([]image.Rectangle, len(glyphs))
 	for i, glyph := range glyphs {
-		if bodies[i] = bodyOf(glyph); bodies[i].Dy() >= 5 && sharedRows(bodies[i], s.core) > 0 {
+		bodies[i] = bodyOf(glyph)
+		if bodies[i].Dy() >= 5 && sharedRows(bodies[i], s.core) > 0 {
 			text.box, bottoms = text.box.Union(bodies[i]), append(bottoms, bodies[i].Max.Y)
 		}
 	}

@@ -71,7 +71,8 @@ func (h Hub) Fetch(ctx context.Context, folder string, progress func(done, total
 	}
 	var done int64
 	advance := func(bytes int64) {
-		if done += bytes; progress != nil {
+		done += bytes
+		if progress != nil {
 			progress(done, h.Size())
 		}
 	}

@@ -25,7 +25,8 @@ func findMarks(p *image.RGBA, isFrame func(*image.RGBA, shape) bool) (marks []im
 			continue
 		}
 		for x, y := range edge.pixels() {
-			if frames.set(x, y); !isCorner(p, x, y) {
+			frames.set(x, y)
+			if !isCorner(p, x, y) {
 				straight.set(x, y)
 			}
 		}

@@ -27,7 +27,8 @@ func measure(blots []blot, chars []char) ruler {
 	blanks := []int{space / 2}
 	for i := 1; i < len(blots); i++ {
 		blank := gapBetween(blots[i-1].box, blots[i].box)
-		if blanks = append(blanks, blank); blank > space {
+		blanks = append(blanks, blank)
+		if blank > space {
 			width -= blank - space/2
 		}
 	}

@@ -73,7 +73,8 @@ func (c *canvas) commonest(box image.Rectangle) colour {
 	for y := box.Min.Y; y < box.Max.Y; y += 1 + box.Dy()/12 {
 		for x := box.Min.X; x < box.Max.X; x += 1 + box.Dx()/12 {
 			here := c.at(x, y)
-			if counts[here]++; counts[here] > counts[best] {
+			counts[here]++
+			if counts[here] > counts[best] {
 				best = here
 			}
 		}

@@ -93,7 +93,8 @@ func (c *canvas) latticeOf(cells []*face) (l lattice, ok bool) {
 		l.columns = append(l.columns, span{f.box.Min.X, f.box.Max.X})
 	}
 	for _, row := range rows {
-		if lowest := slices.MinFunc(row, func(a, b *face) int { return a.box.Dy() - b.box.Dy() }); c.ruled(row, l.columns) {
+		lowest := slices.MinFunc(row, func(a, b *face) int { return a.box.Dy() - b.box.Dy() })
+		if c.ruled(row, l.columns) {
 			l.rows = append(l.rows, span{lowest.box.Min.Y, lowest.box.Max.Y})
 		}
 	}
@@ -101,7 +102,8 @@ func (c *canvas) latticeOf(cells []*face) (l lattice, ok bool) {
 	if len(l.rows) < 2 || len(cells) < 4 || len(l.rows) == 2 && l.rows[1].length() > 2*l.rows[0].length() {
 		return l, false
 	}
-	if l.headed = c.looksHeaded(l); !l.headed {
+	l.headed = c.looksHeaded(l)
+	if !l.headed {
 		if band, ok := c.headingAbove(l); ok {
 			l.rows, l.headed = slices.Insert(l.rows, 0, band), true
 		}

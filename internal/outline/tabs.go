@@ -14,11 +14,12 @@ func (c *canvas) tabs(regions []*shape, faces []*face) (tabs []Control, rest []*
 			continue
 		}
 		row := []*face{chosen}
-		for grew := true; grew; {
+		for {
 			i := slices.IndexFunc(faces, func(f *face) bool { return c.nextTab(row, f) })
-			if grew = i >= 0; grew {
-				row = append(row, faces[i])
+			if i < 0 {
+				break
 			}
+			row = append(row, faces[i])
 		}
 		chosen.wipeFocusRing()
 		if len(row) == 1 || chosen.inkIn(chosen.box).Empty() {

@@ -147,7 +147,8 @@ func (c *canvas) standsApart(b *shape, ground colour) bool {
 			rim = inner
 		}
 		regular := b.box.Dx() == size && (b.hull() < area(b.box) || c.evenRim(b) && c.at(middle(b.box).X, b.box.Max.Y-1) == rim)
-		if gap = max(3, size/4); size < 12 || !regular && rim.from(ground) >= legible {
+		gap = max(3, size/4)
+		if size < 12 || !regular && rim.from(ground) >= legible {
 			return false
 		}
 	}

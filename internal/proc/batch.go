@@ -32,7 +32,9 @@ func batchQuote(arg string) string {
 		default:
 			quoted.WriteRune(r)
 		}
-		if backslashes++; r != '\\' {
+		if r == '\\' {
+			backslashes++
+		} else {
 			backslashes = 0
 		}
 	}

@@ -65,7 +65,8 @@ func (g *graph) fuse() {
 		if f.fused[n] {
 			continue
 		}
-		if n.layer = g.newLayer(n); n.layer != nil {
+		n.layer = g.newLayer(n)
+		if n.layer != nil {
 			n.inputs = n.inputs[:1]
 			f.fuseBias(n)
 			f.fuseNormalisation(n)
@@ -149,7 +150,8 @@ func (f *fuser) fuseNormalisation(n *node) {
 func (f *fuser) fuseActivation(n *node) {
 	switch readers := f.readers[n.output]; len(readers) {
 	case 1:
-		if n.layer.activation = activation(readers[0]); n.layer.activation != nil {
+		n.layer.activation = activation(readers[0])
+		if n.layer.activation != nil {
 			f.absorb(n, readers[0])
 		}
 	case 2:

@@ -191,11 +191,11 @@ func elementType(tensor []byte) int { return field{value: find(tensor, tensorTyp
 
 func decodeRaw(raw []byte, elementType int) []float32 {
 	var values []float32
-	switch order := byteorder.LittleEndian; elementType {
+	switch elementType {
 	case typeFloat:
 		values = make([]float32, len(raw)/4)
 		for i := range values {
-			values[i] = math.Float32frombits(order.Uint32(raw[4*i:]))
+			values[i] = math.Float32frombits(byteorder.LittleEndian.Uint32(raw[4*i:]))
 			require(values[i]-values[i] == 0, "a weight is not a number")
 		}
 	case typeInt8:
@@ -205,11 +205,11 @@ func decodeRaw(raw []byte, elementType int) []float32 {
 		}
 	case typeInt32:
 		for ; len(raw) >= 4; raw = raw[4:] {
-			values = append(values, float32(int32(order.Uint32(raw))))
+			values = append(values, float32(int32(byteorder.LittleEndian.Uint32(raw))))
 		}
 	case typeInt64:
 		for ; len(raw) >= 8; raw = raw[8:] {
-			values = append(values, float32(int64(order.Uint64(raw))))
+			values = append(values, float32(int64(byteorder.LittleEndian.Uint64(raw))))
 		}
 	default:
 		panic(fmt.Sprintf("tensors of ONNX type %d are not supported", elementType))

@@ -50,7 +50,8 @@ func largeWeights(f field) (name string, weights *tensor) {
 	if len(message) < 4*smallestShrunk || elementType(message) != typeFloat {
 		return "", nil
 	}
-	if weights = parseTensor(message); len(weights.shape) < 2 || slices.Max(weights.shape) == len(weights.data) {
+	weights = parseTensor(message)
+	if len(weights.shape) < 2 || slices.Max(weights.shape) == len(weights.data) {
 		return "", nil // a bias
 	}
 	return name, weights
