@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"deskbot/internal/scene"
 	"deskbot/internal/testbed"
+	"deskbot/internal/textmetric"
 )
 
 const rounds = 21
@@ -85,7 +85,7 @@ func (b bench) fileDialog() string {
 
 func (b bench) size(name string) string {
 	text := b.Tool(b.executable, "see")
-	return fmt.Sprintf("| %s | %d | %d |", name, len(text), scene.Tokens(text))
+	return fmt.Sprintf("| %s | %d | %d |", name, len(text), textmetric.Tokens(text))
 }
 
 // batch performs the actions in turn, and returns the median time from one result to the next.

@@ -10,6 +10,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/model"
 	"deskbot/internal/scene"
+	"deskbot/internal/textmetric"
 )
 
 // writer turns a history into messages for one model. What it writes of a turn depends on no later turn.
@@ -182,7 +183,7 @@ func report(result *action.Result) string {
 
 // clip cuts the middle out of a text that is longer than so many tokens.
 func clip(text string, tokens int) string {
-	size := model.Tokens(text)
+	size := textmetric.Tokens(text)
 	if size <= tokens {
 		return text
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"deskbot/internal/textmetric"
 )
 
 // unknownKeys reports each key under node that the type t does not have, and each value of the wrong kind, with its
@@ -105,31 +107,13 @@ func nearest(word string, known []string) string {
 	}
 	word = strings.ToLower(word)
 	cost := func(other string) int {
-		edits := editDistance([]rune(word), []rune(strings.ToLower(other)))
+		edits := textmetric.EditDistance(word, strings.ToLower(other))
 		if len(word) > 2 && strings.Contains(other, word) {
 			return min(edits, 2)
 		}
 		return edits
 	}
 	return slices.MinFunc(known, func(a, b string) int { return cost(a) - cost(b) })
-}
-
-func editDistance(a, b []rune) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
 
 // child returns the value of a key in a mapping, or nil.

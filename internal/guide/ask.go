@@ -12,6 +12,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/journal"
 	"deskbot/internal/model"
+	"deskbot/internal/textmetric"
 )
 
 // maxReply is the most tokens of an answer, besides the task's own length.
@@ -27,7 +28,7 @@ type question struct {
 
 // ask gets the answer as a JSON object. A server that cannot hold a reply to the schema may wrap it in prose.
 func (g *guide) ask(ctx context.Context, q question) (map[string]json.RawMessage, error) {
-	req := model.Request{System: q.rules, Format: q.schema, MaxOutput: maxReply + model.Tokens(g.task.Text)}
+	req := model.Request{System: q.rules, Format: q.schema, MaxOutput: maxReply + textmetric.Tokens(g.task.Text)}
 	if q.example[0] != "" {
 		req.Messages = []model.Message{{Role: model.User, Text: q.example[0]}, {Role: model.Assistant, Text: q.example[1]}}
 	}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"image"
 	"iter"
+
+	"deskbot/internal/raster"
 )
 
 // A candidate is a place that may be a match.
@@ -105,4 +107,6 @@ func (c claims) overlap(box image.Rectangle) bool {
 }
 
 // sameThing reports whether two boxes share more than a third of the smaller.
-func sameThing(a, b image.Rectangle) bool { return 3*area(a.Intersect(b)) > min(area(a), area(b)) }
+func sameThing(a, b image.Rectangle) bool {
+	return 3*raster.Area(a.Intersect(b)) > min(raster.Area(a), raster.Area(b))
+}

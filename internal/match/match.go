@@ -15,6 +15,8 @@ import (
 	"math"
 	"slices"
 
+	"deskbot/internal/raster"
+
 	"golang.org/x/image/draw"
 )
 
@@ -119,7 +121,7 @@ func validate(picture, template *image.RGBA, opts Options) error {
 	switch {
 	case picture.Rect.Empty() || template.Rect.Empty():
 		return fmt.Errorf("%w: the picture is %s and the template %s", ErrEmpty, dimensions(picture), dimensions(template))
-	case area(picture.Rect) > MaxPixels:
+	case raster.Area(picture.Rect) > MaxPixels:
 		return fmt.Errorf("%w: %s is more than %d million pixels; search a part of it",
 			ErrTooLarge, dimensions(picture), MaxPixels/1_000_000)
 	}
@@ -154,7 +156,5 @@ func resized(original *pattern, scales []float64, room image.Point) []*pattern {
 }
 
 func scaled(length int, scale float64) int { return max(1, int(math.Round(float64(length)*scale))) }
-
-func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
 func dimensions(img *image.RGBA) string { return fmt.Sprintf("%d×%d", img.Rect.Dx(), img.Rect.Dy()) }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"testing"
 
+	"deskbot/internal/raster"
+
 	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
@@ -41,7 +43,7 @@ func clutter(box image.Rectangle, seed uint64) *image.RGBA {
 		return color.RGBA{uint8(random.Uint32()), uint8(random.Uint32()), uint8(random.Uint32()), 255}
 	}
 	img := blank(box)
-	for range 3 + area(box)/400 {
+	for range 3 + raster.Area(box)/400 {
 		at := box.Min.Add(image.Pt(random.IntN(box.Dx()), random.IntN(box.Dy())))
 		switch random.IntN(6) {
 		case 0:

@@ -3,6 +3,8 @@ package match
 import (
 	"image"
 	"math"
+
+	"deskbot/internal/raster"
 )
 
 // A pattern is the template at one scale, with the sums that every score needs.
@@ -32,7 +34,7 @@ func newPattern(pixels *image.RGBA, scale float64) *pattern {
 			}
 		}
 	}
-	n := float64(area(pixels.Rect))
+	n := float64(raster.Area(pixels.Rect))
 	for i := range 3 {
 		p.sums[i] = float64(sums[i]) + n*float64(first[i])
 		for j := range 3 {
@@ -55,7 +57,7 @@ func (p *pattern) score(picture *image.RGBA, box image.Rectangle) float64 {
 			products += r*int64(ours[0]) + g*int64(ours[1]) + b*int64(ours[2])
 		}
 	}
-	n := float64(area(box))
+	n := float64(raster.Area(box))
 	energy, covariance := float64(squares), float64(products)
 	for i, sum := range [...]int64{red, green, blue} {
 		mean := float64(sum) / n

@@ -13,8 +13,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"deskbot/internal/action"
-	"deskbot/internal/budget"
 	"deskbot/internal/config"
+	"deskbot/internal/deadline"
 )
 
 const (
@@ -83,7 +83,7 @@ func (s *server) connect(ctx context.Context) (*link, error) {
 		return nil, err
 	}
 	limit := c.ConnectTimeout.Or(defaultConnectTimeout)
-	ctx, cancel := budget.With(ctx, limit,
+	ctx, cancel := deadline.WithLimit(ctx, limit,
 		action.Errorf(action.Timeout, "it did not answer within %v (connect_timeout)", limit))
 	defer cancel()
 	if c.Type == config.MCPStdio {
@@ -229,7 +229,7 @@ func (g greeting) limitProbe(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		if method == "server/discover" {
 			var cancel context.CancelFunc
-			ctx, cancel = budget.With(ctx, g.patience, context.DeadlineExceeded)
+			ctx, cancel = deadline.WithLimit(ctx, g.patience, context.DeadlineExceeded)
 			defer cancel()
 		}
 		return next(ctx, method, req)

@@ -23,8 +23,8 @@ import (
 	"golang.org/x/oauth2"
 
 	"deskbot/internal/action"
-	"deskbot/internal/budget"
 	"deskbot/internal/config"
+	"deskbot/internal/deadline"
 	"deskbot/internal/disk"
 )
 
@@ -118,7 +118,7 @@ func (a *authorizer) keep(g grant) {
 // authorize answers the server's challenge, and closes its body.
 func (a *authorizer) authorize(req *http.Request, challenge *http.Response) error {
 	defer challenge.Body.Close()
-	defer budget.Pause(req.Context())()
+	defer deadline.SuspendAll(req.Context())()
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.refused != nil || challenge.StatusCode == http.StatusUnauthorized && a.refresh(req.Context()) {

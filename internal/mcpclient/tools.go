@@ -15,7 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"deskbot/internal/action"
-	"deskbot/internal/budget"
+	"deskbot/internal/deadline"
 )
 
 // remoteTool is a server's tool as an action.
@@ -183,10 +183,10 @@ func (s *server) call(ctx context.Context, params *mcp.CallToolParams, limit tim
 		return nil, err
 	}
 	late := action.Errorf(action.Timeout, "no answer within %v (timeout)", limit)
-	ctx, cancel := budget.With(ctx, limit, late)
+	ctx, cancel := deadline.WithLimit(ctx, limit, late)
 	defer cancel()
 	s.setAsker(func(question string) (string, error) {
-		defer budget.Pause(ctx)()
+		defer deadline.SuspendAll(ctx)()
 		return scope.Ask(ctx, question)
 	})
 	defer s.setAsker(nil)

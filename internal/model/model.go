@@ -5,11 +5,11 @@ package model
 import (
 	"encoding/json"
 	"time"
-	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"deskbot/internal/action"
+	"deskbot/internal/textmetric"
 )
 
 // Role says who speaks.
@@ -75,9 +75,9 @@ type Request struct {
 
 // Tokens estimates the size of the request, erring on the large side.
 func (r Request) Tokens() int {
-	total := Tokens(r.System)
+	total := textmetric.Tokens(r.System)
 	if len(r.Tools) > 0 {
-		total += Tokens(string(action.Encode(r.Tools)))
+		total += textmetric.Tokens(string(action.Encode(r.Tools)))
 	}
 	for _, m := range r.Messages {
 		total += m.Tokens()
@@ -97,27 +97,14 @@ func (r Request) hasPictures() bool {
 // Tokens estimates the size of the message.
 func (m Message) Tokens() int {
 	const framing, pixelsPerToken = 8, 750
-	total := framing + Tokens(m.Text)
+	total := framing + textmetric.Tokens(m.Text)
 	for _, call := range m.Calls {
-		total += framing + Tokens(call.Name) + Tokens(string(call.Args))
+		total += framing + textmetric.Tokens(call.Name) + textmetric.Tokens(string(call.Args))
 	}
 	for _, picture := range m.Pictures {
 		total += picture.Size.X * picture.Size.Y / pixelsPerToken
 	}
 	return total
-}
-
-// Tokens estimates the size of a text: three characters of ASCII to a token, and one of any other script.
-func Tokens(text string) int {
-	thirds := 0
-	for _, r := range text {
-		if r < utf8.RuneSelf {
-			thirds++
-		} else {
-			thirds += 3
-		}
-	}
-	return (thirds + 2) / 3
 }
 
 // Reply is a model's turn.

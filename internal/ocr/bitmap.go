@@ -4,6 +4,8 @@ import (
 	"image"
 	"iter"
 	"math/bits"
+
+	"deskbot/internal/raster"
 )
 
 // bitmap is a set of pixels.
@@ -113,23 +115,16 @@ type shape struct {
 // shapes parts the set into its shapes, by joining the runs of neighbouring rows.
 func (b *bitmap) shapes() []shape {
 	var runs []run
-	var parent []int32
-	root := func(i int32) int32 {
-		for ; parent[i] != i; i = parent[i] {
-			parent[i] = parent[parent[i]]
-		}
-		return i
-	}
+	var parent raster.Sets
 	above := 0
 	for r := range b.runs() {
-		self := int32(len(runs))
-		runs, parent = append(runs, r), append(parent, self)
+		self := len(runs)
+		runs, parent = append(runs, r), append(parent, int32(self))
 		for runs[above].y < r.y-1 || runs[above].y < r.y && runs[above].right < r.left {
 			above++
 		}
 		for i := above; runs[i].y < r.y && runs[i].left <= r.right; i++ {
-			mine, theirs := root(self), root(int32(i))
-			parent[max(mine, theirs)] = min(mine, theirs)
+			parent.Join(self, i)
 		}
 	}
 	// A parent comes before its children, so one pass can replace each by the number of its shape.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"deskbot/internal/raster"
 )
 
 // look is what a blot resembles, judged with the blots close beside it.
@@ -31,7 +33,7 @@ func (s *sheet) withoutIcons(blots []blot) []blot {
 		}
 		box := boxOf(group)
 		if s.isBlock(box) || s.isArrow(box) || s.isBullet(box) || s.isPainted(box, len(groups) > 1) || s.isColourful(box) {
-			s.walls = append(s.walls, centre(box).X)
+			s.walls = append(s.walls, raster.Centre(box).X)
 			continue
 		}
 		appearance := likeText
@@ -70,7 +72,7 @@ func (s *sheet) isBlock(box image.Rectangle) bool {
 	if box.Dx() < 5 || box.Dy() < 9 || 2*box.Dx() > 3*box.Dy() {
 		return false
 	}
-	depth := s.depth.GrayAt(box.Min.X, centre(box).Y).Y
+	depth := s.depth.GrayAt(box.Min.X, raster.Centre(box).Y).Y
 	even := func(x, y int) bool { return s.inked.has(x, y) && s.depth.GrayAt(x, y).Y == depth }
 	hollow := func(x, y int) bool { return s.inked.has(x, y) != image.Pt(x, y).In(grow(box, -1, -1)) }
 	return share(box, even) > 0.9 || box.Dy() > 11 && share(box, hollow) == 1
@@ -78,10 +80,10 @@ func (s *sheet) isBlock(box image.Rectangle) bool {
 
 // isBullet reports whether a box holds a round spot at mid-height, as of a radio button or a password.
 func (s *sheet) isBullet(box image.Rectangle) bool {
-	return box.Dy() >= 5 && near(box.Dx(), box.Dy(), 1) && near(centre(box).Y, centre(s.core).Y, 2) &&
+	return box.Dy() >= 5 && raster.Near(box.Dx(), box.Dy(), 1) && raster.Near(raster.Centre(box).Y, raster.Centre(s.core).Y, 2) &&
 		share(box, s.inked.has) > 0.7 && share(box.Inset(1+box.Dy()/8), func(x, y int) bool {
-		return near(int(s.depth.GrayAt(x, y).Y), int(s.depth.GrayAt(centre(box).X, centre(box).Y).Y), 20)
-	}) > 0.85 && s.inked.has(centre(box).X, centre(box).Y)
+		return raster.Near(int(s.depth.GrayAt(x, y).Y), int(s.depth.GrayAt(raster.Centre(box).X, raster.Centre(box).Y).Y), 20)
+	}) > 0.85 && s.inked.has(raster.Centre(box).X, raster.Centre(box).Y)
 }
 
 // isArrow reports whether a box holds the flat chevron or triangle of a drop-down list.
@@ -98,11 +100,11 @@ func (s *sheet) isArrow(box image.Rectangle) bool {
 			right--
 		}
 		slope := (y - box.Min.Y) * box.Dx() / (2 * box.Dy())
-		if !near(left-box.Min.X, slope, 2) || !near(left-box.Min.X, box.Max.X-right, 1) {
+		if !raster.Near(left-box.Min.X, slope, 2) || !raster.Near(left-box.Min.X, box.Max.X-right, 1) {
 			return false
 		}
 	}
-	return s.inked.has(centre(box).X, box.Max.Y-1) && !s.inked.has(box.Min.X+1, box.Max.Y-1)
+	return s.inked.has(raster.Centre(box).X, box.Max.Y-1) && !s.inked.has(box.Min.X+1, box.Max.Y-1)
 }
 
 // isColourful reports whether much of a box is solid ink of very different colours.
@@ -142,7 +144,7 @@ func (s *sheet) isPainted(box image.Rectangle, accompanied bool) bool {
 
 // isOutlined reports whether a box is square, and inked along the middle of all four sides.
 func (s *sheet) isOutlined(box image.Rectangle) bool {
-	if !near(box.Dx(), box.Dy(), 1) || box.Dx() < 10 {
+	if !raster.Near(box.Dx(), box.Dy(), 1) || box.Dx() < 10 {
 		return false
 	}
 	across, down := grow(box, -box.Dx()*3/8, 0), grow(box, 0, -box.Dy()*3/8)
@@ -201,7 +203,7 @@ func (land island) isTick(line Line) bool {
 	size := max(line.Box.Dx(), line.Box.Dy())
 	return utf8.RuneCountInString(line.Text) == 1 && strings.Contains(ticks, line.Text) &&
 		slices.ContainsFunc(land.marks, func(mark image.Rectangle) bool {
-			return line.Box.In(mark) && near(mark.Dx(), mark.Dy(), 2) && mark.Dy() > size+1 && mark.Dy() < 2*size
+			return line.Box.In(mark) && raster.Near(mark.Dx(), mark.Dy(), 2) && mark.Dy() > size+1 && mark.Dy() < 2*size
 		})
 }
 

@@ -3,6 +3,8 @@ package ocr
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // sheet is the surroundings of a row, as ink on paper, whatever their real colours.
@@ -47,7 +49,7 @@ func ground(p *image.RGBA, r row) (patch image.Rectangle, ok bool) {
 	if lone := r.core.Dx() < 2*r.core.Dy(); lone && inner.isGrey() {
 		inner = background(p, r.box) // the middle of one bold character is mostly ink
 	}
-	around, middle := grow(r.box, 4, 4).Intersect(p.Rect), centre(r.core)
+	around, middle := grow(r.box, 4, 4).Intersect(p.Rect), raster.Centre(r.core)
 	for y := around.Min.Y; y < around.Max.Y; y++ {
 		stretch := image.Rect(middle.X, y, middle.X, y+1)
 		for stretch.Min.X > around.Min.X && colourAt(p, stretch.Min.X-1, y) == inner {
@@ -120,7 +122,7 @@ func (s *sheet) glyphs() []shape {
 		case gapBetween(box, s.box) >= 0 || s.isDebris(part):
 		case above > 0 && below > 0 || s.surrounds(part):
 			if box.Dx() < box.Dy() {
-				s.walls = append(s.walls, centre(box).X)
+				s.walls = append(s.walls, raster.Centre(box).X)
 			}
 		case sharedRows(box, s.core) > 0 && (above <= 1 && below <= 1 || 2*sharedRows(box, s.core) > s.core.Dy()):
 			part.box = box.Intersect(grow(s.box, 2, 1))

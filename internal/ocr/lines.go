@@ -3,6 +3,8 @@ package ocr
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // eraseLines takes out frames, grid lines, underlines and the dots of a focus rectangle, which may touch the text.
@@ -35,7 +37,7 @@ func (s *sheet) eraseLines() {
 
 // upright returns the line that crosses the row in column x, however faint, if there is one.
 func (s *sheet) upright(x int) (line image.Rectangle, ok bool) {
-	area, middle := s.inked.rect, centre(s.core).Y
+	area, middle := s.inked.rect, raster.Centre(s.core).Y
 	own, inked := colourAt(s.picture, x, middle), s.inked.has(x, middle)
 	if own.distance(s.paper) <= 8 {
 		return line, false

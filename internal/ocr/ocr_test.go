@@ -19,6 +19,8 @@ import (
 	"testing"
 	"time"
 
+	"deskbot/internal/raster"
+
 	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
@@ -101,7 +103,7 @@ func TestLabelsOfRealPrograms(t *testing.T) {
 			lines := read(t, shared(), open(t, name+".png"))
 			var misses []string
 			for _, l := range labelsOf(t, name) {
-				inside := func(line Line) bool { return centre(line.Box).In(l.box()) }
+				inside := func(line Line) bool { return raster.Centre(line.Box).In(l.box()) }
 				got := texts(slices.DeleteFunc(slices.Clone(lines), func(line Line) bool { return !inside(line) }))
 				if lines = slices.DeleteFunc(lines, inside); !slices.Equal(got, []string{l.Text}) {
 					misses = append(misses, l.Text+" as "+strings.Join(got, "¦"))

@@ -7,15 +7,18 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"deskbot/internal/raster"
 )
 
 // outermost drops the lines that lie within a believable other one, such as the hole of a large 0.
 func outermost(lines []Line) []Line {
-	area := func(l Line) int { return l.Box.Dx() * l.Box.Dy() }
-	slices.SortStableFunc(lines, func(a, b Line) int { return area(b) - area(a) })
+	slices.SortStableFunc(lines, func(a, b Line) int { return raster.Area(b.Box) - raster.Area(a.Box) })
 	var kept []Line
 	for _, line := range lines {
-		covers := func(other Line) bool { return centre(line.Box).In(other.Box) && other.Confidence >= minConfidence }
+		covers := func(other Line) bool {
+			return raster.Centre(line.Box).In(other.Box) && other.Confidence >= minConfidence
+		}
 		if !slices.ContainsFunc(kept, covers) {
 			kept = append(kept, line)
 		}
@@ -26,7 +29,7 @@ func outermost(lines []Line) []Line {
 // inReadingOrder sorts lines into rows from the top, and each row from the left.
 func inReadingOrder(lines []Line) []Line {
 	slices.SortFunc(lines, func(a, b Line) int {
-		return cmp.Or(centre(a.Box).Y-centre(b.Box).Y, byLeft(a.Box, b.Box))
+		return cmp.Or(raster.Centre(a.Box).Y-raster.Centre(b.Box).Y, byLeft(a.Box, b.Box))
 	})
 	for start, end := 0, 0; start < len(lines); start = end {
 		for end = start + 1; end < len(lines) && sameRow(lines[start].Box, lines[end].Box); {

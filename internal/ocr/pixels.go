@@ -78,8 +78,6 @@ func grow(r image.Rectangle, dx, dy int) image.Rectangle {
 	return image.Rect(r.Min.X-dx, r.Min.Y-dy, r.Max.X+dx, r.Max.Y+dy)
 }
 
-func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
-
 // sharedRows is how many rows two boxes have in common; negative when there are rows between them.
 func sharedRows(a, b image.Rectangle) int { return min(a.Max.Y, b.Max.Y) - max(a.Min.Y, b.Min.Y) }
 

@@ -3,6 +3,8 @@ package ocr
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // row is a guess at where one line of text lies.
@@ -32,7 +34,7 @@ func (land island) strips(cores []image.Rectangle) []*strip {
 	claimed := newBitmap(land.picture.Rect)
 	take := func(r row) {
 		for _, s := range land.cutRow(r) {
-			if middle := centre(s.box); !claimed.has(middle.X, middle.Y) {
+			if middle := raster.Centre(s.box); !claimed.has(middle.X, middle.Y) {
 				strips = append(strips, s)
 				if r.detected {
 					claimed.paint(s.box, true)
@@ -133,7 +135,7 @@ func widen(box image.Rectangle, marks []image.Rectangle) image.Rectangle {
 // unclaimed returns the stretches of a row's core, wide enough for a word, that no strip has taken.
 func unclaimed(r row, claimed *bitmap) []row {
 	var rest []row
-	start, y := r.core.Min.X, centre(r.core).Y
+	start, y := r.core.Min.X, raster.Centre(r.core).Y
 	for x := start; x <= r.core.Max.X; x++ {
 		if x < r.core.Max.X && !claimed.has(x, y) {
 			continue
@@ -159,7 +161,7 @@ func unclaimed(r row, claimed *bitmap) []row {
 func (land island) strayMarks(claimed *bitmap) []image.Rectangle {
 	var groups []image.Rectangle
 	for _, mark := range land.marks {
-		if middle := centre(mark); claimed.has(middle.X, middle.Y) || !land.standsClear(mark) {
+		if middle := raster.Centre(mark); claimed.has(middle.X, middle.Y) || !land.standsClear(mark) {
 			continue
 		}
 		// Marks come from the left, so only the latest groups can be near.
@@ -178,7 +180,7 @@ func (land island) strayMarks(claimed *bitmap) []image.Rectangle {
 // standsClear reports whether the pixels around a mark are nearly all of one colour, as they are not in a photograph.
 func (land island) standsClear(mark image.Rectangle) bool {
 	around := grow(mark, 2, 2).Intersect(land.picture.Rect)
-	paper := colourAt(land.picture, around.Min.X, centre(around).Y)
+	paper := colourAt(land.picture, around.Min.X, raster.Centre(around).Y)
 	rim := func(x, y int) bool { return !image.Pt(x, y).In(mark) }
 	plain := func(x, y int) bool { return rim(x, y) && colourAt(land.picture, x, y).distance(paper) < 12 }
 	return share(around, plain) >= 0.7*share(around, rim)
@@ -213,7 +215,7 @@ func fieldStrips(picture *image.RGBA, field image.Rectangle) []*strip {
 	})
 	var ink image.Rectangle
 	for _, mark := range marks {
-		if centre(mark).In(field) {
+		if raster.Centre(mark).In(field) {
 			ink = ink.Union(mark.Intersect(field))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // sign names a strip that is one of a calculator's plainest signs, or returns nothing. The recogniser is poor at these
@@ -71,15 +73,13 @@ func isCross(part shape) bool {
 		switch stroke := r.box(); {
 		case stroke.Dx() >= box.Dx()-1:
 			arms = arms.Union(stroke)
-		case stroke.Dx() > thickest || gapBetween(stroke, grow(image.Rectangle{centre(box), centre(box)}, 1, 0)) >= 0:
+		case stroke.Dx() > thickest || gapBetween(stroke, grow(image.Rectangle{raster.Centre(box), raster.Centre(box)}, 1, 0)) >= 0:
 			return false
 		}
 	}
 	above, below := arms.Min.Y-box.Min.Y, box.Max.Y-arms.Max.Y
-	return !arms.Empty() && arms.Dy() <= thickest && near(above, below, box.Dy()/12) && near(box.Dx(), box.Dy(), 1)
+	return !arms.Empty() && arms.Dy() <= thickest && raster.Near(above, below, box.Dy()/12) && raster.Near(box.Dx(), box.Dy(), 1)
 }
-
-func near(a, b, tolerance int) bool { return a-b <= tolerance && b-a <= tolerance }
 
 // isSpeck reports whether a line is a lone dot, dash or cross that is not in the middle of a key or a cell. Such a
 // cross closes a window or a tab.
@@ -99,5 +99,5 @@ func isSpeck(p *image.RGBA, line Line) bool {
 		return farthest
 	}
 	left, right := room(line.Box.Min.X-2, -1), room(line.Box.Max.X+1, 1)
-	return min(left, right) < 6 || max(left, right) == farthest || !near(left, right, 3)
+	return min(left, right) < 6 || max(left, right) == farthest || !raster.Near(left, right, 3)
 }

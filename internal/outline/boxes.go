@@ -3,14 +3,16 @@ package outline
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // boxes finds the fields, buttons and combo boxes among the faces. One that holds other controls is only a panel.
 func (c *canvas) boxes(faces []*face, others []Control) []Control {
-	slices.SortStableFunc(faces, func(a, b *face) int { return area(a.box) - area(b.box) })
+	slices.SortStableFunc(faces, func(a, b *face) int { return raster.Area(a.box) - raster.Area(b.box) })
 	var found []Control
 	holdsOne := func(f *face, controls []Control) bool {
-		return slices.ContainsFunc(controls, func(inner Control) bool { return middle(inner.Box).In(f.box) })
+		return slices.ContainsFunc(controls, func(inner Control) bool { return raster.Centre(inner.Box).In(f.box) })
 	}
 	for _, f := range faces {
 		if f.box.Dy() < c.px(11) || f.box.Dx() < c.px(16) || f.fillsPicture() || f.partOfField(faces) ||
@@ -27,7 +29,7 @@ func (c *canvas) boxes(faces []*face, others []Control) []Control {
 // fillsPicture reports whether the face is a window's own ground, or a terminal's or an editor's.
 func (f *face) fillsPicture() bool {
 	inside := f.Rect.Inset(f.px(3))
-	return f.box.Min.X <= inside.Min.X && f.box.Max.X >= inside.Max.X || 10*area(f.box) > 7*area(f.Rect)
+	return f.box.Min.X <= inside.Min.X && f.box.Max.X >= inside.Max.X || 10*raster.Area(f.box) > 7*raster.Area(f.Rect)
 }
 
 // partOfField reports whether the face lies snugly within one line of another, as a selection does.
@@ -124,7 +126,7 @@ func (f *face) sharesLine(faces []*face) bool {
 	return slices.ContainsFunc(faces, func(other *face) bool {
 		gap := max(f.box.Min.X-other.box.Max.X, other.box.Min.X-f.box.Max.X)
 		return gap >= 0 && gap <= f.px(1) && other.fill == f.fill && other.box.Dx() > 3*f.box.Dy()/2 &&
-			near(other.box.Min.Y, f.box.Min.Y, 1) && near(other.box.Max.Y, f.box.Max.Y, 1)
+			raster.Near(other.box.Min.Y, f.box.Min.Y, 1) && raster.Near(other.box.Max.Y, f.box.Max.Y, 1)
 	})
 }
 

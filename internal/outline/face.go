@@ -3,6 +3,8 @@ package outline
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // A face is a rectangle of one colour, perhaps with round corners and with ink on it.
@@ -17,7 +19,7 @@ func (c *canvas) faces(regions []*shape, toggles []Control) []*face {
 	var faces []*face
 	for _, r := range regions {
 		// A border is a rectangle too, but a hollow one. So is the rim that a selection leaves of a field.
-		if 4*r.area < area(r.box) || 100*r.hull() < 88*area(r.box) && !c.trimBevels(r) {
+		if 4*r.area < raster.Area(r.box) || 100*r.hull() < 88*raster.Area(r.box) && !c.trimBevels(r) {
 			continue
 		}
 		if !slices.ContainsFunc(toggles, func(t Control) bool { return r.box.In(t.Box) }) {
@@ -77,7 +79,7 @@ type border struct {
 }
 
 func (f *face) border() border {
-	centre, reach := middle(f.box), f.px(2)+1
+	centre, reach := raster.Centre(f.box), f.px(2)+1
 	top := f.crossing(image.Pt(centre.X, f.box.Min.Y-1), image.Pt(0, -1), reach)
 	bottom := f.crossing(image.Pt(centre.X, f.box.Max.Y), image.Pt(0, 1), reach)
 	left := f.crossing(image.Pt(f.box.Min.X-1, centre.Y), image.Pt(-1, 0), reach)
@@ -111,7 +113,7 @@ func shade(crossing []colour) int { return (2*crossing[0].light() + crossing[1].
 // groundAround returns the commonest colour at the corners and the middles of box's sides.
 func (c *canvas) groundAround(box image.Rectangle) colour {
 	var samples []colour
-	centre := middle(box)
+	centre := raster.Centre(box)
 	for _, y := range []int{centre.Y, box.Min.Y, box.Max.Y - 1} {
 		for _, x := range []int{box.Min.X, centre.X, box.Max.X - 1} {
 			if image.Pt(x, y) != centre {

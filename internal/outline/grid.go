@@ -3,6 +3,8 @@ package outline
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // A lattice is the columns and rows of a grid, without the lines between them.
@@ -43,20 +45,20 @@ func (c *canvas) grids(faces []*face, lineUp func([]*face) (lattice, bool)) (gri
 // gathering comes first.
 func (c *canvas) adjoining(faces []*face) [][]*face {
 	faces = slices.DeleteFunc(slices.Clone(faces), func(f *face) bool { return f.box.Dy() < 10 || f.box.Dy() > c.px(80) })
-	joined, line, slack := newGroups(len(faces)), c.px(2)+1, c.px(2)
+	joined, line, slack := raster.NewSets(len(faces)), c.px(2)+1, c.px(2)
 	for i, a := range faces {
 		for j := i + 1; j < len(faces) && faces[j].box.Min.Y <= a.box.Max.Y+line; j++ {
 			a, b := a.box, faces[j].box
 			across, down := max(a.Min.X-b.Max.X, b.Min.X-a.Max.X), b.Min.Y-a.Max.Y
-			if across >= 0 && across <= line && near(a.Min.Y, b.Min.Y, slack) && near(a.Max.Y, b.Max.Y, slack) ||
-				down >= 0 && (near(a.Min.X, b.Min.X, slack) || near(a.Max.X, b.Max.X, slack)) {
-				joined.join(i, j)
+			if across >= 0 && across <= line && raster.Near(a.Min.Y, b.Min.Y, slack) && raster.Near(a.Max.Y, b.Max.Y, slack) ||
+				down >= 0 && (raster.Near(a.Min.X, b.Min.X, slack) || raster.Near(a.Max.X, b.Max.X, slack)) {
+				joined.Join(i, j)
 			}
 		}
 	}
 	gatherings := make([][]*face, len(faces))
 	for i, f := range faces {
-		gatherings[joined.find(i)] = append(gatherings[joined.find(i)], f)
+		gatherings[joined.Find(i)] = append(gatherings[joined.Find(i)], f)
 	}
 	gatherings = slices.DeleteFunc(gatherings, func(g []*face) bool { return len(g) < 2 })
 	slices.SortStableFunc(gatherings, func(a, b []*face) int { return len(b) - len(a) })
@@ -114,7 +116,7 @@ func (c *canvas) latticeOf(cells []*face) (l lattice, ok bool) {
 // inRows sorts faces that come from the top down into rows.
 func inRows(faces []*face) (rows [][]*face) {
 	for _, f := range faces {
-		if last := len(rows) - 1; last >= 0 && middle(f.box).Y < rows[last][0].box.Max.Y {
+		if last := len(rows) - 1; last >= 0 && raster.Centre(f.box).Y < rows[last][0].box.Max.Y {
 			rows[last] = append(rows[last], f)
 		} else {
 			rows = append(rows, []*face{f})
@@ -135,7 +137,7 @@ func (c *canvas) looksHeaded(l lattice) bool {
 	sameFill, sameHeight := fill.vivid(), false
 	for y := 1; y < len(l.rows); y++ {
 		sameFill = sameFill || c.commonest(l.cell(last, y)) == fill
-		sameHeight = sameHeight || near(l.rows[y].length(), l.rows[0].length(), c.px(2))
+		sameHeight = sameHeight || raster.Near(l.rows[y].length(), l.rows[0].length(), c.px(2))
 	}
 	return !sameFill || !sameHeight
 }
@@ -144,7 +146,7 @@ func (c *canvas) looksHeaded(l lattice) bool {
 func (c *canvas) ruled(row []*face, columns []span) bool {
 	return !slices.ContainsFunc(row, func(f *face) bool {
 		return f.box.Min.X < columns[len(columns)-1].to &&
-			!slices.ContainsFunc(columns, func(column span) bool { return near(f.box.Min.X, column.from, c.px(3)) })
+			!slices.ContainsFunc(columns, func(column span) bool { return raster.Near(f.box.Min.X, column.from, c.px(3)) })
 	})
 }
 
@@ -213,7 +215,7 @@ func withoutBlankEnd(grid Control) Control {
 // cellFace returns the face that makes up a cell, or failing that the cell's box as one.
 func (c *canvas) cellFace(cell image.Rectangle, faces []*face) *face {
 	for _, f := range faces {
-		if f.box.In(cell.Inset(-c.px(2))) && 10*area(f.box) >= 7*area(cell) {
+		if f.box.In(cell.Inset(-c.px(2))) && 10*raster.Area(f.box) >= 7*raster.Area(cell) {
 			return f
 		}
 	}

@@ -1,6 +1,10 @@
 package outline
 
-import "image"
+import (
+	"image"
+
+	"deskbot/internal/raster"
+)
 
 // inked reports whether a pixel within the face's outline stands out from it.
 func (f *face) inked(x, y int) bool {
@@ -118,8 +122,8 @@ func (f *face) describe(kind Kind, part image.Rectangle) Control {
 func (f *face) centred(ink image.Rectangle) bool {
 	left, right := ink.Min.X-f.box.Min.X, f.box.Max.X-ink.Max.X
 	above, below := ink.Min.Y-f.box.Min.Y, f.box.Max.Y-ink.Max.Y
-	return !ink.Empty() && min(left, right) >= 2 && near(left, right, f.px(4)+min(left, right)/5) &&
-		near(above, below, f.px(6))
+	return !ink.Empty() && min(left, right) >= 2 && raster.Near(left, right, f.px(4)+min(left, right)/5) &&
+		raster.Near(above, below, f.px(6))
 }
 
 // arrow reports whether a glyph is the triangle or chevron that opens a list.
@@ -130,7 +134,7 @@ func (f *face) arrow(glyph image.Rectangle) bool {
 	var widths []int
 	for y := glyph.Min.Y; y < glyph.Max.Y; y++ {
 		row := f.inkIn(image.Rect(glyph.Min.X, y, glyph.Max.X, y+1))
-		if row.Empty() || !near(row.Min.X-glyph.Min.X, glyph.Max.X-row.Max.X, 1) {
+		if row.Empty() || !raster.Near(row.Min.X-glyph.Min.X, glyph.Max.X-row.Max.X, 1) {
 			return false
 		}
 		widths = append(widths, row.Dx())
@@ -141,16 +145,16 @@ func (f *face) arrow(glyph image.Rectangle) bool {
 // masked reports whether a line is the dots or stars that stand for a password.
 func (f *face) masked(line image.Rectangle) bool {
 	glyphs := f.glyphs(line)
-	dots, stars := true, line.Dy() >= 4 && line.Max.Y <= middle(f.box).Y+f.px(2) && 2*line.Dy() <= f.box.Dy()
+	dots, stars := true, line.Dy() >= 4 && line.Max.Y <= raster.Centre(f.box).Y+f.px(2) && 2*line.Dy() <= f.box.Dy()
 	for _, g := range glyphs {
-		if !near(g.Min.Y, line.Min.Y, 1) || !near(g.Max.Y, line.Max.Y, 1) || g.Dx() < line.Dy()-2 {
+		if !raster.Near(g.Min.Y, line.Min.Y, 1) || !raster.Near(g.Max.Y, line.Max.Y, 1) || g.Dx() < line.Dy()-2 {
 			return false
 		}
 		// Neighbours may touch, so the first square of each glyph stands for it.
 		square := image.Rect(g.Min.X, g.Min.Y, min(g.Max.X, g.Min.X+g.Dy()), g.Max.Y)
 		heart := square.Inset(square.Dy() / 3)
-		dots = dots && square.Dy() >= 4 && 10*f.inkCount(square) >= 7*area(square) && f.solid(heart)
-		stars = stars && f.inked(middle(square).X, middle(square).Y)
+		dots = dots && square.Dy() >= 4 && 10*f.inkCount(square) >= 7*raster.Area(square) && f.solid(heart)
+		stars = stars && f.inked(raster.Centre(square).X, raster.Centre(square).Y)
 	}
 	return dots || stars && line.Dy() <= f.px(8)
 }

@@ -3,6 +3,8 @@ package outline
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // rejoin mends the fields that a caret cuts in two. Unlike a grid's line, it ends at the border.
@@ -37,7 +39,7 @@ func (c *canvas) restack(faces []*face) []*face {
 		var parts []*face
 		for _, f := range faces {
 			if f.fill.light() >= 245 && (f.box.Max.Y == band.box.Min.Y || f.box.Min.Y == band.box.Max.Y) &&
-				near(f.box.Min.X, band.box.Min.X, c.px(2)) && near(f.box.Max.X, band.box.Max.X, c.px(2)) {
+				raster.Near(f.box.Min.X, band.box.Min.X, c.px(2)) && raster.Near(f.box.Max.X, band.box.Max.X, c.px(2)) {
 				parts = append(parts, f)
 			}
 		}

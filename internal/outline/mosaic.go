@@ -3,6 +3,9 @@ package outline
 import (
 	"encoding/binary"
 	"image"
+	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // A mosaic is a picture cut into runs of one colour along each row, with the runs that touch and look alike joined.
@@ -10,7 +13,7 @@ type mosaic struct {
 	runs   []run
 	rows   []int // where each row's runs start, and where the last ends
 	top    int
-	groups groups
+	groups raster.Sets
 	boxes  []image.Rectangle // of each group
 	group  []int32           // of each run
 }
@@ -44,14 +47,14 @@ func (s *shape) hull() int {
 }
 
 func cutUp(c *canvas) *mosaic {
-	m := &mosaic{top: c.Rect.Min.Y, rows: []int{0}, runs: make([]run, 0, area(c.Rect)/12)}
+	m := &mosaic{top: c.Rect.Min.Y, rows: []int{0}, runs: make([]run, 0, raster.Area(c.Rect)/12)}
 	for y := c.Rect.Min.Y; y < c.Rect.Max.Y; y++ {
 		m.addRow(c.Pix[c.PixOffset(c.Rect.Min.X, y):][:4*c.Rect.Dx()], int32(c.Rect.Min.X))
 	}
-	m.groups = newGroups(len(m.runs))
+	m.groups = raster.NewSets(len(m.runs))
 	m.eachTouchingPair(0, func(above, below int) {
 		if m.runs[above].colour.from(m.runs[below].colour) <= sameShade {
-			m.groups.join(above, below)
+			m.groups.Join(above, below)
 		}
 	})
 	m.group, m.boxes = m.measure(m.groups)
@@ -93,12 +96,12 @@ func (m *mosaic) eachTouchingPair(reach int32, visit func(above, below int)) {
 }
 
 // measure numbers the groups from 0, and returns each run's number and each group's box.
-func (m *mosaic) measure(g groups) (numbers []int32, boxes []image.Rectangle) {
+func (m *mosaic) measure(g raster.Sets) (numbers []int32, boxes []image.Rectangle) {
 	numbers = make([]int32, len(m.runs))
 	for y := range len(m.rows) - 1 {
 		for i := m.rows[y]; i < m.rows[y+1]; i++ {
 			left, right := int(m.runs[i].left), int(m.runs[i].right)
-			if first := g.find(i); first != i {
+			if first := g.Find(i); first != i {
 				numbers[i] = numbers[first]
 				box := &boxes[numbers[i]]
 				box.Min.X, box.Max.X, box.Max.Y = min(box.Min.X, left), max(box.Max.X, right), m.top+y+1
@@ -135,7 +138,7 @@ func (m *mosaic) shapes(numbers []int32, boxes []image.Rectangle, wanted func(im
 			span.to = int(r.right)
 			s.area += int(length)
 			s.inRow[m.top+y-s.box.Min.Y] += int(length)
-			if best := &longest[numbers[i]]; length > *best || length == *best && m.top+y <= middle(s.box).Y {
+			if best := &longest[numbers[i]]; length > *best || length == *best && m.top+y <= raster.Centre(s.box).Y {
 				*best, s.fill = length, r.colour
 			}
 		}
@@ -165,41 +168,17 @@ func (m *mosaic) blobs(side int) []*shape {
 		small[i] = fits(m.boxes[m.group[i]])
 	}
 	// Going on from the regions keeps each large one whole, so that it is too large to be a blob.
-	joined := append(groups(nil), m.groups...)
+	joined := slices.Clone(m.groups)
 	for i := 1; i < len(m.runs); i++ {
 		if small[i-1] && small[i] && m.runs[i-1].right == m.runs[i].left {
-			joined.join(i-1, i)
+			joined.Join(i-1, i)
 		}
 	}
 	m.eachTouchingPair(1, func(above, below int) {
 		if small[above] && small[below] {
-			joined.join(above, below)
+			joined.Join(above, below)
 		}
 	})
 	numbers, boxes := m.measure(joined)
 	return m.shapes(numbers, boxes, func(box image.Rectangle) bool { return fits(box) && box.Dy() >= minToggle })
-}
-
-// groups partitions the numbers from 0. Each group is named by its least member.
-type groups []int32
-
-func newGroups(n int) groups {
-	g := make(groups, n)
-	for i := range g {
-		g[i] = int32(i)
-	}
-	return g
-}
-
-func (g groups) find(i int) int {
-	for int(g[i]) != i {
-		g[i] = g[g[i]]
-		i = int(g[i])
-	}
-	return i
-}
-
-func (g groups) join(a, b int) {
-	a, b = g.find(a), g.find(b)
-	g[max(a, b)] = int32(min(a, b))
 }

@@ -102,12 +102,4 @@ func (c *canvas) px(length int) int { return int(math.Round(float64(length) * c.
 
 func readingOrder(a, b image.Rectangle) int { return cmp.Or(a.Min.Y-b.Min.Y, a.Min.X-b.Min.X) }
 
-func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
-
-func middle(r image.Rectangle) image.Point {
-	return image.Pt(r.Min.X+r.Dx()/2, r.Min.Y+r.Dy()/2)
-}
-
 func abs(n int) int { return max(n, -n) }
-
-func near(a, b, slack int) bool { return abs(a-b) <= slack }

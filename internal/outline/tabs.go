@@ -3,6 +3,8 @@ package outline
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // tabs finds rows of tabs, and returns the faces that are left. The chosen tab is open toward its page, so it is a bump
@@ -31,7 +33,7 @@ func (c *canvas) tabs(regions []*shape, faces []*face) (tabs []Control, rest []*
 			tabs = append(tabs, tab)
 		}
 		faces = slices.DeleteFunc(faces, func(f *face) bool {
-			return f.box == page.box || slices.ContainsFunc(row, func(tab *face) bool { return middle(f.box).In(tab.box) })
+			return f.box == page.box || slices.ContainsFunc(row, func(tab *face) bool { return raster.Centre(f.box).In(tab.box) })
 		})
 	}
 	return tabs, faces
@@ -51,7 +53,7 @@ func (c *canvas) bump(page *shape) *face {
 	if hollow || waist.length() < c.px(20) || 4*waist.length() > 3*page.box.Dx() {
 		return nil
 	}
-	for height > 1 && !near(page.spans[height-1].length(), waist.length(), c.px(4)) {
+	for height > 1 && !raster.Near(page.spans[height-1].length(), waist.length(), c.px(4)) {
 		height--
 	}
 	box := image.Rect(waist.from, page.box.Min.Y, waist.to, page.box.Min.Y+height)
@@ -65,7 +67,7 @@ func (c *canvas) bump(page *shape) *face {
 // nextTab reports whether f has a caption and continues a row of tabs at either end.
 func (c *canvas) nextTab(row []*face, f *face) bool {
 	chosen := row[0].box
-	if !near(f.box.Max.Y, chosen.Max.Y, c.px(4)) || !near(f.box.Min.Y, chosen.Min.Y, c.px(5)) ||
+	if !raster.Near(f.box.Max.Y, chosen.Max.Y, c.px(4)) || !raster.Near(f.box.Min.Y, chosen.Min.Y, c.px(5)) ||
 		slices.ContainsFunc(row, func(tab *face) bool { return tab.box.Overlaps(f.box) }) {
 		return false
 	}

@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // A check box or radio button measures from minToggle pixels, since old programs do not scale it, to maxToggle at
@@ -17,12 +19,12 @@ const (
 func (c *canvas) toggles(blobs []*shape) []Control {
 	var toggles []Control
 	for _, b := range blobs {
-		if !near(b.box.Dx(), b.box.Dy(), 1+b.box.Dy()/16) || 10*b.area < 8*b.hull() {
+		if !raster.Near(b.box.Dx(), b.box.Dy(), 1+b.box.Dy()/16) || 10*b.area < 8*b.hull() {
 			continue
 		}
 		toggle, ground, ok := Control{Kind: Radio, Box: b.box}, c.groundAround(b.box.Inset(-1)), false
 		switch diamond := b.follows(func(y float64) float64 { return 1 - math.Abs(y) }); {
-		case 100*b.hull() >= 92*area(b.box):
+		case 100*b.hull() >= 92*raster.Area(b.box):
 			toggle.Kind = CheckBox
 			toggle.On, ok = c.tick(b, ground)
 		case diamond || b.follows(func(y float64) float64 { return math.Sqrt(1 - y*y) }):
@@ -51,15 +53,15 @@ func (s *shape) follows(curve func(y float64) float64) bool {
 
 // dot reports whether a radio button is on: whether its centre differs from the ring around that.
 func (c *canvas) dot(box image.Rectangle, ground colour, diamond bool) (on, ok bool) {
-	heart := c.plainFace(image.Rect(-1, -1, 1, 1).Add(middle(box)))
-	if heart.countNear(heart.fill) < area(heart.box)*3/4 {
+	heart := c.plainFace(image.Rect(-1, -1, 1, 1).Add(raster.Centre(box)))
+	if heart.countNear(heart.fill) < raster.Area(heart.box)*3/4 {
 		return false, false
 	}
 	if diamond {
 		return heart.fill.vivid(), heart.fill.vivid() || pale(heart.fill, ground)
 	}
 	// The ring is narrow and a bevel may shift it, so each way out counts if any of its pixels differs.
-	differing, centre := 0, middle(box)
+	differing, centre := 0, raster.Centre(box)
 	for _, step := range []image.Point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
 		way := c.crossing(centre.Add(image.Pt(min(step.X, 0), min(step.Y, 0)).Mul(1-box.Dy()%2)), step, box.Dy()/3+1)
 		if slices.ContainsFunc(way, func(met colour) bool { return met.from(heart.fill) >= 2*inkContrast }) {
@@ -120,7 +122,7 @@ func (f *face) ticked(ink image.Rectangle) bool {
 	if ink.Dx() < 4 {
 		return false
 	}
-	centre := middle(ink)
+	centre := raster.Centre(ink)
 	if f.inked(centre.X, centre.Y) && f.inked(ink.Min.X+1, ink.Min.Y+1) && f.inked(ink.Max.X-2, ink.Max.Y-2) &&
 		!f.inked(centre.X, ink.Min.Y) && !f.inked(ink.Min.X, centre.Y) {
 		return true
@@ -142,11 +144,11 @@ func (f *face) ticked(ink image.Rectangle) bool {
 func (c *canvas) standsApart(b *shape, ground colour) bool {
 	size, gap := b.box.Dy(), 2
 	if !c.filled(b, ground) {
-		rim := c.at(b.box.Min.X, middle(b.box).Y)
-		if inner := c.at(b.box.Min.X+1, middle(b.box).Y); inner.from(ground) > rim.from(ground) {
+		rim := c.at(b.box.Min.X, raster.Centre(b.box).Y)
+		if inner := c.at(b.box.Min.X+1, raster.Centre(b.box).Y); inner.from(ground) > rim.from(ground) {
 			rim = inner
 		}
-		regular := b.box.Dx() == size && (b.hull() < area(b.box) || c.evenRim(b) && c.at(middle(b.box).X, b.box.Max.Y-1) == rim)
+		regular := b.box.Dx() == size && (b.hull() < raster.Area(b.box) || c.evenRim(b) && c.at(raster.Centre(b.box).X, b.box.Max.Y-1) == rim)
 		gap = max(3, size/4)
 		if size < 12 || !regular && rim.from(ground) >= legible {
 			return false
@@ -154,7 +156,7 @@ func (c *canvas) standsApart(b *shape, ground colour) bool {
 	}
 	blank := func(box image.Rectangle) bool {
 		side := c.plainFace(box)
-		return side.countNear(ground) == area(side.box)
+		return side.countNear(ground) == raster.Area(side.box)
 	}
 	box := b.box
 	return blank(image.Rect(box.Min.X-gap, box.Min.Y, box.Min.X, box.Max.Y)) &&
@@ -173,7 +175,7 @@ func (c *canvas) filled(b *shape, ground colour) bool {
 			}
 		}
 	}
-	return 6*paper >= area(box) || 5*(paper+accent) >= 3*b.area
+	return 6*paper >= raster.Area(box) || 5*(paper+accent) >= 3*b.area
 }
 
 // countNear counts the face's pixels of about this colour.
@@ -193,7 +195,7 @@ func adopt(grids, toggles []Control) []Control {
 	return slices.DeleteFunc(toggles, func(toggle Control) bool {
 		parts := grids
 		for {
-			i := slices.IndexFunc(parts, func(part Control) bool { return middle(toggle.Box).In(part.Box) })
+			i := slices.IndexFunc(parts, func(part Control) bool { return raster.Centre(toggle.Box).In(part.Box) })
 			if i < 0 {
 				return false
 			}

@@ -3,6 +3,8 @@ package outline
 import (
 	"image"
 	"slices"
+
+	"deskbot/internal/raster"
 )
 
 // wipeFocusRing removes the dotted rectangle around the text of a control that has the keyboard.
@@ -37,7 +39,7 @@ func (f *face) highlight(line image.Rectangle) (selection *face, ok bool) {
 	selection = f.plainFace(line)
 	tone := selection.fill.light()
 	return selection, line.Dy() >= f.px(11) && selection.fill.from(f.fill) >= inkContrast &&
-		(selection.fill.vivid() || tone > 60 && tone < 225) && 5*selection.countNear(selection.fill) > 2*area(line)
+		(selection.fill.vivid() || tone > 60 && tone < 225) && 5*selection.countNear(selection.fill) > 2*raster.Area(line)
 }
 
 // wipeSelection redraws selected text in the face's own colours.
@@ -133,7 +135,7 @@ func (c *canvas) wipeFrames(m *mosaic) {
 func (c *canvas) wipeBlockCursors(blobs []*shape, controls []Control) {
 	for _, b := range blobs {
 		box := b.box
-		if b.hull() != area(box) || 3*box.Dx() > 2*box.Dy() || 3*box.Dx() < box.Dy() || box.Dy() < 11 {
+		if b.hull() != raster.Area(box) || 3*box.Dx() > 2*box.Dy() || 3*box.Dx() < box.Dy() || box.Dy() < 11 {
 			continue
 		}
 		after := c.plainFace(image.Rect(box.Max.X, box.Min.Y, box.Max.X+3*box.Dx(), box.Max.Y))

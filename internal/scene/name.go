@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"deskbot/internal/textmetric"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -104,24 +106,7 @@ func oneWord(a, b rune) bool {
 }
 
 // Distance is the number of characters that must be changed to make one text the other, ignoring case, width and spacing.
-func Distance(a, b string) int {
-	from, to := []rune(Fold(a)), []rune(Fold(b))
-	row := make([]int, len(to)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i, r := range from {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j, s := range to {
-			if r != s {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(to)]
-}
+func Distance(a, b string) int { return textmetric.EditDistance(Fold(a), Fold(b)) }
 
 // Shorten cuts the middle out of a text that is longer than most characters.
 func Shorten(text string, most int) string {

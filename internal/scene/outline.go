@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/textmetric"
 )
 
 // offscreenBudget is the size in tokens up to which an outline also lists what is scrolled out of view.
@@ -47,7 +48,7 @@ func (s *Scene) Outline(budget int) Outline {
 	budget = s.roomForLines(cmp.Or(budget, DefaultBudget), outline.Head)
 	used := 0
 	for _, l := range byRank(lines, s.Panes) {
-		used += Tokens(l.text)
+		used += textmetric.Tokens(l.text)
 		if used > budget || l.rank == rankOffscreen && used > offscreenBudget {
 			outline.Omitted++
 		} else {

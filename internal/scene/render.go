@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/textmetric"
 )
 
 const (
@@ -72,7 +72,7 @@ func (s *Scene) Render(layout Layout) (text string, whole bool) {
 
 // roomForLines is what is left of a budget for the elements.
 func (s *Scene) roomForLines(budget int, head string) int {
-	return max(budget-Tokens(head)-60*len(s.Panes), 200)
+	return max(budget-textmetric.Tokens(head)-60*len(s.Panes), 200)
 }
 
 // note says why elements may be missing.
@@ -187,20 +187,13 @@ func byRank(lines []*line, panes []*Pane) []*line {
 func paginate(lines []*line, panes []*Pane, budget int) int {
 	page, used := 1, 0
 	for _, l := range byRank(lines, panes) {
-		cost := Tokens(l.text)
+		cost := textmetric.Tokens(l.text)
 		if used > 0 && used+cost > budget {
 			page, used = page+1, 0
 		}
 		l.page, used = page, used+cost
 	}
 	return page
-}
-
-// Tokens estimates what a text costs a model, erring high: refs, punctuation and Chinese take many tokens.
-func Tokens(text string) int {
-	runes := utf8.RuneCountInString(text)
-	wide := (len(text) - runes) / 2
-	return (runes-wide)*2/5 + wide
 }
 
 var stateWords = []struct {

@@ -13,6 +13,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/textmetric"
 )
 
 // stage is a desktop of one window, whose tree a test writes.
@@ -239,9 +240,9 @@ func TestALongSceneKeepsItsButtonsAndComesInPages(t *testing.T) {
 	}
 	seen := newStage(t, grid, at(0, 19, desktop.RoleButton, "Export")).observe(t)
 	first, whole := seen.Render(Layout{Budget: 500})
-	if whole || Tokens(first) > 500 || !strings.Contains(first, `button "Export"`) || !strings.Contains(first, `"r0c0" [ref=e3] | "r0c1"`) ||
+	if whole || textmetric.Tokens(first) > 500 || !strings.Contains(first, `button "Export"`) || !strings.Contains(first, `"r0c0" [ref=e3] | "r0c1"`) ||
 		!strings.Contains(first, `observe with "page"`) {
-		t.Errorf("page 1 has %d tokens:\n%s", Tokens(first), first)
+		t.Errorf("page 1 has %d tokens:\n%s", textmetric.Tokens(first), first)
 	}
 	var all strings.Builder
 	for page := range 10 {

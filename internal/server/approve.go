@@ -6,7 +6,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/approval"
-	"deskbot/internal/budget"
+	"deskbot/internal/deadline"
 )
 
 const answerTimeout = 5 * time.Minute
@@ -55,7 +55,7 @@ func (p people) Ask(ctx context.Context, question string) (answer string, err er
 
 // reach waits for the person. That time does not count towards the request's limit.
 func (p people) reach(ctx context.Context, need string, ask func(context.Context, approval.Approver) error) error {
-	defer budget.Pause(ctx)()
+	defer deadline.SuspendAll(ctx)()
 	waiting, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	for _, way := range p.ways {

@@ -10,7 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"deskbot/internal/action"
-	"deskbot/internal/budget"
+	"deskbot/internal/deadline"
 )
 
 // fixedTool is an action under a name, a shape and a time limit that plain integrations rely on.
@@ -82,7 +82,7 @@ func (s *Server) callFixed(ctx context.Context, req request, fixed fixedTool, pa
 		return failure(fixed.name, err), http.StatusOK
 	}
 	req.yes = s.unattended(fixed.name)
-	ctx, cancel := budget.With(ctx, fixed.limit, action.Errorf(action.Timeout, "%s used up its %v", fixed.name, fixed.limit))
+	ctx, cancel := deadline.WithLimit(ctx, fixed.limit, action.Errorf(action.Timeout, "%s used up its %v", fixed.name, fixed.limit))
 	defer cancel()
 	results, status := s.relay(ctx, req, call)
 	if result := results[0]; result.OK && fixed.effect == action.Read {
