@@ -19,13 +19,13 @@ import (
 
 const (
 	lastHandshakeRevision = "2025-11-25"     // the newest that begins with initialize
-	probePatience         = 2 * time.Second  // for a program's answer to server/discover
-	siteProbePatience     = 20 * time.Second // a site nearly always answers, though perhaps after a cold start
-	closePatience         = time.Second
+	probeTimeout          = 2 * time.Second  // for a program's answer to server/discover
+	siteProbeTimeout      = 20 * time.Second // a site nearly always answers, though perhaps after a cold start
+	closeTimeout          = time.Second
 )
 
-// link is one connection to a server.
-type link struct {
+// connection is one session with a server, and the process behind it.
+type connection struct {
 	session   *mcp.ClientSession
 	transport config.MCPTransport
 	process   *process // nil for a URL
@@ -34,7 +34,7 @@ type link struct {
 	closing   sync.Once
 }
 
-func (l *link) alive() bool {
+func (l *connection) alive() bool {
 	if l == nil {
 		return false
 	}
@@ -47,7 +47,7 @@ func (l *link) alive() bool {
 }
 
 // close lets the server end by itself, briefly, and then ends it.
-func (l *link) close() {
+func (l *connection) close() {
 	if l == nil {
 		return
 	}
@@ -55,24 +55,24 @@ func (l *link) close() {
 		go l.session.Close()
 		select {
 		case <-l.ended:
-		case <-time.After(closePatience):
+		case <-time.After(closeTimeout):
 		}
 		l.process.end()
 		l.cancel()
 	})
 }
 
-// explain adds what a program's last words say about err.
-func (l *link) explain(err error) error { return l.process.explain(err) }
+// explain adds the end of the program's standard error to err.
+func (l *connection) explain(err error) error { return l.process.explain(err) }
 
-// greeting is one way to begin a session.
-type greeting struct {
-	revision string        // empty for the newest that both sides know
-	patience time.Duration // for the answer to server/discover; 0 is as long as it takes
+// handshake is one way to begin a session.
+type handshake struct {
+	revision   string        // empty for the newest that both sides know
+	probeLimit time.Duration // for the answer to server/discover; 0 is as long as it takes
 }
 
 // connect starts or calls the server, and agrees on a revision.
-func (s *server) connect(ctx context.Context) (*link, error) {
+func (s *server) connect(ctx context.Context) (*connection, error) {
 	c, unset, err := s.pool.config.ExpandServer(s.config, func(text string) (string, error) {
 		return s.pool.vault.Reveal(text, "")
 	})
@@ -94,49 +94,49 @@ func (s *server) connect(ctx context.Context) (*link, error) {
 
 // connectProgram starts the program up to twice. Old servers exit or hang for good when they are sent
 // server/discover, and a hung one looks like one that is slow to start: so half-way a second is started beside it.
-func (s *server) connectProgram(ctx context.Context, c config.MCPServer, limit time.Duration) (*link, error) {
+func (s *server) connectProgram(ctx context.Context, c config.MCPServer, limit time.Duration) (*connection, error) {
 	if c.Protocol != "" {
-		return s.startProgram(ctx, c, greeting{revision: c.Protocol})
+		return s.startProgram(ctx, c, handshake{revision: c.Protocol})
 	}
 	type outcome struct {
-		link *link
-		err  error
+		connection *connection
+		err        error
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	outcomes, started := make(chan outcome), 0
-	start := func(g greeting) {
+	start := func(h handshake) {
 		started++
 		go func() {
-			l, err := s.startProgram(ctx, c, g)
+			l, err := s.startProgram(ctx, c, h)
 			outcomes <- outcome{l, err}
 		}()
 	}
-	start(greeting{patience: probePatience})
+	start(handshake{probeLimit: probeTimeout})
 
-	var winner *link
+	var winner *connection
 	var failure error
 	halfway := time.After(limit / 2)
 	for finished := 0; finished < started; {
 		select {
 		case <-halfway:
 			if started == 1 {
-				start(greeting{revision: lastHandshakeRevision})
+				start(handshake{revision: lastHandshakeRevision})
 			}
 		case o := <-outcomes:
 			finished++
 			switch {
 			case winner != nil:
-				o.link.close()
+				o.connection.close()
 			case o.err == nil:
-				winner = o.link
+				winner = o.connection
 				cancel()
 			case started > 1 || ctx.Err() != nil:
 				failure = o.err
 			case refusal(o.err) != nil: // it knows only the newest revision, and had not started in time for the probe
-				start(greeting{})
+				start(handshake{})
 			default:
-				start(greeting{revision: lastHandshakeRevision})
+				start(handshake{revision: lastHandshakeRevision})
 			}
 		}
 	}
@@ -146,12 +146,12 @@ func (s *server) connectProgram(ctx context.Context, c config.MCPServer, limit t
 	return nil, failure
 }
 
-func (s *server) startProgram(ctx context.Context, c config.MCPServer, g greeting) (*link, error) {
+func (s *server) startProgram(ctx context.Context, c config.MCPServer, h handshake) (*connection, error) {
 	p, err := startProcess(c, s.pool.environment(c))
 	if err != nil {
 		return nil, err
 	}
-	l, err := s.greet(ctx, p, g)
+	l, err := s.openSession(ctx, p, h)
 	if err != nil {
 		err = p.explain(err)
 		p.end()
@@ -162,16 +162,16 @@ func (s *server) startProgram(ctx context.Context, c config.MCPServer, g greetin
 }
 
 // connectURL tries Streamable HTTP, and the older SSE transport where the server turns that down.
-func (s *server) connectURL(ctx context.Context, c config.MCPServer) (*link, error) {
+func (s *server) connectURL(ctx context.Context, c config.MCPServer) (*connection, error) {
 	remote, err := s.newRemote(c)
 	if err != nil {
 		return nil, err
 	}
-	var l *link
+	var l *connection
 	transport := c.Type
 	if transport == config.MCPHTTP {
 		streamable := &mcp.StreamableClientTransport{Endpoint: c.URL, HTTPClient: remote.client()}
-		l, err = s.greet(ctx, streamable, greeting{revision: c.Protocol, patience: siteProbePatience})
+		l, err = s.openSession(ctx, streamable, handshake{revision: c.Protocol, probeLimit: siteProbeTimeout})
 		if err != nil && remote.turnedDown.Load() {
 			transport = config.MCPSSE
 		}
@@ -179,7 +179,7 @@ func (s *server) connectURL(ctx context.Context, c config.MCPServer) (*link, err
 	if transport == config.MCPSSE {
 		streamableErr := err
 		sse := &mcp.SSEClientTransport{Endpoint: c.URL, HTTPClient: remote.client()}
-		if l, err = s.greet(ctx, sse, greeting{revision: cmp.Or(c.Protocol, lastHandshakeRevision)}); err != nil {
+		if l, err = s.openSession(ctx, sse, handshake{revision: cmp.Or(c.Protocol, lastHandshakeRevision)}); err != nil {
 			err = cmp.Or(streamableErr, err)
 		}
 	}
@@ -190,9 +190,9 @@ func (s *server) connectURL(ctx context.Context, c config.MCPServer) (*link, err
 	return l, nil
 }
 
-// greet opens a session. The SDK ties an SSE session to the context that it was opened with, so that context lasts as
-// long as the link, and follows ctx only until the greeting is over.
-func (s *server) greet(ctx context.Context, transport mcp.Transport, g greeting) (*link, error) {
+// openSession shakes hands. The SDK ties an SSE session to the context that it was opened with, so that context lasts as
+// long as the connection, and follows ctx only until the handshake is over.
+func (s *server) openSession(ctx context.Context, transport mcp.Transport, h handshake) (*connection, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "deskbot", Version: s.pool.options.Version}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{
 			Form: &mcp.FormElicitationCapabilities{}, URL: &mcp.URLElicitationCapabilities{},
@@ -200,12 +200,12 @@ func (s *server) greet(ctx context.Context, transport mcp.Transport, g greeting)
 		ElicitationHandler:     s.elicit,
 		ToolListChangedHandler: s.toolsChanged,
 	})
-	if g.patience > 0 {
-		client.AddSendingMiddleware(g.limitProbe)
+	if h.probeLimit > 0 {
+		client.AddSendingMiddleware(h.limitProbe)
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	detach := context.AfterFunc(ctx, cancel)
-	session, err := client.Connect(life, transport, &mcp.ClientSessionOptions{ProtocolVersion: g.revision})
+	session, err := client.Connect(life, transport, &mcp.ClientSessionOptions{ProtocolVersion: h.revision})
 	if !detach() {
 		if err == nil {
 			_ = session.Close()
@@ -216,7 +216,7 @@ func (s *server) greet(ctx context.Context, transport mcp.Transport, g greeting)
 		cancel()
 		return nil, err
 	}
-	l := &link{session: session, cancel: cancel, ended: make(chan struct{})}
+	l := &connection{session: session, cancel: cancel, ended: make(chan struct{})}
 	go func() {
 		_ = session.Wait() // the call that it interrupts reports why
 		close(l.ended)
@@ -225,11 +225,11 @@ func (s *server) greet(ctx context.Context, transport mcp.Transport, g greeting)
 }
 
 // limitProbe fails a server/discover that gets no answer, upon which the SDK goes on to initialize.
-func (g greeting) limitProbe(next mcp.MethodHandler) mcp.MethodHandler {
+func (h handshake) limitProbe(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		if method == "server/discover" {
 			var cancel context.CancelFunc
-			ctx, cancel = deadline.WithLimit(ctx, g.patience, context.DeadlineExceeded)
+			ctx, cancel = deadline.WithLimit(ctx, h.probeLimit, context.DeadlineExceeded)
 			defer cancel()
 		}
 		return next(ctx, method, req)

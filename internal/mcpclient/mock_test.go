@@ -47,7 +47,7 @@ func serveMock(traits []string) {
 	case has("mute"):
 		time.Sleep(time.Hour)
 	case has("slow"):
-		time.Sleep(probePatience + 300*time.Millisecond)
+		time.Sleep(probeTimeout + 300*time.Millisecond)
 	case has("noisy"):
 		fmt.Print("Server starting…\n{\"level\":\"info\"}\n\xff\xfe\nready> ")
 		fmt.Fprint(os.Stderr, strings.Repeat("noise ", 200_000))

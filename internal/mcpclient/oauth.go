@@ -29,9 +29,9 @@ import (
 )
 
 const (
-	signInPatience = 3 * time.Minute
-	oauthPatience  = 30 * time.Second // for each request to the authorization server
-	grantFormat    = 1
+	signInTimeout = 3 * time.Minute
+	oauthTimeout  = 30 * time.Second // for each request to the authorization server
+	grantFormat   = 1
 )
 
 // grant is what a sign-in gave, as it is kept in the state folder.
@@ -54,14 +54,14 @@ type authorizer struct {
 
 	mu      sync.Mutex
 	grant   grant
-	refused error // a failed sign-in is not tried again on the same link, so that one start opens one page
+	refused error // a failed sign-in is not tried again on the same connection, so that one start opens one page
 }
 
 func (s *server) newAuthorizer(c config.MCPServer) *authorizer {
 	name := fmt.Sprintf("%x.json", sha256.Sum256([]byte(c.URL)))
 	a := &authorizer{
 		pool: s.pool, server: c, path: filepath.Join(s.pool.config.Home, "oauth", name),
-		client: &http.Client{Timeout: oauthPatience},
+		client: &http.Client{Timeout: oauthTimeout},
 	}
 	// A grant that cannot be read costs only another sign-in.
 	if data, err := os.ReadFile(a.path); err != nil || json.Unmarshal(data, &a.grant) != nil || a.grant.Format != grantFormat {
@@ -178,7 +178,7 @@ func (a *authorizer) fetchCode(ctx context.Context, page string, listener net.Li
 		return nil, errors.New("its sign-in page is no web address")
 	}
 	answers := make(chan url.Values, 1)
-	callback := &http.Server{ReadHeaderTimeout: oauthPatience, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	callback := &http.Server{ReadHeaderTimeout: oauthTimeout, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Query().Get("state") != address.Query().Get("state") {
 			http.NotFound(w, r)
 			return
@@ -202,8 +202,8 @@ func (a *authorizer) fetchCode(ctx context.Context, page string, listener net.Li
 			return nil, fmt.Errorf("the page answered %q", cmp.Or(answer.Get("error_description"), answer.Get("error")))
 		}
 		return &auth.AuthorizationResult{Code: answer.Get("code"), State: answer.Get("state"), Iss: answer.Get("iss")}, nil
-	case <-time.After(signInPatience):
-		return nil, fmt.Errorf("nobody signed in within %v", signInPatience)
+	case <-time.After(signInTimeout):
+		return nil, fmt.Errorf("nobody signed in within %v", signInTimeout)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

@@ -27,7 +27,7 @@ import (
 const (
 	maxMessage   = 32 << 20
 	maxLastWords = 1500
-	exitPatience = 500 * time.Millisecond
+	exitTimeout  = 500 * time.Millisecond
 )
 
 // process is a running server, as an mcp.Transport and its mcp.Connection. The SDK's own would end the session at the
@@ -38,7 +38,7 @@ type process struct {
 	stdout  *os.File
 	lines   *bufio.Scanner
 	writing sync.Mutex
-	words   lastWords // standard error, and whatever on standard output is no message
+	stderr  tailBuffer // standard error, and whatever on standard output is no message
 	hungUp  atomic.Bool
 	exited  chan struct{}
 }
@@ -51,7 +51,7 @@ func startProcess(c config.MCPServer, env []string) (*process, error) {
 		return nil, err
 	}
 	defer childEnd.Close()
-	p.cmd.Env, p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = env, c.Dir, childEnd, &p.words
+	p.cmd.Env, p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = env, c.Dir, childEnd, &p.stderr
 	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
 		err = p.cmd.Start()
 	}
@@ -82,7 +82,7 @@ func (p *process) Read(context.Context) (jsonrpc.Message, error) {
 				return message, nil
 			}
 		}
-		fmt.Fprintf(&p.words, "%s\n", line)
+		fmt.Fprintf(&p.stderr, "%s\n", line)
 	}
 	if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
 		return nil, fmt.Errorf("it sent a message of more than %d MB", maxMessage>>20)
@@ -120,7 +120,7 @@ func (p *process) Close() error {
 	go func() {
 		select {
 		case <-p.exited:
-		case <-time.After(exitPatience):
+		case <-time.After(exitTimeout):
 			p.cmd.Kill()
 		}
 	}()
@@ -144,19 +144,19 @@ func (p *process) explain(err error) error {
 		p.end()
 		err = fmt.Errorf("its program ended (%v)", p.cmd.ProcessState)
 	}
-	if words := p.words.String(); words != "" {
-		return fmt.Errorf("%w; it last printed %q", err, words)
+	if stderr := p.stderr.String(); stderr != "" {
+		return fmt.Errorf("%w; it last printed %q", err, stderr)
 	}
 	return err
 }
 
-// lastWords keeps the end of what is written to it.
-type lastWords struct {
+// tailBuffer keeps the end of what is written to it.
+type tailBuffer struct {
 	mu   sync.Mutex
 	text []byte
 }
 
-func (w *lastWords) Write(data []byte) (int, error) {
+func (w *tailBuffer) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.text = append(w.text, data[max(0, len(data)-maxLastWords):]...)
@@ -164,7 +164,7 @@ func (w *lastWords) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (w *lastWords) String() string {
+func (w *tailBuffer) String() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return strings.TrimSpace(strings.ToValidUTF8(string(w.text), ""))

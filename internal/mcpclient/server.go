@@ -35,7 +35,7 @@ type server struct {
 	asking sync.Mutex    // held while a form is being filled in
 
 	mu       sync.Mutex
-	link     *link
+	link     *connection
 	updating chan struct{} // closed when the start or listing that is under way has ended
 	tools    []remoteTool  // as last listed; they stay on offer while the server is down
 	stale    bool          // the server has said that its tools changed
@@ -45,7 +45,7 @@ type server struct {
 }
 
 // ready returns the running server, with its tools up to date.
-func (s *server) ready(ctx context.Context) (*link, error) {
+func (s *server) ready(ctx context.Context) (*connection, error) {
 	s.mu.Lock()
 	if s.updating == nil && s.link.alive() && !s.stale {
 		defer s.mu.Unlock()
@@ -67,7 +67,7 @@ func (s *server) ready(ctx context.Context) (*link, error) {
 }
 
 // update starts the server if it is down and lists its tools, in the background, unless that is under way. It is not
-// tied to the caller, whose impatience should not cost the next caller a slow start again. s.mu is held.
+// tied to the caller's context, so that one caller's timeout does not restart it for the next. s.mu is held.
 func (s *server) update() <-chan struct{} {
 	if s.updating != nil {
 		return s.updating
@@ -75,7 +75,7 @@ func (s *server) update() <-chan struct{} {
 	done, old := make(chan struct{}), s.link
 	s.updating, s.stale = done, false
 	s.pool.work.Go(func() {
-		var link *link
+		var link *connection
 		var tools []remoteTool
 		err := diag.Guard(func() (err error) { link, tools, err = s.load(old); return err })
 		s.mu.Lock()
@@ -92,7 +92,7 @@ func (s *server) update() <-chan struct{} {
 	return done
 }
 
-func (s *server) load(l *link) (_ *link, tools []remoteTool, err error) {
+func (s *server) load(l *connection) (_ *connection, tools []remoteTool, err error) {
 	name, began, fresh := s.config.Name, time.Now(), !l.alive()
 	if fresh {
 		l.close()
@@ -116,7 +116,7 @@ func (s *server) load(l *link) (_ *link, tools []remoteTool, err error) {
 	return l, tools, nil
 }
 
-func (s *server) fetchTools(l *link) ([]remoteTool, error) {
+func (s *server) fetchTools(l *connection) ([]remoteTool, error) {
 	limit := s.config.ListTimeout.Or(defaultListTimeout)
 	ctx, cancel := context.WithTimeout(s.pool.life, limit)
 	defer cancel()

@@ -84,7 +84,7 @@ func (c *Client) cacheKey(req Request) string {
 	return fmt.Sprintf("deskbot-%.8x", sha256.Sum256([]byte(req.System)))
 }
 
-// digest stands for all that a model had read when it wrote a message.
+// digest is a hash of all that a model had read when it wrote a message.
 type digest [sha256.Size]byte
 
 // dropStaleThinking takes signed thinking out of the messages whose past has changed since they were written, and

@@ -63,7 +63,7 @@ func notify(ctx context.Context, format string, args ...any) {
 
 // Profile returns the profile of the first model that can be had.
 func (ch *Chain) Profile(ctx context.Context) (profile Profile, err error) {
-	err = ch.persist(ctx, func(c *Client) (err error) {
+	err = ch.askWithRetries(ctx, func(c *Client) (err error) {
 		profile, err = c.Profile(ctx)
 		return err
 	})
@@ -73,7 +73,7 @@ func (ch *Chain) Profile(ctx context.Context) (profile Profile, err error) {
 // Ask gets a reply from the first model that gives one. Models differ, and a refusal may show what one cannot do, so
 // the request is composed afresh for each attempt.
 func (ch *Chain) Ask(ctx context.Context, compose func(Profile) (Request, error)) (reply Reply, err error) {
-	err = ch.persist(ctx, func(c *Client) (err error) {
+	err = ch.askWithRetries(ctx, func(c *Client) (err error) {
 		reply, err = c.Ask(ctx, compose)
 		return err
 	})
@@ -135,9 +135,9 @@ func (c *Client) askAndLearn(ctx context.Context, compose func(Profile) (Request
 	}
 }
 
-// persist tries each model in turn, starting with the one that answered last. Once the conversation has begun, it
+// askWithRetries tries each model in turn, starting with the one that answered last. Once the conversation has begun, it
 // goes round again while the network is down or the servers are busy or failing.
-func (ch *Chain) persist(ctx context.Context, attempt func(*Client) error) error {
+func (ch *Chain) askWithRetries(ctx context.Context, attempt func(*Client) error) error {
 	deadline := time.Now().Add(ch.retryFor)
 	pauses := &backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, RandomizationFactor: 0.2,
 		Multiplier: 2, MaxInterval: 15 * time.Second}

@@ -142,7 +142,7 @@ func connectionError(err error) *Error {
 
 func statusError(response *http.Response) *Error {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status says enough if the body breaks off
-	c := readComplaint(body)
+	c := parseServerError(body)
 	if c.message == "" && !strings.Contains(response.Header.Get("Content-Type"), "html") {
 		c.message = string(body)
 	}

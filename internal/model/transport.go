@@ -62,8 +62,8 @@ func (c *Client) exchange(ctx context.Context, path string, body []byte, read fu
 func (c *Client) exchangeWhileAlive(ctx context.Context, path string, body []byte, read func(stream) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	patience := c.settings.StallTimeout.Or(defaultStall)
-	stall := time.AfterFunc(patience, func() { cancel(tooSlow("its reply stood still for %s", patience)) })
+	limit := c.settings.StallTimeout.Or(defaultStall)
+	stall := time.AfterFunc(limit, func() { cancel(tooSlow("its reply stood still for %s", limit)) })
 	stall.Stop() // reading a long prompt may take a slow machine much longer
 	defer stall.Stop()
 
@@ -73,13 +73,13 @@ func (c *Client) exchangeWhileAlive(ctx context.Context, path string, body []byt
 		begun := false
 		body := &watchedReader{io.LimitReader(response.Body, maxReply), func() {
 			if begun { // any byte shows life, be it a comment or a part of a long event
-				stall.Reset(patience)
+				stall.Reset(limit)
 			}
 		}}
 		err = read(func(yield func([]byte, error) bool) {
 			for event, err := range events(body) {
 				begun = true
-				stall.Reset(patience)
+				stall.Reset(limit)
 				if !yield(event, err) {
 					return
 				}
@@ -227,8 +227,8 @@ func decodeEvent(event []byte, err error, v any) error {
 	if err != nil {
 		return err
 	}
-	if complaint := readComplaint(event); complaint.given {
-		return complaint.failure(complaint.status)
+	if serverError := parseServerError(event); serverError.given {
+		return serverError.failure(serverError.status)
 	}
 	if err := json.Unmarshal(event, v); err != nil {
 		return &Error{Kind: Flaky, Detail: "its reply cannot be read: " + err.Error()}

@@ -10,7 +10,7 @@ import (
 	"deskbot/internal/raster"
 )
 
-// look is what a blot resembles, judged with the blots close beside it.
+// look is what a blob resembles, judged with the blobs close beside it.
 type look int
 
 const (
@@ -19,13 +19,14 @@ const (
 	likeBox       // that, and outlined all round, as a check box or a radio button is
 )
 
-// withoutIcons drops what cannot be text, leaving a wall in its place, and notes the look of what may be.
-func (s *sheet) withoutIcons(blots []blot) []blot {
-	height := boxOf(blots).Dy()
-	groups := splitBlots(blots, func(left, right blot) bool {
+// withoutIcons removes icons and records their x, so that words are not joined across them. It also notes what
+// each remaining blob resembles.
+func (s *sheet) withoutIcons(blobs []blob) []blob {
+	height := boxOf(blobs).Dy()
+	groups := splitBlobs(blobs, func(left, right blob) bool {
 		return gapBetween(left.box, right.box) >= max(3, (height+2)/5)
 	})
-	var kept []blot
+	var kept []blob
 	for i, group := range groups {
 		// A terminal's block cursor follows the text without a gap.
 		if last := len(group) - 1; last > 0 && s.isBlock(group[last].box) {
@@ -55,7 +56,7 @@ func isSquarish(box image.Rectangle) bool {
 }
 
 // standsApart is false of an o or a 口, which is lower than its neighbours and close to them.
-func standsApart(groups [][]blot, index, rowHeight int) bool {
+func standsApart(groups [][]blob, index, rowHeight int) bool {
 	box := boxOf(groups[index])
 	tooClose := func(other int) bool {
 		if other < 0 || other == len(groups) {
@@ -184,12 +185,12 @@ func (w word) isIcon(detected, atEnd bool) bool {
 	return false
 }
 
-// look is that of the word's blots, if none is like text.
+// look is that of the word's blobs, if none is like text.
 func (w word) look() look {
-	if len(w.blots) == 0 || slices.ContainsFunc(w.blots, func(b blot) bool { return b.look == likeText }) {
+	if len(w.blobs) == 0 || slices.ContainsFunc(w.blobs, func(b blob) bool { return b.look == likeText }) {
 		return likeText
 	}
-	return w.blots[0].look
+	return w.blobs[0].look
 }
 
 // isMask reports whether a word is the dots or stars of a password, read as 〇〇〇〇 or 大大大大.

@@ -11,12 +11,12 @@ import (
 // The recogniser takes little notice of how large a glyph is beside its neighbours. This file decides by measuring
 // between the characters that differ in little else.
 
-// letters yields the characters that have a blot of their own.
-func letters(words []word) iter.Seq2[*char, blot] {
-	return func(yield func(*char, blot) bool) {
+// letters yields the characters that have a blob of their own.
+func letters(words []word) iter.Seq2[*char, blob] {
+	return func(yield func(*char, blob) bool) {
 		for _, w := range words {
-			for i, b := range w.blots {
-				if len(w.chars) == len(w.blots) && 2*b.box.Dx() <= 3*b.box.Dy() && !yield(&w.chars[i], b) {
+			for i, b := range w.blobs {
+				if len(w.chars) == len(w.blobs) && 2*b.box.Dx() <= 3*b.box.Dy() && !yield(&w.chars[i], b) {
 					return
 				}
 			}
@@ -24,8 +24,8 @@ func letters(words []word) iter.Seq2[*char, blot] {
 	}
 }
 
-// mendCase sets by their height the case of letters whose two forms differ in little else.
-func mendCase(words []word) {
+// fixCase sets by their height the case of letters whose two forms differ in little else.
+func fixCase(words []word) {
 	tallTop, smallTop, baseline := math.MinInt, math.MaxInt, math.MaxInt
 	for c, b := range letters(words) {
 		if c.among("ABDEFGHKLMNRTYbdhk0123456789") {
@@ -47,8 +47,8 @@ func mendCase(words []word) {
 	}
 }
 
-// mendLookalikes tells 1 from /, 0 from O, X from ×, # from 井 and * from 米, by slant, width and size.
-func mendLookalikes(words []word) {
+// fixLookalikes tells 1 from /, 0 from O, X from ×, # from 井 and * from 米, by slant, width and size.
+func fixLookalikes(words []word) {
 	lone := len(words) == 1 && len(words[0].chars) == 1
 	for c, b := range letters(words) {
 		width, height, whole := b.box.Dx(), b.box.Dy(), len(b.shapes) == 1
@@ -67,8 +67,8 @@ func mendLookalikes(words []word) {
 	}
 }
 
-// mendPipes tells a terminal's | from I, l and 1, which have serifs in its fonts.
-func mendPipes(words []word) {
+// fixPipes tells a terminal's | from I, l and 1, which have serifs in its fonts.
+func fixPipes(words []word) {
 	for _, w := range words {
 		if len(w.chars) == 1 && 5*w.box.Dx() <= w.box.Dy() && w.chars[0].among("Il1") {
 			w.chars[0].text = "|"
@@ -76,8 +76,8 @@ func mendPipes(words []word) {
 	}
 }
 
-// mendKana replaces Japanese syllables by the Chinese characters that look the same, in a text without other kana.
-func mendKana(chars []char) {
+// fixKana replaces Japanese syllables by the Chinese characters that look the same, in a text without other kana.
+func fixKana(chars []char) {
 	kana, han := []rune("ロカエニタトハー"), []rune("口力工二夕卜八一")
 	if slices.ContainsFunc(chars, func(c char) bool {
 		return unicode.In(c.rune(), unicode.Hiragana, unicode.Katakana) && !slices.Contains(kana, c.rune())

@@ -49,9 +49,9 @@ type Options struct {
 type Reader struct {
 	store   *store
 	workers *workers
-	islands memo[[]Line] // relative to the island's corner
-	tiles   memo[[]run]
-	strips  memo[[]char]
+	islands cache[[]Line] // relative to the island's corner
+	tiles   cache[[]run]
+	strips  cache[[]char]
 }
 
 // New returns a Reader. It loads nothing until the first read.
@@ -132,7 +132,7 @@ func (j job) readStrip(ctx context.Context, s *strip) ([]Line, error) {
 	if sign := s.sign(); sign != "" {
 		return []Line{{sign, 1, s.box, []Word{{sign, s.box}}}}, nil
 	}
-	if s.box.Dy() < 5 && len(s.blots) < 3 {
+	if s.box.Dy() < 5 && len(s.blobs) < 3 {
 		return nil, nil
 	}
 	chars, err := j.recognise(ctx, s)

@@ -67,8 +67,8 @@ func (s *strip) parts() []image.Rectangle {
 	rest := s.ink.Rect
 	for rest.Dx() > limit {
 		cut, widest := rest.Min.X+limit, 0
-		for i := 1; i < len(s.blots); i++ {
-			left, right := s.blots[i-1].box.Max.X, s.blots[i].box.Min.X
+		for i := 1; i < len(s.blobs); i++ {
+			left, right := s.blobs[i-1].box.Max.X, s.blobs[i].box.Min.X
 			if at := (left + right) / 2; at > rest.Min.X+limit/3 && at < min(rest.Min.X+limit, rest.Max.X-limit/8) &&
 				right-left >= widest {
 				cut, widest = at, right-left

@@ -14,8 +14,8 @@ type ruler struct {
 	kerning    float64 // the usual gap between letters
 }
 
-func measure(blots []blot, chars []char) ruler {
-	box := boxOf(blots)
+func measure(blobs []blob, chars []char) ruler {
+	box := boxOf(blobs)
 	cells := len(chars)
 	for _, c := range chars {
 		if c.isWide() {
@@ -25,15 +25,15 @@ func measure(blots []blot, chars []char) ruler {
 	// Spaces are not counted, so the gaps wide enough to be one are left out of the width.
 	width, space := box.Dx()+1, max(3, box.Dy()*2/5)
 	blanks := []int{space / 2}
-	for i := 1; i < len(blots); i++ {
-		blank := gapBetween(blots[i-1].box, blots[i].box)
+	for i := 1; i < len(blobs); i++ {
+		blank := gapBetween(blobs[i-1].box, blobs[i].box)
 		blanks = append(blanks, blank)
 		if blank > space {
 			width -= blank - space/2
 		}
 	}
 	cell := max(float64(width)/float64(cells), 0.42*float64(box.Dy()))
-	if pitch, regular := latticePitch(blots, cell); regular && cells == len(chars) {
+	if pitch, regular := latticePitch(blobs, cell); regular && cells == len(chars) {
 		return ruler{cell: pitch, monospaced: true}
 	}
 	slices.Sort(blanks)
@@ -41,16 +41,16 @@ func measure(blots []blot, chars []char) ruler {
 }
 
 // latticePitch looks near guess for a pitch at which the letters stand in a regular row, as a terminal's do.
-func latticePitch(blots []blot, guess float64) (pitch float64, regular bool) {
-	letters := slices.DeleteFunc(slices.Clone(blots), func(b blot) bool { return float64(b.box.Dx()) > 1.4*guess })
+func latticePitch(blobs []blob, guess float64) (pitch float64, regular bool) {
+	letters := slices.DeleteFunc(slices.Clone(blobs), func(b blob) bool { return float64(b.box.Dx()) > 1.4*guess })
 	if len(letters) < 6 {
 		return 0, false
 	}
-	best, span := 0.0, float64(boxOf(blots).Dx())
+	best, span := 0.0, float64(boxOf(blobs).Dx())
 	for try := 0.9 * guess; try < 1.35*guess; try += try * try / span / 12 {
 		var sines, cosines float64
 		for _, b := range letters {
-			sine, cosine := math.Sincos(math.Pi * float64(b.box.Min.X+b.box.Max.X-2*blots[0].box.Min.X) / try)
+			sine, cosine := math.Sincos(math.Pi * float64(b.box.Min.X+b.box.Max.X-2*blobs[0].box.Min.X) / try)
 			sines, cosines = sines+sine, cosines+cosine
 		}
 		if agreement := math.Hypot(sines, cosines) / float64(len(letters)); agreement > best {
@@ -60,7 +60,7 @@ func latticePitch(blots []blot, guess float64) (pitch float64, regular bool) {
 	return pitch, best > 0.72+1.4/float64(len(letters))
 }
 
-// judge says whether the gap between two blots is a space, and whether it is wide enough to end the line: more than
+// judge says whether the gap between two blobs is a space, and whether it is wide enough to end the line: more than
 // one space.
 func (r ruler) judge(before, after image.Rectangle, left, right char, readAsSpace bool) (space, far bool) {
 	width := float64(gapBetween(before, after))

@@ -11,10 +11,10 @@ import (
 // sign names a strip that is one of a calculator's plainest signs, or returns nothing. The recogniser is poor at these
 // when no letters give them a scale.
 func (s *strip) sign() string {
-	if len(s.blots) != 1 {
+	if len(s.blobs) != 1 {
 		return ""
 	}
-	parts, box := s.blots[0].shapes, s.box
+	parts, box := s.blobs[0].shapes, s.box
 	flat := func(part shape) bool {
 		return part.box.Dx() >= max(2*part.box.Dy(), box.Dx()-1, 3) && 4*part.area > 3*part.box.Dx()*part.box.Dy()
 	}

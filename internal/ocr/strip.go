@@ -9,7 +9,7 @@ import (
 type strip struct {
 	box     image.Rectangle
 	ink     *image.Gray // from 0 for paper to 255, over box and a pixel around it
-	blots   []blot      // from the left; none if the ink could not be told from the paper
+	blobs   []blob      // from the left; none if the ink could not be told from the paper
 	trusted bool
 	setting
 }
@@ -20,28 +20,28 @@ type setting struct {
 	detected bool // the detector took it for text
 }
 
-// blot is ink with blank columns on both sides: a letter, a part of a character, or letters that touch.
-type blot struct {
+// blob is ink with blank columns on both sides: a letter, a part of a character, or letters that touch.
+type blob struct {
 	box    image.Rectangle
 	shapes []shape
 	look   look
 }
 
-func boxOf(blots []blot) image.Rectangle {
+func boxOf(blobs []blob) image.Rectangle {
 	var box image.Rectangle
-	for _, b := range blots {
+	for _, b := range blobs {
 		box = box.Union(b.box)
 	}
 	return box
 }
 
-// splitBlots parts blots wherever apart says so of two neighbours.
-func splitBlots(blots []blot, apart func(left, right blot) bool) [][]blot {
-	var parts [][]blot
+// splitBlobs parts blobs wherever apart says so of two neighbours.
+func splitBlobs(blobs []blob, apart func(left, right blob) bool) [][]blob {
+	var parts [][]blob
 	start := 0
-	for i := range blots {
-		if i+1 == len(blots) || apart(blots[i], blots[i+1]) {
-			parts, start = append(parts, blots[start:i+1]), i+1
+	for i := range blobs {
+		if i+1 == len(blobs) || apart(blobs[i], blobs[i+1]) {
+			parts, start = append(parts, blobs[start:i+1]), i+1
 		}
 	}
 	return parts
@@ -49,20 +49,20 @@ func splitBlots(blots []blot, apart func(left, right blot) bool) [][]blot {
 
 // strips groups a row's glyphs into stretches, which end at walls, icons and wide gaps.
 func (s *sheet) strips(glyphs []shape) []*strip {
-	var blots []blot
+	var blobs []blob
 	for _, glyph := range glyphs {
-		if last := len(blots) - 1; last >= 0 && gapBetween(blots[last].box, glyph.box) < 0 {
-			blots[last].box, blots[last].shapes = blots[last].box.Union(glyph.box), append(blots[last].shapes, glyph)
+		if last := len(blobs) - 1; last >= 0 && gapBetween(blobs[last].box, glyph.box) < 0 {
+			blobs[last].box, blobs[last].shapes = blobs[last].box.Union(glyph.box), append(blobs[last].shapes, glyph)
 		} else {
-			blots = append(blots, blot{box: glyph.box, shapes: []shape{glyph}})
+			blobs = append(blobs, blob{box: glyph.box, shapes: []shape{glyph}})
 		}
 	}
 	if !s.trusted {
-		blots = s.withoutIcons(blots)
+		blobs = s.withoutIcons(blobs)
 	}
-	height := max(boxOf(blots).Dy(), 8)
+	height := max(boxOf(blobs).Dy(), 8)
 	var strips []*strip
-	for _, part := range splitBlots(blots, func(left, right blot) bool {
+	for _, part := range splitBlobs(blobs, func(left, right blob) bool {
 		between := func(x int) bool { return left.box.Max.X <= x && x < right.box.Min.X }
 		return 2*gapBetween(left.box, right.box) > 3*height || slices.ContainsFunc(s.walls, between)
 	}) {
@@ -73,16 +73,16 @@ func (s *sheet) strips(glyphs []shape) []*strip {
 	return strips
 }
 
-// strip copies the ink of some blots, with their soft rims, onto clean paper at full contrast.
-func (s *sheet) strip(blots []blot) *strip {
-	box := boxOf(blots)
-	out := &strip{box: box, ink: image.NewGray(grow(box, 1, 1)), blots: blots, trusted: s.trusted}
+// strip copies the ink of some blobs, with their soft rims, onto clean paper at full contrast.
+func (s *sheet) strip(blobs []blob) *strip {
+	box := boxOf(blobs)
+	out := &strip{box: box, ink: image.NewGray(grow(box, 1, 1)), blobs: blobs, trusted: s.trusted}
 	out.setting = setting{max(box.Dy(), 8), s.detected && gapBetween(box, s.core) < 0}
-	if len(blots) == 1 && box.Dy() < 8 {
+	if len(blobs) == 1 && box.Dy() < 8 {
 		out.height = max(out.height, box.Dx()*3/2)
 	}
 	own := newBitmap(out.ink.Rect)
-	for _, b := range blots {
+	for _, b := range blobs {
 		for _, part := range b.shapes {
 			for _, r := range part.runs {
 				if inside := r.box().Intersect(part.box); !inside.Empty() {

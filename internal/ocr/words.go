@@ -10,7 +10,7 @@ import (
 // word is characters with the ink that they were read from.
 type word struct {
 	chars  []char
-	blots  []blot
+	blobs  []blob
 	box    image.Rectangle
 	joined bool // no space parts it from the word before: it stands alone only to be judged as an icon
 	far    bool // the gap before it ends a line
@@ -33,7 +33,7 @@ func (s *strip) lines(chars []char) []Line {
 			lines, current = append(lines, lineOf(current)), nil
 		}
 	}
-	mendKana(chars)
+	fixKana(chars)
 	words := s.words(chars)
 	for i, w := range words {
 		if w.far {
@@ -87,22 +87,22 @@ func (s *strip) words(read []char) []word {
 	if len(chars) == 0 {
 		return nil
 	}
-	if len(s.blots) == 0 {
+	if len(s.blobs) == 0 {
 		return s.wordsByPlace(chars, spaced)
 	}
-	if len(chars) == len(s.blots) { // then the ink knows each character's place better
-		for i, b := range s.blots {
+	if len(chars) == len(s.blobs) { // then the ink knows each character's place better
+		for i, b := range s.blobs {
 			if middle := float64(b.box.Min.X+b.box.Max.X) / 2; math.Abs(chars[i].x-middle) < float64(s.height)/2 {
 				chars[i].x = middle
 			}
 		}
 	}
-	ruler := measure(s.blots, chars)
+	ruler := measure(s.blobs, chars)
 	words := s.wordsByGaps(chars, spaced, ruler)
-	mendCase(words)
-	mendLookalikes(words)
+	fixCase(words)
+	fixLookalikes(words)
 	if ruler.monospaced {
-		mendPipes(words)
+		fixPipes(words)
 	}
 	return words
 }
@@ -112,12 +112,12 @@ func (s *strip) wordsByGaps(chars []char, spaced map[int]bool, ruler ruler) []wo
 	var next word
 	var from gap
 	end := func(to gap) {
-		next.chars, next.blots = chars[from.char:to.char], s.blots[from.blot:to.blot]
-		next.box = boxOf(next.blots)
+		next.chars, next.blobs = chars[from.char:to.char], s.blobs[from.blob:to.blob]
+		next.box = boxOf(next.blobs)
 		words, from = append(words, next), to
 	}
-	for _, g := range gapsBetween(s.blots, chars) {
-		before, after := s.blots[g.blot-1], s.blots[g.blot]
+	for _, g := range gapsBetween(s.blobs, chars) {
+		before, after := s.blobs[g.blob-1], s.blobs[g.blob]
 		// Ink beyond the first or last character is a stroke of it, unless it is set apart.
 		space, far := before.look != after.look || float64(g.width) >= ruler.cell, false
 		if g.char > 0 && g.char < len(chars) {
@@ -129,7 +129,7 @@ func (s *strip) wordsByGaps(chars []char, spaced map[int]bool, ruler ruler) []wo
 			next = word{joined: !space, far: far}
 		}
 	}
-	end(gap{blot: len(s.blots), char: len(chars)})
+	end(gap{blob: len(s.blobs), char: len(chars)})
 	return words
 }
 
@@ -158,15 +158,15 @@ func (s *strip) wordsByPlace(chars []char, spaced map[int]bool) []word {
 	return words
 }
 
-// gap is blank columns, with the indexes of the blot and of the character that follow them.
-type gap struct{ blot, char, width int }
+// gap is blank columns, with the indexes of the blob and of the character that follow them.
+type gap struct{ blob, char, width int }
 
 // gapsBetween returns the widest gap between each two characters, and before the first and after the last.
-func gapsBetween(blots []blot, chars []char) []gap {
+func gapsBetween(blobs []blob, chars []char) []gap {
 	var gaps []gap
 	next := 0
-	for i := 1; i < len(blots); i++ {
-		left, right := blots[i-1].box.Max.X, blots[i].box.Min.X
+	for i := 1; i < len(blobs); i++ {
+		left, right := blobs[i-1].box.Max.X, blobs[i].box.Min.X
 		for next < len(chars) && chars[next].x < float64(left+right)/2 {
 			next++
 		}

@@ -37,7 +37,7 @@ func (f *face) partOfField(faces []*face) bool {
 	return slices.ContainsFunc(faces, func(outer *face) bool {
 		return outer != f && f.box.In(outer.box) && outer.box.Dy()-f.box.Dy() <= f.px(4) &&
 			f.box.Min.X-outer.box.Min.X <= f.px(3) && outer.box.Dx()-f.box.Dx() > f.px(12) && outer.fill != f.fill &&
-			f.fill.light() < 245 && f.box.Dx()-f.inkIn(f.box).Dx() <= f.px(4)
+			f.fill.brightness() < 245 && f.box.Dx()-f.inkIn(f.box).Dx() <= f.px(4)
 	})
 }
 
@@ -58,7 +58,7 @@ func (f *face) classify(faces []*face) (Control, bool) {
 	case f.isButton(border, ink):
 		button := f.describe(Button, room)
 		pen := f.strongestInk(ink)
-		button.Faint = !pen.vivid() && !f.fill.vivid() && pen.from(f.fill) < legible
+		button.Faint = !pen.vivid() && !f.fill.vivid() && pen.distance(f.fill) < legible
 		return button, true
 	case f.isField(border, ink) && !f.sharesLine(faces):
 		return f.field(Field, room, faces), true
@@ -72,7 +72,7 @@ const legible = 112
 // paper reports whether the face has the colour of a field: white or nearly so, or in a dark theme darker than its
 // ground.
 func (f *face) paper(b border) bool {
-	light, ground := f.fill.light(), b.ground.light()
+	light, ground := f.fill.brightness(), b.ground.brightness()
 	switch {
 	case f.fill.vivid() || f.shaded() || b.raised || b.lines == 0:
 		return false
@@ -90,7 +90,7 @@ func (f *face) isButton(b border, ink image.Rectangle) bool {
 	roomy := 2*(ink.Min.X-f.box.Min.X) >= ink.Dy()+2
 	switch {
 	case f.paper(b):
-		framed := f.rounded() || f.fill.from(b.ground) <= sameShade
+		framed := f.rounded() || f.fill.distance(b.ground) <= sameShade
 		return framed && roomy && !b.sunken && f.box.Dx() <= f.px(260) && f.box.Dy() <= f.px(48)
 	case f.fill.vivid():
 		return roomy && f.box.Dy()-ink.Dy() >= f.px(8)
@@ -114,7 +114,7 @@ func (f *face) isField(b border, ink image.Rectangle) bool {
 		// A short box with a centred caption could as well be a tab or a button.
 		return b.sunken || !f.centred(ink) || f.box.Dx() >= 4*f.box.Dy() || ink.Min.X-f.box.Min.X <= f.px(5)
 	}
-	if ink.Empty() && f.fill.from(b.ground) > sameShade {
+	if ink.Empty() && f.fill.distance(b.ground) > sameShade {
 		return true
 	}
 	// A framed panel keeps its text farther from the corner than a field does.

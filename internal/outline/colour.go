@@ -19,15 +19,15 @@ func colourOf(pixel []uint8) colour { return colour(binary.LittleEndian.Uint32(p
 
 func (c colour) rgb() (r, g, b int) { return int(c & 0xff), int(c >> 8 & 0xff), int(c >> 16) }
 
-// from is the greatest difference in any channel.
-func (c colour) from(other colour) int {
+// distance is the greatest difference in any channel.
+func (c colour) distance(other colour) int {
 	r, g, b := c.rgb()
 	or, og, ob := other.rgb()
 	return max(abs(r-or), abs(g-og), abs(b-ob))
 }
 
-// light runs from 0 for black to 255 for white.
-func (c colour) light() int {
+// brightness runs from 0 for black to 255 for white.
+func (c colour) brightness() int {
 	r, g, b := c.rgb()
 	return (2*r + 5*g + b) / 8
 }
@@ -38,7 +38,7 @@ func (c colour) vivid() bool {
 	return max(r, g, b)-min(r, g, b) >= 56
 }
 
-func (c colour) dark() bool { return c.light() < 110 }
+func (c colour) dark() bool { return c.brightness() < 110 }
 
 // toward returns the colour that lies part of whole of the way to other.
 func (c colour) toward(other colour, part, whole int) colour {

@@ -32,7 +32,7 @@ func (c *canvas) faces(regions []*shape, toggles []Control) []*face {
 // trimBevels reports whether a region is a white field that has run into the white bevels of the small buttons at its
 // right end, and if so takes those out of its spans.
 func (c *canvas) trimBevels(r *shape) bool {
-	if r.fill.light() < 250 || r.box.Dy() < c.px(14) || r.box.Dy() > c.px(44) {
+	if r.fill.brightness() < 250 || r.box.Dy() < c.px(14) || r.box.Dy() > c.px(44) {
 		return false
 	}
 	usual, alike := r.spans[len(r.spans)/4], 0
@@ -65,7 +65,7 @@ func (f *face) rounded() bool {
 func (f *face) shaded() bool {
 	top, bottom, waist := f.box.Min.Y+f.box.Dy()/6, f.box.Max.Y-1-f.box.Dy()/6, f.spans[len(f.spans)/2]
 	changes := func(x int) bool {
-		return f.at(x, top).from(f.at(x, bottom)) > 2 && !f.inked(x, top) && !f.inked(x, bottom)
+		return f.at(x, top).distance(f.at(x, bottom)) > 2 && !f.inked(x, top) && !f.inked(x, bottom)
 	}
 	return changes(waist.from+f.px(3)) && changes(waist.to-1-f.px(3))
 }
@@ -86,7 +86,7 @@ func (f *face) border() border {
 	right := f.crossing(image.Pt(f.box.Max.X, centre.Y), image.Pt(1, 0), reach)
 	b := border{ground: f.groundAround(f.box.Inset(-reach - 1))}
 	for _, side := range [][]colour{top, bottom, left, right} {
-		if slices.ContainsFunc(side, func(c colour) bool { return c.from(f.fill) > sameShade && c.from(b.ground) > sameShade }) {
+		if slices.ContainsFunc(side, func(c colour) bool { return c.distance(f.fill) > sameShade && c.distance(b.ground) > sameShade }) {
 			b.lines++
 		}
 	}
@@ -108,7 +108,7 @@ func (c *canvas) crossing(from, step image.Point, length int) []colour {
 
 // shade weighs how light a border is. The pixel next to the face counts most, since a black frame may lie beyond a
 // bevel and a neighbour beyond that.
-func shade(crossing []colour) int { return (2*crossing[0].light() + crossing[1].light()) / 3 }
+func shade(crossing []colour) int { return (2*crossing[0].brightness() + crossing[1].brightness()) / 3 }
 
 // groundAround returns the commonest colour at the corners and the middles of box's sides.
 func (c *canvas) groundAround(box image.Rectangle) colour {
@@ -123,7 +123,7 @@ func (c *canvas) groundAround(box image.Rectangle) colour {
 	}
 	alike := func(c colour) (n int) {
 		for _, other := range samples {
-			if c.from(other) <= sameShade {
+			if c.distance(other) <= sameShade {
 				n++
 			}
 		}

@@ -156,7 +156,7 @@ func (c *canvas) headingAbove(l lattice) (band span, ok bool) {
 	x := l.columns[0].to - c.px(4)
 	band.to = l.rows[0].from - c.px(2) - 1
 	band.from = band.to - 1
-	for band.from > c.Rect.Min.Y && c.at(x, band.from-1).from(c.at(x, band.from)) < 5*sameShade {
+	for band.from > c.Rect.Min.Y && c.at(x, band.from-1).distance(c.at(x, band.from)) < 5*sameShade {
 		band.from--
 	}
 	if band.length() < c.px(12) || band.length() > c.px(36) {

@@ -20,7 +20,7 @@ func (f *face) inked(x, y int) bool {
 
 func (f *face) isInk(pixel []uint8) bool {
 	here := colourOf(pixel)
-	return here != f.fill && here.from(f.fill) >= inkContrast
+	return here != f.fill && here.distance(f.fill) >= inkContrast
 }
 
 // inkIn returns the box around the ink within a part of the face.
@@ -61,7 +61,7 @@ func (f *face) strongestInk(part image.Rectangle) colour {
 	strongest := f.fill
 	for y := part.Min.Y; y < part.Max.Y; y++ {
 		for x := part.Min.X; x < part.Max.X; x++ {
-			if f.inked(x, y) && f.at(x, y).from(f.fill) > strongest.from(f.fill) {
+			if f.inked(x, y) && f.at(x, y).distance(f.fill) > strongest.distance(f.fill) {
 				strongest = f.at(x, y)
 			}
 		}
@@ -164,7 +164,7 @@ func (f *face) solid(part image.Rectangle) bool {
 	first := f.at(part.Min.X, part.Min.Y)
 	for y := part.Min.Y; y < part.Max.Y; y++ {
 		for x := part.Min.X; x < part.Max.X; x++ {
-			if !f.inked(x, y) || f.at(x, y).from(first) > inkContrast {
+			if !f.inked(x, y) || f.at(x, y).distance(first) > inkContrast {
 				return false
 			}
 		}

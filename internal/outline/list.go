@@ -48,14 +48,14 @@ func (c *canvas) listUnder(faces []*face) (l lattice, ok bool) {
 // of the selection. It returns nothing if text runs from one column into the next.
 func (c *canvas) listLines(body image.Rectangle, columns []span) []span {
 	paper := c.commonest(image.Rect(body.Min.X, body.Min.Y, body.Max.X, body.Min.Y+c.px(60)))
-	if paper.light() < 240 && !paper.dark() && !paper.vivid() {
+	if paper.brightness() < 240 && !paper.dark() && !paper.vivid() {
 		return nil
 	}
 	var lines []span
 	for y := body.Min.Y; y < body.Max.Y; y++ {
 		row := c.plainFace(image.Rect(body.Min.X, y, body.Max.X, y+1))
 		ink := row.inkCount(row.box)
-		if ink == 0 && row.fill.from(paper) >= inkContrast/2 && !row.fill.vivid() && !paper.vivid() && len(lines) > 0 {
+		if ink == 0 && row.fill.distance(paper) >= inkContrast/2 && !row.fill.vivid() && !paper.vivid() && len(lines) > 0 {
 			break
 		}
 		if focusRing := 5*ink > 2*body.Dx() && row.dotted(row.box.Min, image.Pt(1, 0), body.Dx()); ink == 0 || focusRing {

@@ -17,8 +17,8 @@ func (c *canvas) rejoin(faces []*face) []*face {
 			continue
 		}
 		bar := c.at(gap.Min.X, gap.Min.Y)
-		if bar.from(left.fill) < 200 || bar.from(c.at(gap.Min.X, gap.Min.Y-1)) < inkContrast ||
-			bar.from(c.at(gap.Min.X, gap.Max.Y)) < inkContrast {
+		if bar.distance(left.fill) < 200 || bar.distance(c.at(gap.Min.X, gap.Min.Y-1)) < inkContrast ||
+			bar.distance(c.at(gap.Min.X, gap.Max.Y)) < inkContrast {
 			continue
 		}
 		for y := range left.spans {
@@ -33,12 +33,12 @@ func (c *canvas) rejoin(faces []*face) []*face {
 // restack mends the lists that their chosen item cuts in two: paper and a band of the same width, with no line between.
 func (c *canvas) restack(faces []*face) []*face {
 	for _, band := range slices.Clone(faces) {
-		if band.box.Dy() < c.px(12) || band.box.Dy() > c.px(36) || band.fill.light() >= 245 {
+		if band.box.Dy() < c.px(12) || band.box.Dy() > c.px(36) || band.fill.brightness() >= 245 {
 			continue
 		}
 		var parts []*face
 		for _, f := range faces {
-			if f.fill.light() >= 245 && (f.box.Max.Y == band.box.Min.Y || f.box.Min.Y == band.box.Max.Y) &&
+			if f.fill.brightness() >= 245 && (f.box.Max.Y == band.box.Min.Y || f.box.Min.Y == band.box.Max.Y) &&
 				raster.Near(f.box.Min.X, band.box.Min.X, c.px(2)) && raster.Near(f.box.Max.X, band.box.Max.X, c.px(2)) {
 				parts = append(parts, f)
 			}

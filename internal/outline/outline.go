@@ -61,9 +61,9 @@ func Find(picture *image.RGBA, scale float64) Drawing {
 	c := &canvas{RGBA: image.NewRGBA(picture.Rect), scale: max(scale, 1)}
 	draw.Draw(c.RGBA, c.Rect, picture, c.Rect.Min, draw.Src)
 
-	mosaic := cutUp(c)
-	grounds := mosaic.regions(8)
-	blobs := mosaic.blobs(c.px(maxToggle))
+	segmentation := segment(c)
+	grounds := segmentation.regions(8)
+	blobs := segmentation.blobs(c.px(maxToggle))
 	toggles := c.toggles(blobs)
 	faces := c.faces(grounds, toggles)
 
@@ -74,7 +74,7 @@ func Find(picture *image.RGBA, scale float64) Drawing {
 	controls := slices.Concat(tabs, grids, adopt(grids, toggles))
 	controls = append(controls, c.boxes(c.widen(c.restack(faces)), controls)...)
 	c.wipeBlockCursors(blobs, controls)
-	c.wipeFrames(mosaic)
+	c.wipeFrames(segmentation)
 
 	slices.SortFunc(controls, func(a, b Control) int { return readingOrder(a.Box, b.Box) })
 	return Drawing{Controls: controls, Clean: c.RGBA}

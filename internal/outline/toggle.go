@@ -64,14 +64,14 @@ func (c *canvas) dot(box image.Rectangle, ground colour, diamond bool) (on, ok b
 	differing, centre := 0, raster.Centre(box)
 	for _, step := range []image.Point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
 		way := c.crossing(centre.Add(image.Pt(min(step.X, 0), min(step.Y, 0)).Mul(1-box.Dy()%2)), step, box.Dy()/3+1)
-		if slices.ContainsFunc(way, func(met colour) bool { return met.from(heart.fill) >= 2*inkContrast }) {
+		if slices.ContainsFunc(way, func(met colour) bool { return met.distance(heart.fill) >= 2*inkContrast }) {
 			differing++
 		}
 	}
 	if differing >= 3 && (!pale(heart.fill, ground) || differing == 4) {
 		return true, true
 	}
-	bullet := heart.fill.from(ground) >= legible && c.at(centre.X, box.Min.Y+1) == heart.fill
+	bullet := heart.fill.distance(ground) >= legible && c.at(centre.X, box.Min.Y+1) == heart.fill
 	return false, pale(heart.fill, ground) && !bullet
 }
 
@@ -96,8 +96,8 @@ func (c *canvas) straightSides(box image.Rectangle) bool {
 	corner := box.Dy() / 4
 	for i := corner; i < min(box.Dx(), box.Dy())-corner-1; i++ {
 		x, y := box.Min.X+i, box.Min.Y+i
-		step := max(c.at(x, box.Min.Y).from(c.at(x+1, box.Min.Y)), c.at(x, box.Max.Y-1).from(c.at(x+1, box.Max.Y-1)),
-			c.at(box.Min.X, y).from(c.at(box.Min.X, y+1)), c.at(box.Max.X-1, y).from(c.at(box.Max.X-1, y+1)))
+		step := max(c.at(x, box.Min.Y).distance(c.at(x+1, box.Min.Y)), c.at(x, box.Max.Y-1).distance(c.at(x+1, box.Max.Y-1)),
+			c.at(box.Min.X, y).distance(c.at(box.Min.X, y+1)), c.at(box.Max.X-1, y).distance(c.at(box.Max.X-1, y+1)))
 		if step > 3*sameShade {
 			return false
 		}
@@ -107,7 +107,7 @@ func (c *canvas) straightSides(box image.Rectangle) bool {
 
 // pale reports whether an empty toggle could have this colour: white, about that of its ground, or dark on dark.
 func pale(fill, ground colour) bool {
-	return !fill.vivid() && (fill.dark() == ground.dark() || fill.light() >= 225)
+	return !fill.vivid() && (fill.dark() == ground.dark() || fill.brightness() >= 225)
 }
 
 // inverse returns the face with ink and ground swapped, for a mark so bold that it was taken for the ground.
@@ -145,12 +145,12 @@ func (c *canvas) standsApart(b *shape, ground colour) bool {
 	size, gap := b.box.Dy(), 2
 	if !c.filled(b, ground) {
 		rim := c.at(b.box.Min.X, raster.Centre(b.box).Y)
-		if inner := c.at(b.box.Min.X+1, raster.Centre(b.box).Y); inner.from(ground) > rim.from(ground) {
+		if inner := c.at(b.box.Min.X+1, raster.Centre(b.box).Y); inner.distance(ground) > rim.distance(ground) {
 			rim = inner
 		}
 		regular := b.box.Dx() == size && (b.hull() < raster.Area(b.box) || c.evenRim(b) && c.at(raster.Centre(b.box).X, b.box.Max.Y-1) == rim)
 		gap = max(3, size/4)
-		if size < 12 || !regular && rim.from(ground) >= legible {
+		if size < 12 || !regular && rim.distance(ground) >= legible {
 			return false
 		}
 	}
@@ -170,7 +170,7 @@ func (c *canvas) filled(b *shape, ground colour) bool {
 		for x := box.Min.X; x < box.Max.X; x++ {
 			if here := c.at(x, y); here.vivid() {
 				accent++
-			} else if lighter := here.light() - ground.light(); abs(lighter) > sameShade && lighter < 0 == ground.dark() {
+			} else if lighter := here.brightness() - ground.brightness(); abs(lighter) > sameShade && lighter < 0 == ground.dark() {
 				paper++
 			}
 		}
@@ -182,7 +182,7 @@ func (c *canvas) filled(b *shape, ground colour) bool {
 func (f *face) countNear(c colour) (count int) {
 	for y := f.box.Min.Y; y < f.box.Max.Y; y++ {
 		for x := f.box.Min.X; x < f.box.Max.X; x++ {
-			if f.at(x, y).from(c) <= 3*sameShade {
+			if f.at(x, y).distance(c) <= 3*sameShade {
 				count++
 			}
 		}

@@ -37,8 +37,8 @@ func (f *face) dotted(from, step image.Point, length int) bool {
 // that of a pen.
 func (f *face) highlight(line image.Rectangle) (selection *face, ok bool) {
 	selection = f.plainFace(line)
-	tone := selection.fill.light()
-	return selection, line.Dy() >= f.px(11) && selection.fill.from(f.fill) >= inkContrast &&
+	tone := selection.fill.brightness()
+	return selection, line.Dy() >= f.px(11) && selection.fill.distance(f.fill) >= inkContrast &&
 		(selection.fill.vivid() || tone > 60 && tone < 225) && 5*selection.countNear(selection.fill) > 2*raster.Area(line)
 }
 
@@ -48,12 +48,12 @@ func (f *face) wipeSelection(selection *face) {
 	if f.fill.dark() {
 		pen = 0xffffff
 	}
-	whole := max(abs(ink.light()-selection.fill.light()), inkContrast)
+	whole := max(abs(ink.brightness()-selection.fill.brightness()), inkContrast)
 	for y := selection.box.Min.Y; y < selection.box.Max.Y; y++ {
 		own := &f.spans[y-f.box.Min.Y]
 		*own = span{min(own.from, selection.box.Min.X), max(own.to, selection.box.Max.X)}
 		for x := selection.box.Min.X; x < selection.box.Max.X; x++ {
-			f.set(x, y, f.fill.toward(pen, min(whole, abs(f.at(x, y).light()-selection.fill.light())), whole))
+			f.set(x, y, f.fill.toward(pen, min(whole, abs(f.at(x, y).brightness()-selection.fill.brightness())), whole))
 		}
 	}
 }
@@ -87,7 +87,7 @@ func (f *face) wipeCaret(line image.Rectangle) {
 
 // sharp reports whether a column's ends are those of a drawn line, where a letter's stem would fade.
 func (f *face) sharp(column image.Rectangle) bool {
-	return f.at(column.Min.X, column.Min.Y).from(f.at(column.Min.X, column.Max.Y-1)) <= 2*sameShade
+	return f.at(column.Min.X, column.Min.Y).distance(f.at(column.Min.X, column.Max.Y-1)) <= 2*sameShade
 }
 
 func (f *face) crossed(bar image.Rectangle) bool {
@@ -105,12 +105,12 @@ func (f *face) behind(bar image.Rectangle, y int) colour {
 		return f.fill
 	}
 	sides := []colour{f.at(bar.Min.X-1, y), f.at(bar.Max.X, y)}
-	return slices.MinFunc(sides, func(a, b colour) int { return a.from(f.fill) - b.from(f.fill) })
+	return slices.MinFunc(sides, func(a, b colour) int { return a.distance(f.fill) - b.distance(f.fill) })
 }
 
 // wipeFrames removes the borders of controls and groups, whose ends read as dashes and brackets beside a label. They
 // are long rules, and the large regions that keep to the edge of their box.
-func (c *canvas) wipeFrames(m *mosaic) {
+func (c *canvas) wipeFrames(m *segmentation) {
 	frame := make([]bool, len(m.boxes))
 	for number, box := range m.boxes {
 		frame[number] = box.Dx() >= c.px(40) && (box.Dy() >= c.px(14) || box.Dy() <= c.px(2))
@@ -151,7 +151,7 @@ func (c *canvas) wipeBlockCursors(blobs []*shape, controls []Control) {
 func (c *canvas) evenRim(b *shape) bool {
 	rim := c.at(b.spans[0].from, b.box.Min.Y)
 	for i, span := range b.spans {
-		if y := b.box.Min.Y + i; c.at(span.from, y).from(rim) > sameShade || c.at(span.to-1, y).from(rim) > sameShade {
+		if y := b.box.Min.Y + i; c.at(span.from, y).distance(rim) > sameShade || c.at(span.to-1, y).distance(rim) > sameShade {
 			return false
 		}
 	}

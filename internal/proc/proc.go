@@ -19,8 +19,8 @@ const drainTime = time.Second
 type Cmd struct {
 	*exec.Cmd
 
-	mu     sync.Mutex
-	family *family // nil before the start and after the end
+	mu   sync.Mutex
+	tree *processTree // nil before the start and after the end
 }
 
 // Command prepares a program, which is looked up on PATH. On Windows it may be a batch file, such as npx.
@@ -36,7 +36,7 @@ func Command(ctx context.Context, name string, args ...string) *Cmd {
 func (c *Cmd) Start() (err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.family, err = startFamily(c.Cmd)
+	c.tree, err = startTree(c.Cmd)
 	return err
 }
 
@@ -58,9 +58,9 @@ func (c *Cmd) Run() error {
 func (c *Cmd) Kill() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.family != nil {
-		c.family.end()
-		c.family = nil
+	if c.tree != nil {
+		c.tree.end()
+		c.tree = nil
 	}
 }
 

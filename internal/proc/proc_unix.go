@@ -10,9 +10,9 @@ import (
 	"syscall"
 )
 
-// family is a process group and its guardian: a shell that kills the group when its input closes, which the kernel
+// processTree is a process group and its guardian: a shell that kills the group when its input closes, which the kernel
 // sees to even if deskbot is killed. A parent-death signal would reach the child alone, and not what npx starts.
-type family struct {
+type processTree struct {
 	group    int
 	guardian *exec.Cmd
 	lifeline io.WriteCloser // held so that it stays open
@@ -23,7 +23,7 @@ const guardianScript = `read group || exit; read _; kill -s KILL -- "-$group"`
 // adapt gives the process a session of its own, so that it cannot reach the terminal where approvals are typed.
 func adapt(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
-func startFamily(cmd *exec.Cmd) (*family, error) {
+func startTree(cmd *exec.Cmd) (*processTree, error) {
 	guardian := exec.Command("/bin/sh", "-c", guardianScript)
 	guardian.Env, guardian.Dir = []string{}, "/"
 	adapt(guardian)
@@ -34,7 +34,7 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch over %s: %w", cmd.Path, err)
 	}
-	f := &family{guardian: guardian, lifeline: lifeline}
+	f := &processTree{guardian: guardian, lifeline: lifeline}
 	if err := cmd.Start(); err != nil {
 		f.end()
 		return nil, err
@@ -44,7 +44,7 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 	return f, nil
 }
 
-func (f *family) end() {
+func (f *processTree) end() {
 	if f.group != 0 {
 		_ = syscall.Kill(-f.group, syscall.SIGKILL) // it fails only if all have ended
 	}

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// family is a Job object that ends its processes when its only handle, which is ours, closes.
-type family struct{ job windows.Handle }
+// processTree is a Job object that ends its processes when its only handle, which is ours, closes.
+type processTree struct{ job windows.Handle }
 
 // adapt hides the console, and hands a batch file to cmd.exe, whose quoting differs from every other program's.
 func adapt(cmd *exec.Cmd) {
@@ -45,13 +45,13 @@ func Shell(ctx context.Context, line string) *Cmd {
 	return c
 }
 
-// startFamily starts the process suspended, so that it is in the job before it can start another.
-func startFamily(cmd *exec.Cmd) (*family, error) {
+// startTree starts the process suspended, so that it is in the job before it can start another.
+func startTree(cmd *exec.Cmd) (*processTree, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch over %s: %w", cmd.Path, err)
 	}
-	f := &family{job}
+	f := &processTree{job}
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED
 	if err := cmd.Start(); err != nil {
 		f.end()
@@ -66,7 +66,7 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 	return f, nil
 }
 
-func (f *family) adopt(pid int) error {
+func (f *processTree) adopt(pid int) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	if _, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
@@ -89,7 +89,7 @@ func (f *family) adopt(pid int) error {
 	return nil
 }
 
-func (f *family) end() {
+func (f *processTree) end() {
 	_ = windows.TerminateJobObject(f.job, 1)
 	_ = windows.CloseHandle(f.job)
 }

@@ -8,8 +8,8 @@ import (
 	"deskbot/internal/raster"
 )
 
-// A mosaic is a picture cut into runs of one colour along each row, with the runs that touch and look alike joined.
-type mosaic struct {
+// A segmentation is a picture cut into runs of one colour along each row, with the runs that touch and look alike joined.
+type segmentation struct {
 	runs   []run
 	rows   []int // where each row's runs start, and where the last ends
 	top    int
@@ -46,14 +46,14 @@ func (s *shape) hull() int {
 	return total
 }
 
-func cutUp(c *canvas) *mosaic {
-	m := &mosaic{top: c.Rect.Min.Y, rows: []int{0}, runs: make([]run, 0, raster.Area(c.Rect)/12)}
+func segment(c *canvas) *segmentation {
+	m := &segmentation{top: c.Rect.Min.Y, rows: []int{0}, runs: make([]run, 0, raster.Area(c.Rect)/12)}
 	for y := c.Rect.Min.Y; y < c.Rect.Max.Y; y++ {
 		m.addRow(c.Pix[c.PixOffset(c.Rect.Min.X, y):][:4*c.Rect.Dx()], int32(c.Rect.Min.X))
 	}
 	m.groups = raster.NewSets(len(m.runs))
 	m.eachTouchingPair(0, func(above, below int) {
-		if m.runs[above].colour.from(m.runs[below].colour) <= sameShade {
+		if m.runs[above].colour.distance(m.runs[below].colour) <= sameShade {
 			m.groups.Join(above, below)
 		}
 	})
@@ -62,7 +62,7 @@ func cutUp(c *canvas) *mosaic {
 }
 
 // addRow gives each run the colour of its middle, since its ends may fade into the edge of a letter.
-func (m *mosaic) addRow(pixels []uint8, left int32) {
+func (m *segmentation) addRow(pixels []uint8, left int32) {
 	for start, end := 0, 0; start < len(pixels); start = end {
 		last := colourOf(pixels[start:])
 		for end = start + 4; end < len(pixels); end += 4 {
@@ -70,7 +70,7 @@ func (m *mosaic) addRow(pixels []uint8, left int32) {
 				end += 8
 			}
 			next := colourOf(pixels[end:])
-			if next != last && next.from(last) > sameShade/2 {
+			if next != last && next.distance(last) > sameShade/2 {
 				break
 			}
 			last = next
@@ -81,7 +81,7 @@ func (m *mosaic) addRow(pixels []uint8, left int32) {
 }
 
 // eachTouchingPair visits the runs that lie one above the other. With a reach of 1, corners touch as well.
-func (m *mosaic) eachTouchingPair(reach int32, visit func(above, below int)) {
+func (m *segmentation) eachTouchingPair(reach int32, visit func(above, below int)) {
 	for y := 1; y+1 < len(m.rows); y++ {
 		first := m.rows[y-1]
 		for below := m.rows[y]; below < m.rows[y+1]; below++ {
@@ -96,7 +96,7 @@ func (m *mosaic) eachTouchingPair(reach int32, visit func(above, below int)) {
 }
 
 // measure numbers the groups from 0, and returns each run's number and each group's box.
-func (m *mosaic) measure(g raster.Sets) (numbers []int32, boxes []image.Rectangle) {
+func (m *segmentation) measure(g raster.Sets) (numbers []int32, boxes []image.Rectangle) {
 	numbers = make([]int32, len(m.runs))
 	for y := range len(m.rows) - 1 {
 		for i := m.rows[y]; i < m.rows[y+1]; i++ {
@@ -115,7 +115,7 @@ func (m *mosaic) measure(g raster.Sets) (numbers []int32, boxes []image.Rectangl
 }
 
 // shapes gathers those groups whose box is wanted, from the top down.
-func (m *mosaic) shapes(numbers []int32, boxes []image.Rectangle, wanted func(image.Rectangle) bool) []*shape {
+func (m *segmentation) shapes(numbers []int32, boxes []image.Rectangle, wanted func(image.Rectangle) bool) []*shape {
 	var shapes []*shape
 	byNumber := make([]*shape, len(boxes))
 	for number, box := range boxes {
@@ -147,7 +147,7 @@ func (m *mosaic) shapes(numbers []int32, boxes []image.Rectangle, wanted func(im
 }
 
 // eachRun visits every run with the number of its region.
-func (m *mosaic) eachRun(visit func(number int32, run image.Rectangle)) {
+func (m *segmentation) eachRun(visit func(number int32, run image.Rectangle)) {
 	for y := range len(m.rows) - 1 {
 		for i := m.rows[y]; i < m.rows[y+1]; i++ {
 			visit(m.group[i], image.Rect(int(m.runs[i].left), m.top+y, int(m.runs[i].right), m.top+y+1))
@@ -156,12 +156,12 @@ func (m *mosaic) eachRun(visit func(number int32, run image.Rectangle)) {
 }
 
 // regions returns the areas of one colour that measure at least side both ways.
-func (m *mosaic) regions(side int) []*shape {
+func (m *segmentation) regions(side int) []*shape {
 	return m.shapes(m.group, m.boxes, func(box image.Rectangle) bool { return min(box.Dx(), box.Dy()) >= side })
 }
 
 // blobs returns the small things that stand free on larger regions: letters, icons, check boxes.
-func (m *mosaic) blobs(side int) []*shape {
+func (m *segmentation) blobs(side int) []*shape {
 	fits := func(box image.Rectangle) bool { return max(box.Dx(), box.Dy()) <= side }
 	small := make([]bool, len(m.runs))
 	for i := range small {

@@ -8,12 +8,12 @@ import (
 	"sync"
 )
 
-// memoSize is how many results a generation holds: several dense screens' worth.
-const memoSize = 4096
+// cacheSize is how many results a generation holds: several dense screens' worth.
+const cacheSize = 4096
 
-// memo remembers results by a hash of the pixels they came from. It keeps two generations, so what was not asked
+// cache remembers results by a hash of the pixels they came from. It keeps two generations, so what was not asked
 // for during a whole one is forgotten.
-type memo[T any] struct {
+type cache[T any] struct {
 	mu         sync.Mutex
 	fresh, old map[uint64]*result[T]
 }
@@ -24,7 +24,7 @@ type result[T any] struct {
 	value T
 }
 
-func (m *memo[T]) get(ctx context.Context, key uint64, compute func() (T, error)) (value T, err error) {
+func (m *cache[T]) get(ctx context.Context, key uint64, compute func() (T, error)) (value T, err error) {
 	r := m.entry(key)
 	select {
 	case r.turn <- struct{}{}:
@@ -39,14 +39,14 @@ func (m *memo[T]) get(ctx context.Context, key uint64, compute func() (T, error)
 	return r.value, err
 }
 
-func (m *memo[T]) entry(key uint64) *result[T] {
+func (m *cache[T]) entry(key uint64) *result[T] {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	r := cmp.Or(m.fresh[key], m.old[key])
 	if r == nil {
 		r = &result[T]{turn: make(chan struct{}, 1)}
 	}
-	if m.fresh == nil || len(m.fresh) >= memoSize {
+	if m.fresh == nil || len(m.fresh) >= cacheSize {
 		m.fresh, m.old = map[uint64]*result[T]{}, m.fresh
 	}
 	m.fresh[key] = r

@@ -10,18 +10,18 @@ import (
 	"time"
 )
 
-// complaint is a server's account of a failure.
-type complaint struct {
+// serverError is a server's account of a failure.
+type serverError struct {
 	given   bool            // the document has an error in it
 	message string          // for people
 	labels  string          // its type and code
 	status  int             // its code, if that is an HTTP status
 	details json.RawMessage // Gemini's, which hold the time to wait
-	passed  json.RawMessage // the complaint of the provider behind OpenRouter
+	passed  json.RawMessage // the serverError of the provider behind OpenRouter
 }
 
-// readComplaint reads a complaint together with the one that it passes on.
-func readComplaint(document []byte) complaint {
+// parseServerError reads a serverError together with the one that it passes on.
+func parseServerError(document []byte) serverError {
 	c := readFields(document)
 	if raw := unquoted(c.passed); raw != "" {
 		cause := readFields([]byte(raw))
@@ -33,7 +33,7 @@ func readComplaint(document []byte) complaint {
 }
 
 // readFields reads the shapes in use: {"error": TEXT}, {"error": {…}}, the same in an array, and the bare fields.
-func readFields(document []byte) complaint {
+func readFields(document []byte) serverError {
 	type fields struct {
 		Message, Type        string
 		Code, Error, Details json.RawMessage
@@ -49,7 +49,7 @@ func readFields(document []byte) complaint {
 	if json.Unmarshal(outer.Error, &inner) != nil {
 		_ = json.Unmarshal(outer.Error, &inner.Message)
 	}
-	c := complaint{
+	c := serverError{
 		given:   outer.Type == "error" || inner.Message+inner.Type != "" || inner.Code != nil,
 		message: cmp.Or(inner.Message, outer.Message, inner.Type),
 		labels:  fmt.Sprintf("%s %s %s", inner.Type, inner.Code, outer.Code),
@@ -62,9 +62,9 @@ func readFields(document []byte) complaint {
 	return c
 }
 
-// wait returns how long the complaint says to wait, as in "try again in 1m2.5s", "retry after 26 seconds" and
+// wait returns how long the serverError says to wait, as in "try again in 1m2.5s", "retry after 26 seconds" and
 // "retryDelay":"26s".
-func (c complaint) wait() time.Duration {
+func (c serverError) wait() time.Duration {
 	phrase := regexp.MustCompile(`(?:(?:try again|retry) (?:in|after) |retrydelay": *")((?:[\d.]+ ?(?:ms|s|m|h))+)`)
 	found := phrase.FindStringSubmatch(strings.ToLower(c.message + string(c.details)))
 	if found == nil {
@@ -101,7 +101,7 @@ var diagnoses = []struct {
 	{`^0|408|409|5..`, ``, Flaky},
 }
 
-func (c complaint) failure(status int) *Error {
+func (c serverError) failure(status int) *Error {
 	const longest = 400
 	detail := []rune(strings.Join(strings.Fields(c.message), " "))
 	if len(detail) > longest {

@@ -10,7 +10,7 @@ import (
 	"deskbot/internal/testbed/standin"
 )
 
-func TestComplaintsAsProvidersWordThem(t *testing.T) {
+func TestServerErrorsAsProvidersWordThem(t *testing.T) {
 	for _, c := range []struct {
 		status int // 0 within a stream
 		body   string
@@ -31,7 +31,7 @@ func TestComplaintsAsProvidersWordThem(t *testing.T) {
 		{400, `{"error":{"message":"Provider returned error","metadata":{"raw":"{\"error\":{\"message\":\"prompt is too long\"}}"}}}`, Overflow, 0},
 		{429, `{"error":{"message":"Provider returned error","metadata":{"raw":"slow down; retry in 3s"}}}`, Busy, 3 * time.Second},
 	} {
-		var err error = readComplaint([]byte(c.body)).failure(c.status)
+		var err error = parseServerError([]byte(c.body)).failure(c.status)
 		if c.status == 0 {
 			err = decodeEvent([]byte(c.body), nil, new(struct{}))
 		}
