@@ -173,6 +173,10 @@ func (c *control) isHidden() bool {
 // place decides whether a control shows, is scrolled out of view, or is hidden, when it reports false.
 func (c *control) place(node *desktop.Node) bool {
 	showing := c.states.has(stateShowing) || c.parent == nil
+	if c.role == roleViewport && c.parent != nil && c.parent.role == roleScrollPane && c.states.has(stateVisible) {
+		// GTK reports a viewport as scrolled along with its contents, and as not showing once that is a page or more.
+		node.Bounds, showing = c.parent.node.Bounds, true
+	}
 	switch {
 	case showing && node.Bounds.Overlaps(c.clip):
 		if c.scrolls { // so that its middle is a point that can be clicked
