@@ -21,6 +21,8 @@ type Scope struct {
 	Locks     []*Lock   // input must lie within every one
 	// TargetTimeout is how long a target that is not there yet is waited for; gui.settle if it is 0.
 	TargetTimeout time.Duration
+	// AllowPopUps says that the job has steps for message boxes, so that one which reports no trouble fails no expectation.
+	AllowPopUps bool
 
 	// Reveal fills in each {{secret:NAME}}, for use in the named program. Call it at the last moment.
 	Reveal func(text, app string) (string, error)

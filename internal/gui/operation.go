@@ -2,27 +2,29 @@ package gui
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"deskbot/internal/action"
-	"deskbot/internal/desktop"
 	"deskbot/internal/locate"
 	"deskbot/internal/scene"
+	"deskbot/internal/verify"
 )
 
 // State is what the desktop tools keep from one action of a job to the next. The job owns it.
 type State struct {
 	Attention action.Attention
 
-	history   locate.History
-	uncovered map[desktop.WindowID][]string // each drawn window's lines, when nothing last covered it
-	counters  map[string]bool               // see verify.Settler
-	openers   []opener                      // what opened the menus that are open
+	history    locate.History
+	memory     verify.Memory
+	lastBefore atomic.Pointer[scene.Scene] // the baseline of the last write, for keepScene
+	counters   map[string]bool             // see verify.Settler
+	openers    []opener                    // what opened the menus that are open
 }
 
 // NewState returns the state of a job that has done nothing yet.
 func NewState() *State {
-	return &State{uncovered: map[desktop.WindowID][]string{}, counters: map[string]bool{}}
+	return &State{counters: map[string]bool{}}
 }
 
 // Scope returns a scope that gives the tools this state, locked onto the windows if any are named.

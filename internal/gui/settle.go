@@ -2,9 +2,9 @@ package gui
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
+	"weak"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -23,12 +23,11 @@ func (o *operation) takeBaseline(ctx context.Context) {
 		verify.AddToBackdrop(backdrop, o.Now)
 		backdrop.Fixed = true
 	}
-	maps.DeleteFunc(o.state.uncovered, func(id desktop.WindowID, _ []string) bool { return !o.Now.Windows.Has(id) })
-	for _, pane := range o.Now.Panes {
-		if pane.Drawn && !o.Now.BehindOthers(pane) {
-			o.state.uncovered[pane.Window.ID] = pane.Lines()
-		}
-	}
+	o.state.memory.Note(o.History.Before)
+	state, before := o.state, o.before
+	state.lastBefore.Store(before)
+	held := weak.Make(before)
+	time.AfterFunc(keepScene, func() { state.lastBefore.CompareAndSwap(held.Value(), nil) })
 }
 
 // settle observes until the settler has decided, and sets the result's outcome. The caller gives its Cause and Moves.

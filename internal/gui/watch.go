@@ -1,11 +1,14 @@
 package gui
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 	"deskbot/internal/verify"
 )
@@ -23,9 +26,12 @@ const (
 
 // Watch observes the screen for an expectation.
 type Watch struct {
-	o        *operation
-	expected *verify.Expectation
-	baseline *scene.Text // nil where it only has to hold
+	o          *operation
+	expected   *verify.Expectation
+	baseline   *scene.Text // nil where it only has to hold
+	began      time.Time   // of the first check
+	blankSince time.Time   // when a dialog was first seen with nothing in it
+	pixels     pixelWatch
 }
 
 func waitTool() action.Tool {
@@ -50,27 +56,28 @@ func (c *Controller) Watch(ctx context.Context, scope *action.Scope, asked actio
 	if err != nil {
 		return nil, err
 	}
-	w := &Watch{o: o, expected: verify.Standing(*asked.Expect)}
+	w := &Watch{o: o, expected: verify.Standing(*asked.Expect, o.state.memory)}
 	last := o.History
 	switch {
 	case since == SinceNow:
 		if err := w.observe(ctx); err != nil {
 			return nil, err
 		}
-		w.baseline = o.Now.Text()
+		w.baseline, w.pixels.before = o.Now.Text(), o.Now
 	case since == Standing || last.Before == nil:
 		return w, nil
 	default:
 		w.baseline, o.Sense = last.Before, last.Sense
+		w.pixels.before = o.state.lastBefore.Load()
 	}
 	if panes := w.baseline.Panes; len(panes) > 0 {
 		o.Home = panes[len(panes)-1].Window
 	}
 	if since != SinceLastWrite {
-		w.expected, err = verify.OfWrite(*asked.Expect, w.baseline, o.state.uncovered)
+		w.expected, err = verify.OfWrite(*asked.Expect, w.baseline, o.state.memory)
 		return w, err
 	}
-	w.expected = verify.OfWait(*asked.Expect, last.Before, last.After, o.state.uncovered)
+	w.expected = verify.OfWait(*asked.Expect, last.Before, last.After, o.state.memory)
 	if asked.Window != "" || o.Home.PID != scope.Attention.PID {
 		o.Home = desktop.Window{}
 	}
@@ -94,12 +101,15 @@ func (w *Watch) observe(ctx context.Context) error {
 }
 
 func (w *Watch) watched(all scene.Windows) scene.Windows {
-	if !w.expected.NeedsText() {
+	if !w.expected.NeedsText() && w.baseline == nil {
 		return nil
 	}
 	family := w.o.Family(all)
 	return all.Where(func(win desktop.Window) bool {
 		related := win.PID != 0 && (win.PID == w.o.Home.PID || win.PID == w.o.Scope.Attention.PID)
+		if !w.expected.NeedsText() { // only a message box could speak against a title
+			return (related || family.Has(win.ID)) && (win.Kind == desktop.KindDialog || win.Modal) && !w.baseline.Windows.Has(win.ID)
+		}
 		if family.Has(win.ID) || w.baseline == nil || !related || !scene.Workable(win) {
 			return family.Has(win.ID)
 		}
@@ -109,12 +119,48 @@ func (w *Watch) watched(all scene.Windows) scene.Windows {
 	})
 }
 
-// Check observes once, and returns a poll.NotYet error unless the expectation is met.
+// Check observes once, and returns an error unless the expectation is met: poll.NotYet while it still may be.
 func (w *Watch) Check(ctx context.Context) error {
+	if w.began.IsZero() {
+		w.began = time.Now()
+	}
 	if err := w.observe(ctx); err != nil {
 		return err
 	}
-	return w.expected.Judge(w.o.Now.Text())
+	text := w.o.Now.Text()
+	w.expected.AllowPopUps = w.o.Scope.AllowPopUps
+	if !samePictures(w.pixels.read, w.o.Now) {
+		w.expected.SetPainted(verify.Painted{})
+	}
+	unmet := w.expected.Judge(text, time.Since(w.began))
+	if unmet == nil {
+		return w.awaitDialog(text)
+	}
+	if !w.expected.Missing() {
+		return unmet
+	}
+	read, err := w.readPixels(ctx)
+	if err != nil || !read {
+		return cmp.Or(err, unmet)
+	}
+	return w.expected.Judge(text, time.Since(w.began))
+}
+
+// awaitDialog gives a dialog that has just opened a moment to show its text, which may be an error.
+func (w *Watch) awaitDialog(text *scene.Text) error {
+	for _, pane := range text.Panes {
+		blank := len(pane.Lines) == 1 && pane.Window.Kind == desktop.KindDialog
+		if !blank || w.baseline == nil || w.baseline.Windows.Has(pane.Window.ID) {
+			continue
+		}
+		if w.blankSince.IsZero() {
+			w.blankSince = time.Now()
+		}
+		if time.Since(w.blankSince) < verify.FollowUp {
+			return poll.NotYet(action.ExpectationFailed, "%s has opened, and shows nothing yet", scene.Title(pane.Window))
+		}
+	}
+	return nil
 }
 
 // ProvesTask observes once, for verify.Expectation.ProvesTask.

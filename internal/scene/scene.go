@@ -260,38 +260,6 @@ func (p *Pane) Again(old *Element) *Element {
 	return best
 }
 
-// Lines returns the pane's text as a person reads it, line by line: its title, then what stands side by side. What is
-// scrolled out of view is among it, so that scrolling an old message back in is no news.
-func (p *Pane) Lines() []string {
-	lines := []string{p.Window.Title}
-	var last *Element
-	for _, e := range p.Elements {
-		text := e.Name
-		if e.Value != "" && e.Value != e.Name {
-			text = e.Value
-		} else if e.container() && e.Role != desktop.RoleGroup || e.field() {
-			continue
-		}
-		if text == "" || e.inField() {
-			continue
-		}
-		if last != nil && p.runsOn(last, e) {
-			lines[len(lines)-1] += " " + text
-		} else {
-			lines = append(lines, strings.Split(text, "\n")...)
-		}
-		last = e
-	}
-	return lines
-}
-
-// runsOn reports whether e continues the line of last: as the next cell, as more that OCR read, or as the next piece of
-// a sentence in a web page.
-func (p *Pane) runsOn(last, e *Element) bool {
-	return level(last.Box, e.Box) &&
-		(e.Drawn || e.Parent.Is(desktop.RoleRow) || last.prose() && e.prose() && gap(last.Box, e.Box) <= float64(p.px(6)))
-}
-
 func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
 // overlap is the share of two boxes' joint area that they have in common.

@@ -16,7 +16,9 @@ type Text struct {
 // PaneText is one window's part of a Text.
 type PaneText struct {
 	Window  desktop.Window
-	Lines   []string
+	Lines   []TextLine
+	Message string // see Pane.Message
+	Drawn   bool
 	Legible bool
 	Unsure  bool
 	Covered bool // it was read from pixels, and other windows may have hidden some
@@ -26,7 +28,10 @@ type PaneText struct {
 func (s *Scene) Text() *Text {
 	t := &Text{Windows: s.Windows, Partial: s.Partial()}
 	for _, p := range s.Panes {
-		t.Panes = append(t.Panes, PaneText{p.Window, p.Lines(), p.Legible(), p.Unsure(), s.BehindOthers(p)})
+		t.Panes = append(t.Panes, PaneText{
+			Window: p.Window, Lines: p.Phrases(), Message: p.Message(), Drawn: p.Drawn,
+			Legible: p.Legible(), Unsure: p.Unsure(), Covered: s.BehindOthers(p),
+		})
 	}
 	return t
 }

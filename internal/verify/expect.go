@@ -4,9 +4,9 @@ package verify
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -15,85 +15,90 @@ import (
 )
 
 // Expectation judges an action.Expect against a baseline. If "Saved" shows in the baseline, only a new "Saved" meets it:
-// one more, or one that went and came back.
+// one more, one that went and came back, or one that stays while the program visibly takes the input.
 type Expectation struct {
+	Memory
+	// AllowPopUps says that the job has steps for message boxes, so that one which reports no trouble is no surprise.
+	AllowPopUps bool
+
 	expect   action.Expect
 	counters []*counter
+	before   *scene.Text // nil where it only has to hold
 
 	oldWindows scene.Windows // those that had the expected title all along
 	wasThere   bool          // what is expected to go has been seen
+	repeat     repeatWatch
+	failure    string // an error message that showed, if only for a moment
+	painted    Painted
+	missing    bool
 }
 
-// counter counts the matches of a text or pattern in each window. It is met when a window has more of one than at its
-// lowest: "Saved 18" after "Saved 17" is new for a pattern, and a second "Saved" in a log is new for a text.
-type counter struct {
-	what     string
-	find     func(lines []string) map[string]int
-	lowest   map[desktop.WindowID]map[string]int
-	lastLine map[desktop.WindowID]string
+// Memory is what a job remembers of the screens before its writes.
+type Memory struct {
+	Entered   Entered
+	Uncovered map[desktop.WindowID]scene.PaneText // each drawn window, when nothing last covered it
 }
+
+// Note adds the screen just before a write.
+func (m *Memory) Note(s *scene.Text) {
+	m.Entered = m.Entered.With(s)
+	uncovered := map[desktop.WindowID]scene.PaneText{}
+	for id, pane := range m.Uncovered {
+		if s.Windows.Has(id) {
+			uncovered[id] = pane
+		}
+	}
+	for _, pane := range s.Panes {
+		if pane.Drawn && !pane.Covered {
+			uncovered[pane.Window.ID] = pane
+		}
+	}
+	m.Uncovered = uncovered
+}
+
+// Painted is what OCR read where the pixels of windows with a tree have changed since the baseline.
+type Painted struct{ Before, After []string }
 
 // Standing makes an expectation with no baseline, which only has to hold.
-func Standing(expect action.Expect) *Expectation {
-	e := &Expectation{expect: expect, wasThere: true}
-	e.addCounters()
-	return e
+func Standing(expect action.Expect, memory Memory) *Expectation {
+	return &Expectation{Memory: memory, expect: expect, wasThere: true, counters: newCounters(expect, memory.Entered)}
 }
 
-// OfWrite makes the expectation of a write that is about to be sent. Uncovered has each window's lines from when
-// nothing last covered it.
-func OfWrite(expect action.Expect, before *scene.Text, uncovered map[desktop.WindowID][]string) (*Expectation, error) {
-	e := Standing(expect)
+// OfWrite makes the expectation of a write that is about to be sent.
+func OfWrite(expect action.Expect, before *scene.Text, memory Memory) (*Expectation, error) {
+	e := OfWait(expect, before, nil, memory)
 	// If the baseline is incomplete, old text could look new.
 	if len(e.counters) > 0 && slices.ContainsFunc(before.Panes, func(p scene.PaneText) bool { return p.Unsure }) {
 		return nil, action.Errorf(action.Timeout, "nothing was sent, since its effect could not be proven: %s", before.Partial)
 	}
-	e.countBaseline(before, uncovered)
 	e.oldWindows, e.wasThere = e.titled(before.Windows), shows(before, expect.Gone)
 	return e, nil
 }
 
 // OfWait makes the expectation of a read that follows a write. Its texts must be new since before that write; a window
 // only has to be there. After may be nil.
-func OfWait(expect action.Expect, before, after *scene.Text, uncovered map[desktop.WindowID][]string) *Expectation {
-	e := Standing(expect)
-	e.countBaseline(before, uncovered)
-	if after != nil {
-		_ = e.Judge(after) // to note what went away while the write settled
+func OfWait(expect action.Expect, before, after *scene.Text, memory Memory) *Expectation {
+	e := Standing(expect, memory)
+	e.before = before
+	for _, c := range e.counters {
+		for _, pane := range before.Panes {
+			c.countBaseline(pane, memory.Uncovered[pane.Window.ID])
+		}
+		if after != nil {
+			c.observe(after) // to note what went away while the write settled
+		}
 	}
 	return e
 }
 
-// NeedsText reports whether windows must be read. Otherwise their titles are enough.
+// NeedsText reports whether all the windows must be read. Otherwise those that have opened are enough.
 func (e *Expectation) NeedsText() bool { return len(e.counters) > 0 || e.expect.Gone != "" }
 
-func (e *Expectation) addCounters() {
-	add := func(what string, find func([]string) map[string]int) {
-		e.counters = append(e.counters, &counter{what, find, map[desktop.WindowID]map[string]int{}, map[desktop.WindowID]string{}})
-	}
-	if text := e.expect.Text; text != "" {
-		add("the text "+scene.Quote(text), func(lines []string) map[string]int {
-			if count := occurrences(lines, text); count > 0 {
-				return map[string]int{text: count}
-			}
-			return map[string]int{}
-		})
-	}
-	if e.expect.Matches != "" {
-		pattern := regexp.MustCompile("(?m)" + e.expect.Matches) // it was compiled when it was read
-		add("a match of "+scene.Quote(e.expect.Matches), func(lines []string) map[string]int {
-			found := pattern.FindAllString(strings.Join(lines, "\n"), -1)
-			if found == nil { // a prompt ends in a space, which OCR cannot see
-				found = pattern.FindAllString(strings.Join(lines, " \n")+" ", -1)
-			}
-			counts := map[string]int{}
-			for _, match := range found {
-				counts[scene.Fold(match)]++
-			}
-			return counts
-		})
-	}
-}
+// Missing reports whether the last observation had an expected text nowhere but in fields. A tree may have left it out.
+func (e *Expectation) Missing() bool { return e.missing }
+
+// SetPainted gives the text that the following observations have in their pixels.
+func (e *Expectation) SetPainted(painted Painted) { e.painted = painted }
 
 func occurrences(lines []string, text string) (count int) {
 	if strings.Contains(text, "\n") {
@@ -106,23 +111,7 @@ func occurrences(lines []string, text string) (count int) {
 }
 
 func shows(s *scene.Text, text string) bool {
-	return slices.ContainsFunc(s.Panes, func(p scene.PaneText) bool { return occurrences(p.Lines, text) > 0 })
-}
-
-func (e *Expectation) countBaseline(before *scene.Text, uncovered map[desktop.WindowID][]string) {
-	for _, pane := range before.Panes {
-		id := pane.Window.ID
-		for _, t := range e.counters {
-			t.lowest[id], t.lastLine[id] = t.find(pane.Lines), pane.Lines[len(pane.Lines)-1]
-			if !pane.Covered {
-				continue
-			}
-			// An old message does not become new by coming out from under a dialog.
-			for found, count := range t.find(uncovered[id]) {
-				t.lowest[id][found] = max(t.lowest[id][found], count)
-			}
-		}
-	}
+	return text != "" && slices.ContainsFunc(s.Panes, func(p scene.PaneText) bool { return occurrences(Lines(p.Lines), text) > 0 })
 }
 
 func (e *Expectation) titled(all scene.Windows) scene.Windows {
@@ -131,44 +120,51 @@ func (e *Expectation) titled(all scene.Windows) scene.Windows {
 	})
 }
 
-// Judge takes the next observation, and returns a poll.NotYet error unless the expectation is met.
-func (e *Expectation) Judge(s *scene.Text) error {
+// Judge takes the next observation, made this long after the first, and returns an error unless the expectation is met.
+// The error is poll.NotYet, except for an error box, after which there is nothing to wait for.
+func (e *Expectation) Judge(s *scene.Text, elapsed time.Duration) error {
 	unmet := []error{e.judgeWindow(s), e.judgeGone(s)}
-	for _, t := range e.counters {
-		unmet = append(unmet, t.judge(s))
+	var proof []match
+	e.missing = false
+	for _, c := range e.counters {
+		matches, err := e.judgeCounter(c, s, elapsed)
+		proof, unmet = append(proof, matches...), append(unmet, err)
 	}
-	return errors.Join(unmet...)
+	err := errors.Join(unmet...)
+	if surprise := e.judgeUnexpected(s, proof, err == nil); surprise != nil {
+		return surprise
+	}
+	return err
 }
 
-func (t *counter) judge(s *scene.Text) error {
-	met, old := false, false
-	for _, pane := range s.Panes {
-		if !pane.Legible {
-			continue
+// judgeCounter returns the matches that meet a counter, or why there are none.
+func (e *Expectation) judgeCounter(c *counter, s *scene.Text, elapsed time.Duration) ([]match, error) {
+	seen := c.observe(s)
+	if seen.fresh != nil {
+		return seen.fresh, nil
+	}
+	if !seen.outside {
+		e.missing = true
+		if painted := c.findPainted(e.painted); painted != nil {
+			return painted, nil
 		}
-		id, lines := pane.Window.ID, pane.Lines
-		counts, lowest := t.find(lines), t.lowest[id]
-		for found, count := range counts {
-			met, old = met || count > lowest[found], true
-		}
-		for found := range lowest {
-			if !pane.Unsure && !pane.Covered {
-				lowest[found] = min(lowest[found], counts[found])
-			}
-		}
-		// A terminal scrolls old prompts away as new ones come, so that their number says little.
-		met = met || pane.Window.Terminal && len(t.find(lines[len(lines)-1:])) > 0 && len(t.find([]string{t.lastLine[id]})) == 0
 	}
 	switch {
-	case met:
-		return nil
-	case old:
-		return poll.NotYet(action.ExpectationFailed, "%s was already showing beforehand, which proves nothing; expect something new", t.what)
+	case seen.old != nil && e.saidAgain(s, seen.old, elapsed):
+		return seen.old, nil
+	case seen.old != nil:
+		return nil, poll.NotYet(action.ExpectationFailed, "%s was already showing beforehand, and nothing else shows that the "+
+			"program took the input. It may have: look before you send it again", c.what())
+	case seen.rejected != nil:
+		return nil, poll.NotYet(action.ExpectationFailed, "%s does not show as a message of its own; the program says %s",
+			c.what(), quoteShort(seen.rejected[0].message()))
 	case s.Partial != "":
-		return poll.NotYet(action.ExpectationFailed, "%s does not show; %s", t.what, s.Partial)
+		return nil, poll.NotYet(action.ExpectationFailed, "%s does not show; %s", c.what(), s.Partial)
 	}
-	return poll.NotYet(action.ExpectationFailed, "%s does not show", t.what)
+	return nil, poll.NotYet(action.ExpectationFailed, "%s does not show", c.what())
 }
+
+func quoteShort(message string) string { return scene.Quote(scene.Shorten(message, 300)) }
 
 func (e *Expectation) judgeWindow(s *scene.Text) error {
 	titled := e.titled(s.Windows)

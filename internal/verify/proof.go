@@ -33,7 +33,7 @@ func AddToBackdrop(b *action.Backdrop, s *scene.Scene) {
 		return !open || w.Title != title
 	})
 	for _, pane := range s.Panes {
-		id, lines := pane.Window.ID, pane.Lines()
+		id, lines := pane.Window.ID, Lines(pane.Phrases())
 		left := map[string]int{}
 		for _, line := range lines {
 			b.Ever[line] = true
@@ -60,9 +60,9 @@ func (e *Expectation) ProvesTask(s *scene.Scene, backdrop *action.Backdrop, own 
 	}
 	for _, pane := range s.Panes {
 		lines := own.without(pane)
-		for _, t := range e.counters {
-			always := t.find(backdrop.Always[pane.Window.ID])
-			for found, count := range t.find(lines) {
+		for _, c := range e.counters {
+			always := c.countIn(backdrop.Always[pane.Window.ID])
+			for found, count := range c.countIn(lines) {
 				if count > always[found] {
 					return true
 				}
@@ -78,7 +78,7 @@ func (e *Expectation) ProvesTask(s *scene.Scene, backdrop *action.Backdrop, own 
 func (own Own) without(pane *scene.Pane) []string {
 	rest := *pane
 	rest.Elements = slices.DeleteFunc(slices.Clone(pane.Elements), own.fills)
-	lines := rest.Lines()
+	lines := Lines(rest.Phrases())
 	for _, text := range own.Loose {
 		for typed := range strings.Lines(text) {
 			at := slices.IndexFunc(lines[1:], func(line string) bool { return holdsText(line, typed) })

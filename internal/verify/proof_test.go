@@ -44,7 +44,7 @@ func TestWhatIsProofOfATask(t *testing.T) {
 		backdrop := &action.Backdrop{}
 		AddToBackdrop(backdrop, showing("", "Ready", "Bob"))
 		AddToBackdrop(backdrop, c.now)
-		if got := Standing(c.expect).ProvesTask(c.now, backdrop, c.own); got != c.want {
+		if got := Standing(c.expect, Memory{}).ProvesTask(c.now, backdrop, c.own); got != c.want {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}

@@ -17,7 +17,7 @@ func TestATextIsNewOnlyIfItShowsMoreOftenThanItHas(t *testing.T) {
 	log := func(count int) *scene.Text { return showing("", slices.Repeat([]string{"Saved"}, count)...).Text() }
 	for range 200 {
 		lowest := random.IntN(3)
-		e, err := OfWrite(action.Expect{Text: "Saved"}, log(lowest), nil)
+		e, err := OfWrite(action.Expect{Text: "Saved"}, log(lowest), Memory{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -25,7 +25,7 @@ func TestATextIsNewOnlyIfItShowsMoreOftenThanItHas(t *testing.T) {
 			count, timedOut := random.IntN(4), random.IntN(3) == 0
 			now := log(count)
 			now.Panes[0].Unsure = timedOut
-			if met := e.Judge(now) == nil; met != (count > lowest) {
+			if met := e.Judge(now, 0) == nil; met != (count > lowest) {
 				t.Fatalf("%d after %d: met is %v", count, lowest, met)
 			}
 			if !timedOut { // a reading that was cut short does not show that anything went
@@ -38,8 +38,8 @@ func TestATextIsNewOnlyIfItShowsMoreOftenThanItHas(t *testing.T) {
 func TestAMessageThatComesOutFromUnderADialogIsOld(t *testing.T) {
 	before := showing("").Text()
 	before.Panes[0].Covered = true
-	e, err := OfWrite(action.Expect{Text: "Saved"}, before, map[desktop.WindowID][]string{1: {"Saved"}})
-	if err != nil || e.Judge(showing("", "Saved").Text()) == nil {
+	e, err := OfWrite(action.Expect{Text: "Saved"}, before, Memory{Uncovered: map[desktop.WindowID]scene.PaneText{1: showing("", "Saved").Text().Panes[0]}})
+	if err != nil || e.Judge(showing("", "Saved").Text(), 0) == nil {
 		t.Errorf("it was confirmed, or %v", err)
 	}
 }
@@ -47,7 +47,7 @@ func TestAMessageThatComesOutFromUnderADialogIsOld(t *testing.T) {
 func TestAnIncompleteBaselineIsRefused(t *testing.T) {
 	before := showing("").Text()
 	before.Panes[0].Unsure = true
-	if _, err := OfWrite(action.Expect{Text: "Saved"}, before, nil); action.CodeOf(err) != action.Timeout {
+	if _, err := OfWrite(action.Expect{Text: "Saved"}, before, Memory{}); action.CodeOf(err) != action.Timeout {
 		t.Errorf("got %v", err)
 	}
 }

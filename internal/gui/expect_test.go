@@ -1,0 +1,108 @@
+package gui_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+)
+
+func saveExpecting(expect string) string {
+	return `{"action":"click","target":{"text":"Save"},"expect":` + expect + `}`
+}
+
+func (f *form) messageBox(title, message string) {
+	dialog := f.window.Dialog(title)
+	dialog.Label(message)
+	dialog.Button("OK", dialog.Close)
+}
+
+func TestAMessageBoxThatWasNotExpectedIsNoSuccess(t *testing.T) {
+	for _, c := range []struct {
+		expect, status, box string
+		ok                  bool
+	}{
+		{`{"window":"提示"}`, "", "保存成功", true},
+		{`{"window":"提示"}`, "", "要删除这张单据吗？此操作无法撤销", true},
+		{`{"window":"提示"}`, "", "保存失败", false},
+		{`{"window":"提示"}`, "", "编号已被占用", false},
+		{`{"window":"提示"}`, "", "保存失败，是否重试？", false},
+		{`{"text":"A3"}`, "", "A3 was added", true},
+		{`{"text":"A3"}`, "", "Credit limit reached for A3", false},
+		{`{"text":"A3"}`, "A3", "Credit limit reached", false},
+		{`{"gone":"Ready"}`, "Idle", "Credit limit reached", false},
+		{`{"text":"Saved A3"}`, "Saved A3", "Stock is not low", true},
+		{`{"text":"Saved A3"}`, "Saved A3", "Database error 5", false},
+		{`{"text":"Database error"}`, "", "Database error 5", true},
+	} {
+		onForm(t, func(t *testing.T, f *form) {
+			f.name.SetValue("A3")
+			f.save.OnClick(1, func() {
+				f.status.SetName(c.status)
+				f.messageBox("提示", c.box)
+			})
+			result := f.Do(saveExpecting(c.expect))
+			if result.OK != c.ok || !c.ok && !strings.Contains(result.Detail, c.box) {
+				t.Errorf("%+v: %s", c, action.Encode(result))
+			}
+		})
+	}
+}
+
+func TestAnErrorMessageOutweighsAValueInAList(t *testing.T) {
+	onForm(t, func(_ *testing.T, f *form) {
+		f.name.SetValue("A3")
+		f.save.OnClick(1, func() {
+			f.window.Add(desktop.RoleOption, "A3")
+			f.status.SetName("Transfer failed")
+			time.AfterFunc(time.Second, func() { f.status.SetName("Ready") })
+		})
+		f.WantError(saveExpecting(`{"text":"A3"}`), action.ExpectationFailed, "Transfer failed")
+	})
+}
+
+func TestATextThatMovesFromAFieldToAListIsNew(t *testing.T) {
+	onForm(t, func(_ *testing.T, f *form) {
+		f.name.SetValue("Wrong delivery")
+		f.save.OnClick(1, func() {
+			f.window.Add(desktop.RoleCell, f.name.Value())
+			f.name.SetValue("")
+		})
+		f.Want(saveExpecting(`{"text":"Wrong delivery"}`), action.Confirmed)
+	})
+}
+
+func TestTheSameMessageCountsAgainOnlyWithASignThatTheInputWasTaken(t *testing.T) {
+	for name, c := range map[string]struct {
+		save func(t *testing.T, f *form, note func(string))
+		ok   bool
+	}{
+		"the form is cleared": {func(_ *testing.T, f *form, _ func(string)) { f.name.SetValue("") }, true},
+		"a row is added":      {func(_ *testing.T, f *form, _ func(string)) { f.window.Add(desktop.RoleCell, "A3") }, true},
+		"a count goes up":     {func(_ *testing.T, _ *form, note func(string)) { note("2 rows") }, true},
+		"its own words change": {func(_ *testing.T, f *form, _ func(string)) {
+			f.status.SetName("Record saved\nINSERT INTO other")
+		}, true},
+		"nothing happens": {func(*testing.T, *form, func(string)) {}, false},
+		"a figure ticks": {func(t *testing.T, _ *form, note func(string)) {
+			every(t, 1900*time.Millisecond, func(i int) { note(fmt.Sprint(i+1, " rows")) })
+		}, false},
+		"it is cleared, and an error follows": {func(_ *testing.T, f *form, note func(string)) {
+			f.name.SetValue("")
+			time.AfterFunc(time.Second, func() { note("Credit limit reached") })
+		}, false},
+	} {
+		onForm(t, func(t *testing.T, f *form) {
+			f.name.SetValue("A3")
+			f.status.SetName("Record saved")
+			note := f.window.Label("1 rows")
+			f.save.OnClick(1, func() { c.save(t, f, func(text string) { note.SetName(text) }) })
+			if result := f.Do(saveAndExpect); result.OK != c.ok {
+				t.Errorf("%s: %s", name, action.Encode(result))
+			}
+		})
+	}
+}
