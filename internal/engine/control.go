@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"crypto/rand"
-	"image"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,15 +11,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"deskbot/internal/action"
-	"deskbot/internal/desktop"
 )
 
-const (
-	signalPoll = 20 * time.Millisecond
-	inputGrace = 1500 * time.Millisecond // after starting, answering or resuming, a moving mouse does not pause
-	jitter     = 12                      // pixels that a mouse may drift on its desk
-	resumeKey  = "ctrl+alt+g"
-)
+const signalPoll = 20 * time.Millisecond
 
 // Stop ends the job's current action at once, and fails every later one.
 func (r *run) Stop(why string) { r.stop(action.Errorf(action.Stopped, "%s", why)) }
@@ -119,12 +112,15 @@ func (r *run) register() {
 	ctx, cancel := context.WithCancel(r.stopped)
 	r.presence = &presence{leave: func() { cancel(); _ = active.Close() }}
 	r.engine.setActive(r.root, true)
-	go func() {
-		for tick := time.Tick(signalPoll); ; {
+	go r.engine.guard(func() {
+		for tick, first := time.Tick(signalPoll), true; ; first = false {
 			select {
 			case <-ctx.Done():
 				return
 			case <-tick:
+			}
+			if first { // not sooner, so that a quick job on files never opens the desktop
+				go r.engine.guard(func() { _ = r.engine.watchInput() }) // a job that needs the desktop reports the failure
 			}
 			if stopAsked() {
 				r.Stop("`deskbot stop` was run")
@@ -133,7 +129,7 @@ func (r *run) register() {
 				r.Resume()
 			}
 		}
-	}()
+	})
 }
 
 // changes returns a function that reports whether a file has new content since it was last asked.
@@ -146,54 +142,5 @@ func changes(path string) func() bool {
 		}
 		last = now
 		return true
-	}
-}
-
-// watchUserInput acts on the person's own input for as long as the job holds the lease.
-func (r *run) watchUserInput(ctx context.Context, desk desktop.Desktop, events <-chan desktop.Event) {
-	cfg := r.engine.parts.Config
-	stopKey, _ := desktop.ParseChord(cfg.Safety.StopKey)
-	pauses := cfg.Safety.PauseOnInput && cfg.GUI.Input != "background"
-	var filter inputFilter
-	for event := range events {
-		pressed := event.Kind == desktop.KeyDown
-		switch {
-		case pressed && slices.Equal(event.Chord, stopKey):
-			r.Stop("the stop key was pressed")
-		case pressed && event.Chord.String() == resumeKey:
-			r.Resume()
-		case pauses && filter.deliberate(event) && !r.tolerates(event) && !r.engine.parts.GUI.InOwnWindow(ctx, event):
-			if r.Pause("you used the mouse or keyboard") {
-				go desk.Notify(ctx, "deskbot is paused. Press "+resumeKey+" to go on.\ndeskbot 已暂停，按 "+resumeKey+" 继续。", //nolint:errcheck // the notice says it too
-					4*time.Second)
-			}
-		}
-	}
-}
-
-func (r *run) tolerates(event desktop.Event) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.resumed != nil || r.questions > 0 || event.Kind == desktop.Moved && time.Now().Before(r.graceUntil)
-}
-
-// inputFilter tells the person's deliberate input from a nudged mouse, or the first key of a chord.
-type inputFilter struct {
-	from  image.Point
-	moved time.Time
-}
-
-func (h *inputFilter) deliberate(event desktop.Event) bool {
-	switch event.Kind {
-	case desktop.Moved:
-		if time.Since(h.moved) > time.Second {
-			h.from = event.Point
-		}
-		h.moved = time.Now()
-		return !event.Point.In(image.Rectangle{Min: h.from, Max: h.from}.Inset(-jitter))
-	case desktop.KeyDown:
-		return len(event.Chord) == 0 || !event.Chord[len(event.Chord)-1].IsModifier()
-	default:
-		return event.Kind != desktop.ButtonUp
 	}
 }

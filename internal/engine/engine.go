@@ -33,6 +33,7 @@ type Engine struct {
 
 	mu     sync.Mutex
 	active []*Job
+	watch  *inputWatch // nil while no job is active
 }
 
 type source struct {
@@ -115,5 +116,12 @@ func (e *Engine) setActive(job *Job, active bool) {
 	e.active = slices.DeleteFunc(e.active, func(j *Job) bool { return j == job })
 	if active {
 		e.active = append(e.active, job)
+	}
+	switch {
+	case e.watch == nil && len(e.active) > 0:
+		e.watch = newInputWatch()
+	case e.watch != nil && len(e.active) == 0:
+		e.watch.cancel()
+		e.watch = nil
 	}
 }

@@ -8,11 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/approval"
 	"deskbot/internal/commit"
+	"deskbot/internal/diag"
 	"deskbot/internal/disk"
 	"deskbot/internal/gui"
 	"deskbot/internal/journal"
@@ -70,6 +72,8 @@ type run struct {
 	stop      context.CancelCauseFunc
 	ending    sync.Once
 	recording sync.Mutex // keeps the listener's calls in order
+	// recordsPerson leaves the stop key to the recorder, which must first take in the input that came before it.
+	recordsPerson atomic.Bool
 
 	mu         sync.Mutex
 	presence   *presence
@@ -176,7 +180,9 @@ func (r *run) record(event journal.Event) (seq int, err error) {
 	defer r.recording.Unlock()
 	stored, err := r.journal.Write(event)
 	if listener := r.root.opts.Listener; err == nil && listener != nil {
-		listener(stored)
+		if bug := diag.Guard(func() error { listener(stored); return nil }); bug != nil {
+			r.stop(bug)
+		}
 	}
 	return stored.Seq, err
 }

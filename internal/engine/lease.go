@@ -100,11 +100,9 @@ func (r *run) lockDesktop(ctx context.Context, desk desktop.Desktop) (*lease, er
 		return nil, errors.Join(err, lock.Close())
 	}
 	held, cancel := context.WithCancel(context.Background())
-	go desk.KeepAwake(held)
-	if events, err := desk.Watch(held); err != nil {
+	go r.engine.guard(func() { desk.KeepAwake(held) })
+	if err := r.engine.watchInput(); err != nil {
 		r.Notice("the stop key and pausing by mouse do not work here (%v); Ctrl+C and `deskbot stop` do", err)
-	} else {
-		go r.watchUserInput(held, desk, events)
 	}
 	return &lease{lock: lock, cancel: cancel}, nil
 }

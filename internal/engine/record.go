@@ -12,6 +12,7 @@ import (
 // RecordPerson watches the person work until ctx ends or the stop key is pressed, and journals what they did as
 // actions. It returns their number. Ready is called once it is watching.
 func (j *Job) RecordPerson(ctx context.Context, ready func()) (int, error) {
+	j.recordsPerson.Store(true)
 	locator, err := j.engine.parts.GUI.Locator(ctx, action.Request{Scope: &j.scope})
 	if err != nil {
 		return 0, err
