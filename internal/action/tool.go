@@ -89,12 +89,14 @@ type Request struct {
 	Scope *Scope
 }
 
-// Step is a prepared action. The engine calls its parts in order, each at most once, and only if the gate agrees.
+// Step is a prepared action. The engine calls its parts in order, and only if the gate agrees. Only Ready is repeated.
 type Step struct {
 	Intent Intent
 
 	// Ready, if set, runs after the gate. It raises the window and checks the target again, but presses nothing.
 	Ready func(ctx context.Context) error
+	// Shown, if set, lists the values in the window that the step acts on, as they were last observed.
+	Shown func() []Shown
 	// Perform does it, and fills in the result. A write sets Sent before the first thing that it cannot take back.
 	Perform func(ctx context.Context, result *Result) error
 	// Verify, if set, waits for things to settle and sets the outcome. With wait false, an expectation has already

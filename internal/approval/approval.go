@@ -24,6 +24,8 @@ type Request struct {
 	Run     string
 	Intent  action.Intent
 	Verdict gate.Verdict
+	Shown   []action.Shown // the values in the window
+	Changed []Difference   // why an earlier yes for it has lapsed
 }
 
 // Program names what a yes for the rest of the run would cover.
@@ -71,6 +73,8 @@ type Answer struct {
 	Yes    bool
 	Always bool   // with Yes: for this program, for the rest of the run
 	Reason string // with a no: passed on to the model, whose run then goes on
+	// Saw is the window's values as the person saw them, if the answer is to an earlier request with the same subject.
+	Saw []action.Shown
 }
 
 // ErrDeclined is a no without a reason.
@@ -95,17 +99,21 @@ type Rules struct {
 	Prompt func(context.Context, Request) (Answer, error)
 }
 
-// Approve returns who said yes to req. It asks the person unless an earlier yes covers it.
-func (r Rules) Approve(ctx context.Context, req Request) (by string, err error) {
-	if by := r.standing(req); by != "" {
-		return by, nil
-	}
-	if !r.Grant.covers(req) {
-		if err := r.ask(ctx, req); err != nil {
-			return "", err
+// Approve returns who said yes to req, and the window's values if the yes holds only while they stay. It asks the
+// person unless an earlier yes covers it.
+func (r Rules) Approve(ctx context.Context, req Request) (by string, values []action.Shown, err error) {
+	if len(req.Changed) == 0 {
+		if by := r.standing(req); by != "" {
+			return by, nil, nil
+		}
+		if r.Grant.covers(req) {
+			return byPerson, r.Grant.Values, nil
 		}
 	}
-	return byPerson, nil
+	if values, err = r.ask(ctx, req); err != nil {
+		return "", nil, err
+	}
+	return byPerson, values, nil
 }
 
 // standing returns who has approved all requests like req, or "".
@@ -127,21 +135,25 @@ func (r Rules) Lists(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(r.Unattended, name) })
 }
 
-func (r Rules) ask(ctx context.Context, req Request) error {
+// ask returns the values that the person said yes to.
+func (r Rules) ask(ctx context.Context, req Request) ([]action.Shown, error) {
 	if r.Prompt == nil {
-		return action.Errorf(action.NeedsApproval, "%s needs approval, and there is nobody to ask; run it in a "+
+		return nil, action.Errorf(action.NeedsApproval, "%s needs approval, and there is nobody to ask; run it in a "+
 			"terminal or the console, pass --yes, or list the tool in serve.auto_approve", req.Intent.Summary)
 	}
 	answer, err := r.Prompt(ctx, req)
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case !answer.Yes && answer.Reason == "":
-		return ErrDeclined
+		return nil, ErrDeclined
 	case !answer.Yes:
-		return action.Errorf(action.Denied, "the person said no: %s", answer.Reason)
+		return nil, action.Errorf(action.Denied, "the person said no: %s", answer.Reason)
 	case answer.Always:
 		r.Programs.Store(req.Program(), true)
 	}
-	return nil
+	if answer.Saw != nil {
+		return answer.Saw, nil
+	}
+	return req.Shown, nil
 }

@@ -58,7 +58,7 @@ func TestAGrantCoversOnlyWhatWasShown(t *testing.T) {
 		for i, grant := range grants {
 			rules := (&person{}).rules()
 			rules.Grant = grant
-			by, err := rules.Approve(t.Context(), click(c.change))
+			by, _, err := rules.Approve(t.Context(), click(c.change))
 			if (by == byPerson) != c.covered[i] || errors.Is(err, ErrDeclined) == c.covered[i] {
 				t.Errorf("%s, grant %d: approved by %q, %v", name, i, by, err)
 			}

@@ -11,6 +11,9 @@ import (
 
 // Grant is one action of a batch as the person sees it beforehand. Once they say yes, it covers that action alone.
 type Grant struct {
+	// Values are those of its window, if no earlier action of the batch can change them.
+	Values []action.Shown
+
 	shown Request
 	// asGiven says that no control could be shown, only the call. Such a yes never covers an irreversible action.
 	asGiven bool
@@ -47,13 +50,14 @@ func (g *Grant) covers(req Request) bool {
 func (r Rules) ApproveBatch(ctx context.Context, wanted []*Grant) ([]*Grant, error) {
 	granted := make([]*Grant, len(wanted))
 	var whole Request
+	var first *Grant
 	var lines []string
 	for i, grant := range wanted {
 		if grant == nil || r.standing(grant.shown) != "" {
 			continue
 		}
 		if lines == nil {
-			whole = grant.shown // the first action's window and picture stand for the batch
+			first, whole = grant, grant.shown // the first action's window and picture stand for the batch
 		}
 		granted[i] = grant
 		lines = append(lines, fmt.Sprintf("%d. %s", len(lines)+1, grant.shown))
@@ -63,8 +67,12 @@ func (r Rules) ApproveBatch(ctx context.Context, wanted []*Grant) ([]*Grant, err
 	}
 	whole.Intent.Summary = "these actions, in order:\n" + strings.Join(lines, "\n")
 	whole.Verdict.Irreversible = false // each line has its own warning
-	if err := r.ask(ctx, whole); err != nil {
+	values, err := r.ask(ctx, whole)
+	if err != nil {
 		return nil, err
+	}
+	if first.Values != nil {
+		first.Values = values
 	}
 	return granted, nil
 }

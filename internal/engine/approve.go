@@ -96,7 +96,7 @@ func (j *Job) preview(ctx context.Context, calls []action.Call) []*approval.Gran
 	defer cancel()
 
 	grants := make([]*approval.Grant, len(calls))
-	written := false
+	written, worked := false, map[string]bool{}
 	for i, call := range calls {
 		a := &attempt{Job: j, entry: journal.Action{Call: call}}
 		limited, stop := deadline.With(ctx)
@@ -111,7 +111,14 @@ func (j *Job) preview(ctx context.Context, calls []action.Call) []*approval.Gran
 		case written && a.goesToFocus() && !a.entry.Verdict.Irreversible: // an earlier action may move the focus
 			grants[i] = approval.AsGiven(a.entry.Call, a.step.Intent.Window)
 		default:
-			grants[i] = approval.Observed(approval.Request{Intent: a.step.Intent, Verdict: a.entry.Verdict})
+			grants[i] = approval.Observed(a.request())
+		}
+		if grants[i] != nil && err == nil && a.step.Intent.Window != nil {
+			app := a.step.Intent.Window.App
+			if !worked[app] { // from then on, the batch itself changes what the program shows
+				grants[i].Values = a.shown()
+			}
+			worked[app] = !a.tool.Harmless || worked[app]
 		}
 		written = written || err == nil && a.step.Intent.Effect == action.Write
 	}

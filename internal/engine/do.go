@@ -29,6 +29,9 @@ type attempt struct {
 	seq    int // of the entry, once it is in the journal
 	result action.Result
 
+	approved []action.Shown        // the values that the person saw, if their yes was for this action
+	changed  []approval.Difference // from those of an earlier yes, which has lapsed
+
 	password string    // a digest of the one that is typed
 	sentAt   time.Time // when a write began
 }
@@ -70,23 +73,28 @@ func (a *attempt) execute(ctx context.Context) error {
 	if err := a.awaitResume(ctx); err != nil {
 		return err
 	}
-	err := a.judgeRestored(ctx)
 	if a.opts.DryRun {
-		return a.plan(ctx, err)
+		return a.plan(ctx, a.judgeRestored(ctx))
 	}
-	if err != nil {
-		return err
-	}
-	if err := a.authorize(ctx); err != nil {
-		return err
-	}
-	// Look again: answering the prompt moved the focus, and the window may have changed meanwhile.
-	if a.step.Ready != nil {
-		if err := a.step.Ready(ctx); err != nil {
+	for call := a.entry.Call; ; {
+		err := a.judgeRestored(ctx)
+		if err == nil {
+			err = a.authorize(ctx)
+		}
+		if err == nil { // answering the prompt moved the focus, and the window may have changed meanwhile
+			a.changed, err = a.recheck(ctx)
+		}
+		if err != nil {
 			return err
 		}
+		if len(a.changed) == 0 {
+			return a.perform(ctx)
+		}
+		// Start over, so that the question and the journal show the window as it is now.
+		a.Notice("the window changed while it waited for approval, so deskbot asks again")
+		a.entry, a.approved = journal.Action{Call: call}, nil
+		deadline.Suspend(ctx)
 	}
-	return a.perform(ctx)
 }
 
 // judge validates, locates and asks the gate. A denial comes before any failure to locate.
@@ -174,7 +182,7 @@ func (a *attempt) authorize(ctx context.Context) error {
 	}
 	if a.entry.Verdict.Tier == gate.Ask {
 		var err error
-		a.entry.Approval, err = a.Approvals().Approve(ctx, approval.Request{Intent: intent, Verdict: a.entry.Verdict})
+		a.entry.Approval, a.approved, err = a.Approvals().Approve(ctx, a.request())
 		a.result.Declined = errors.Is(err, approval.ErrDeclined)
 		if err != nil {
 			return err

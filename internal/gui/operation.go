@@ -105,7 +105,7 @@ func defineChecked[A any](c *Controller, name string, effect action.Effect, trai
 		case step == nil && known.Input:
 			step = &action.Step{Intent: known}
 		case err == nil && o.Writes:
-			step.Perform = o.sent.around(step.Perform)
+			step.Perform, step.Shown = o.sent.around(step.Perform), o.shown
 		}
 		return step, err
 	})
@@ -116,6 +116,14 @@ func defineChecked[A any](c *Controller, name string, effect action.Effect, trai
 // aimAt completes a write's intent with where it would land.
 func (o *operation) aimAt(intent *action.Intent, doing string, at *locate.Spot) {
 	o.form = o.FillIntent(intent, doing, at)
+}
+
+// shown lists the values of the form that the input acts on, in the latest observation.
+func (o *operation) shown() []action.Shown {
+	if o.form == nil {
+		return nil
+	}
+	return o.Now.Pane(o.form.Window.ID).Shown(time.Now())
 }
 
 // reportTarget says in a result where input goes. From here on the job works in that window.

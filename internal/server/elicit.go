@@ -17,11 +17,14 @@ import (
 type question struct {
 	form    *mcp.ElicitParams
 	subject string // of an approval: what exactly a yes is good for
+	shown   []action.Shown
 }
 
 // host reaches the person through their MCP host.
 type host struct {
 	elicit func(context.Context, question) (*mcp.ElicitResult, error)
+	// earlier holds the values of the question that the latest answer was given to, if that was in an earlier round.
+	earlier []action.Shown
 }
 
 func form(message, name string, field *jsonschema.Schema) *mcp.ElicitParams {
@@ -33,8 +36,13 @@ func form(message, name string, field *jsonschema.Schema) *mcp.ElicitParams {
 
 func (h *host) Approve(ctx context.Context, req approval.Request) (approval.Answer, error) {
 	const once, always = "once", "for the rest of the run"
-	q := question{subject: req.Subject()}
-	q.form = form("Allow deskbot: "+req.String(), "allow", &jsonschema.Schema{
+	q := question{subject: req.Subject(), shown: req.Shown}
+	message := "Allow deskbot: " + req.String()
+	for _, line := range req.Details() {
+		message += "\n" + line.EN
+	}
+	h.earlier = nil
+	q.form = form(message, "allow", &jsonschema.Schema{
 		Type: "string", Title: "Allow for " + req.Program(), Enum: []any{once, always}, Default: action.Encode(once),
 	})
 	answer, err := h.ask(ctx, q)
@@ -42,7 +50,7 @@ func (h *host) Approve(ctx context.Context, req approval.Request) (approval.Answ
 		return approval.Answer{}, err
 	}
 	yes := answer.Action == "accept"
-	return approval.Answer{Yes: yes, Always: yes && answer.Content["allow"] == always}, nil
+	return approval.Answer{Yes: yes, Always: yes && answer.Content["allow"] == always, Saw: h.earlier}, nil
 }
 
 func (h *host) Ask(ctx context.Context, text string) (string, error) {
@@ -142,10 +150,10 @@ func (x *exchange) start(ctx context.Context, work toolWork, answer *mcp.ElicitR
 	x.questions, x.answers, x.done = questions, answers, done
 	ctx, x.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	x.progress.acted.Store(false)
-	answered, cancel := x.asked.subject, x.cancel
-	elicit := func(ctx context.Context, q question) (*mcp.ElicitResult, error) {
-		if answered != "" && q.subject == answered {
-			answered = ""
+	answered, cancel, h := x.asked, x.cancel, &host{}
+	h.elicit = func(ctx context.Context, q question) (*mcp.ElicitResult, error) {
+		if answered.subject != "" && q.subject == answered.subject {
+			answered, h.earlier = question{}, answered.shown
 			return answer, nil
 		}
 		select {
@@ -161,7 +169,7 @@ func (x *exchange) start(ctx context.Context, work toolWork, answer *mcp.ElicitR
 	}
 	go func() {
 		defer cancel(nil)
-		done <- work(ctx, &host{elicit}, x.progress)
+		done <- work(ctx, h, x.progress)
 	}()
 }
 

@@ -144,7 +144,7 @@ func (e *endpoint) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.Cal
 		if req.ProtocolVersion() >= firstStatelessRevision {
 			return e.exchanges.round(ctx, req, work), nil
 		}
-		asked = &host{func(ctx context.Context, q question) (*mcp.ElicitResult, error) {
+		asked = &host{elicit: func(ctx context.Context, q question) (*mcp.ElicitResult, error) {
 			return req.Session.Elicit(ctx, q.form)
 		}}
 	}
