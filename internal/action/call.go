@@ -87,7 +87,8 @@ const MaxBatch = 1000
 // ParseBatch reads one action or an array of them.
 func ParseBatch(data []byte) (calls []Call, isArray bool, err error) {
 	data = bytes.TrimSpace(data)
-	if isArray = bytes.HasPrefix(data, []byte("[")); isArray {
+	isArray = bytes.HasPrefix(data, []byte("["))
+	if isArray {
 		err = DecodeStrict(data, &calls)
 	} else {
 		calls = make([]Call, 1)

@@ -70,7 +70,8 @@ func reportTask(end journal.End, result *action.Result) error {
 		result.Outcome = action.Planned
 		return nil
 	case journal.Done:
-		if result.Outcome = action.Unverified; end.Verified {
+		result.Outcome = action.Unverified
+		if end.Verified {
 			result.Outcome = action.Confirmed
 		}
 		return nil

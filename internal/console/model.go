@@ -133,14 +133,16 @@ func (v *visit) saveModel() {
 		err = v.pull(chosen)
 	}
 	if err == nil {
-		if trial = health.TestModel(v.r.Context(), chosen); !trial.Ready() {
+		trial = health.TestModel(v.r.Context(), chosen)
+		if !trial.Ready() {
 			err = errors.New(v.say("The model did not pass its test, so nothing was saved."))
 		}
 	}
 	if err == nil {
 		err = v.keepModel(chosen)
 	}
-	if v.fault, v.app = err, v.live.App(); err == nil {
+	v.fault, v.app = err, v.live.App()
+	if err == nil {
 		clear(v.r.PostForm)
 		v.saved = true
 	}

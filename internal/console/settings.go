@@ -50,7 +50,8 @@ func (v *visit) save(settings ...config.Setting) error {
 
 // settle answers a tab's form: with the news that it was saved, or with the form again and its fault.
 func (v *visit) settle(fault error, again func()) {
-	if v.fault = fault; fault != nil {
+	v.fault = fault
+	if fault != nil {
 		again()
 		return
 	}

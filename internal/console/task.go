@@ -118,7 +118,8 @@ func (v *visit) startDemo() {
 			_ = practice.Close() // the first fault is the one to show
 		}
 	}
-	if v.fault = err; err != nil {
+	v.fault = err
+	if err != nil {
 		v.home()
 	}
 }

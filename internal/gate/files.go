@@ -83,7 +83,8 @@ func (c Circumstances) workspace() string {
 func (p *Policy) locate(dir, word string, throughLink bool, c Circumstances) []string {
 	name := joinPath(c.workspace(), joinPath(dir, word))
 	if rest, ok := strings.CutPrefix(name, "~"); ok {
-		if name = p.home + rest; rest != "" && !isSeparator(rest[0]) { // another user's
+		name = p.home + rest
+		if rest != "" && !isSeparator(rest[0]) { // another user's
 			name = path.Dir(p.canonical(p.home)) + "/" + rest
 		}
 	}

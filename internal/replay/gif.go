@@ -63,7 +63,8 @@ func commonColours(img *image.RGBA, area image.Rectangle) color.Palette {
 		for x := area.Min.X; x < area.Max.X; x++ {
 			c := img.RGBAAt(x, y)
 			family := int(c.R>>3)<<10 | int(c.G>>3)<<5 | int(c.B>>3)
-			if counts[family]++; counts[family]%64 == 1 { // so a large flat area keeps its exact shade
+			counts[family]++
+			if counts[family]%64 == 1 { // so a large flat area keeps its exact shade
 				shades[family] = c
 			}
 		}

@@ -35,7 +35,8 @@ func Read(logs, id string, l lang.Lang) (*Story, error) {
 	}
 	s := &Story{Run: run, Lang: l}
 	if run.End() == nil {
-		if s.Live = journal.Live(run.Dir); !s.Live { // it was killed, or has ended since it was read
+		s.Live = journal.Live(run.Dir)
+		if !s.Live { // it was killed, or has ended since it was read
 			if s.Run, err = journal.Read(logs, run.ID); err != nil {
 				return nil, err
 			}

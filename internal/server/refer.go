@@ -74,7 +74,8 @@ func (s *Server) serveReferral(w http.ResponseWriter, r *http.Request) {
 	if err == nil && question.Request != nil && question.Picture != nil {
 		question.Request.Intent.Picture, err = question.Picture.decode()
 	}
-	switch person := s.peopleFor("mcp", nil); {
+	person := s.peopleFor("mcp", nil)
+	switch {
 	case err != nil:
 	case question.Request != nil:
 		reply.Answer, err = person.Approve(r.Context(), *question.Request)

@@ -30,11 +30,13 @@ func (m *remoteMemory) ready() bool {
 	}
 	const rights = windows.PROCESS_VM_OPERATION | windows.PROCESS_VM_READ | windows.PROCESS_VM_WRITE |
 		windows.PROCESS_QUERY_LIMITED_INFORMATION
-	if m.process, m.err = windows.OpenProcess(rights, false, m.pid); m.err != nil {
+	m.process, m.err = windows.OpenProcess(rights, false, m.pid)
+	if m.err != nil {
 		return false
 	}
 	var is32Bit bool
-	if m.err = windows.IsWow64Process(m.process, &is32Bit); m.err != nil {
+	m.err = windows.IsWow64Process(m.process, &is32Bit)
+	if m.err != nil {
 		return false
 	}
 	m.pointerSize = 8
@@ -53,7 +55,8 @@ func (m *remoteMemory) put(structure any) uintptr {
 	}
 	var bytes [structureRoom + 2]byte
 	copy(bytes[:], pack(structure, m.pointerSize))
-	if m.err = windows.WriteProcessMemory(m.process, m.address, &bytes[0], uintptr(len(bytes)), nil); m.err != nil {
+	m.err = windows.WriteProcessMemory(m.process, m.address, &bytes[0], uintptr(len(bytes)), nil)
+	if m.err != nil {
 		return 0
 	}
 	return m.address

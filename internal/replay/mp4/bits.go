@@ -38,7 +38,8 @@ func (w *bitWriter) unit(kind byte) []byte {
 			out, zeros = append(out, 3), 0
 		}
 		out = append(out, b)
-		if zeros++; b != 0 {
+		zeros++
+		if b != 0 {
 			zeros = 0
 		}
 	}

@@ -47,7 +47,8 @@ func (w *Writer) Show(img *image.RGBA, hold time.Duration) error {
 		}
 		unit := slice(len(w.sizes), w.columns, blocks, w.previous)
 		frame := fields(uint32(len(unit)), unit)
-		if w.written += int64(len(frame)); w.written > math.MaxInt32 {
+		w.written += int64(len(frame))
+		if w.written > math.MaxInt32 {
 			return errors.New("the video would be larger than 2 GB")
 		}
 		if _, err := w.out.Write(frame); err != nil {
