@@ -213,3 +213,22 @@ func FuzzConfiguration(f *testing.F) {
 		}
 	})
 }
+
+func TestAListWhoseEntriesAreCommentedOutAllowsNothing(t *testing.T) {
+	c := Default(t.TempDir())
+	err := c.parse([]byte(`
+safety:
+  shell_allow:
+    # - pytest
+  allow_apps:
+  allow_keys:
+mcp_servers:
+  files:
+    command: server
+    allowed:
+      # - read_text_file
+`))
+	if s := c.Safety; err != nil || s.ShellAllow == nil || s.AllowApps == nil || s.AllowKeys == nil || c.MCPServers[0].Allows("write_file") {
+		t.Errorf("got %+v, %+v, %v", s, c.MCPServers, err)
+	}
+}

@@ -50,6 +50,7 @@ func (c *Config) decode(data []byte) error {
 	if err := errors.Join(append(damagedPaths(root), unknownKeys(root, reflect.TypeFor[Config]())...)...); err != nil {
 		return err
 	}
+	keepEmptyLists(root)
 	workspace := c.Safety.Workspace
 	if err := root.Decode(c); err != nil {
 		if list, ok := errors.AsType[*yaml.TypeError](err); ok {
@@ -62,6 +63,19 @@ func (c *Config) decode(data []byte) error {
 	}
 	c.Safety.Workspace, c.OCR.ModelDir = c.place(c.Safety.Workspace), c.place(c.OCR.ModelDir)
 	return errors.Join(c.checkValues(root), c.finishModels(), c.finishServers())
+}
+
+// keepEmptyLists makes an allow-list whose entries are all commented out an empty one. To YAML it is null, which would
+// leave the list unset, and so allow everything.
+func keepEmptyLists(node *yaml.Node) {
+	for _, key := range []string{"shell_allow", "allow_apps", "allow_keys", "allowed"} {
+		if list := child(node, key); list != nil && list.ShortTag() == "!!null" && list.Value == "" {
+			*list = yaml.Node{Kind: yaml.SequenceNode, Line: list.Line}
+		}
+	}
+	for _, inner := range node.Content {
+		keepEmptyLists(inner)
+	}
 }
 
 // plainText returns UTF-8 with no byte-order mark and Unix line ends.
