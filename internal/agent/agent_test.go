@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"deskbot/internal/config"
+	"deskbot/internal/desktop"
 	"deskbot/internal/engine"
 	"deskbot/internal/engine/enginetest"
 	"deskbot/internal/journal"
@@ -28,6 +29,7 @@ func TestEachEndOfTheLoop(t *testing.T) {
 	for name, c := range map[string]struct {
 		script   []standin.Step
 		unasked  bool // nobody approves
+		locked   bool // the desktop is
 		status   journal.Status
 		verified bool
 		received string
@@ -53,6 +55,14 @@ func TestEachEndOfTheLoop(t *testing.T) {
 			script: []standin.Step{do(dud), standin.Done(), standin.Done()},
 			status: journal.Failed, received: "click Help", told: "not accepted as done",
 		},
+		"success with no desktop": {
+			script: []standin.Step{do(typeAda), do(save), standin.Done(), standin.Done()},
+			locked: true, status: journal.Failed, told: "NO_DESKTOP",
+		},
+		"an old text makes up for no failed write": {
+			script: []standin.Step{do(dud), proven("Ready"), proven("Ready")},
+			status: journal.Failed, received: "click Help", told: "not accepted as done",
+		},
 		"stuck": {
 			script: []standin.Step{do(missing), do(missing), do(missing)},
 			status: journal.Stuck, told: lastWarning,
@@ -72,6 +82,9 @@ func TestEachEndOfTheLoop(t *testing.T) {
 			window.Button("Help", nil)
 			status := window.Label("Ready")
 			window.Button("Save", func() { status.SetName("Record saved") })
+			if c.locked {
+				r.Desk.Before("Windows", func() error { return desktop.ErrNoDesktop })
+			}
 
 			server := standin.New(t, c.script...)
 			models, err := model.NewChain(config.Model{Provider: "openai", APIBase: server.URL, Name: server.Models[0]})
