@@ -45,9 +45,15 @@ type Result struct {
 	// Pictures are for the caller, who sizes and encodes them. Those of the screen have desktop coordinates as bounds.
 	Pictures []image.Image `json:"-"`
 	Evidence Evidence      `json:"-"`
+	Exact    Exact         `json:"-"`
+	// Withheld says that the text to type was kept out of the journal, since it may be a password.
+	Withheld bool `json:"-"`
 	// Declined says that the person refused this action and gave no reason, which ends a run.
 	Declined bool `json:"-"`
 }
+
+// Exact is what was read, with any secret still in it. It is for entering elsewhere, and is never shown or stored.
+type Exact struct{ Text, Path string }
 
 // Evidence is what the journal keeps of a write besides its result.
 type Evidence struct {

@@ -67,7 +67,7 @@ func New(cfg *config.Config, opts Options) (*App, error) {
 	})
 	a.Engine.AddSource("", a.GUI.Tools)
 	a.Engine.Add(system.Tools(system.Options{
-		Environ: a.Vault.Environ, Redact: a.Vault.Redact, PathOnly: cfg.Safety.ShellAllow != nil,
+		Environ: a.Vault.Environ, Boundary: a.Vault.Boundary, Locks: SharedDir(), PathOnly: cfg.Safety.ShellAllow != nil,
 	})...)
 	a.addTask()
 	a.addRoutines()

@@ -2,11 +2,8 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"hash/maphash"
 	"slices"
-	"strconv"
 	"time"
 
 	"deskbot/internal/action"
@@ -16,7 +13,6 @@ import (
 	"deskbot/internal/gate"
 	"deskbot/internal/journal"
 	"deskbot/internal/locate"
-	"deskbot/internal/secret"
 )
 
 // attempt is one call from validation to its result.
@@ -50,6 +46,7 @@ func (j *Job) Do(ctx context.Context, call action.Call) action.Result {
 	if err := withCause(ctx, a.execute(ctx)); err != nil {
 		a.result.Fail(err)
 	}
+	a.withholdUnplaced()
 	a.remember()
 	a.redact()
 	a.close(time.Since(began))
@@ -112,6 +109,7 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	a.restoreMarks()
 	if a.tool.Desktop {
 		a.startDeadline(ctx)
 	}
@@ -142,25 +140,6 @@ func (a *attempt) startDeadline(ctx context.Context) {
 	limit := a.scope.TargetTimeout + a.req.Timeout.Or(expectLimit) + settlesPerStep*settle
 	deadline.Start(ctx, limit, action.Errorf(action.Timeout, "%s passed its deadline of %v; observe to see how far it got, "+
 		"and raise gui.settle if the program is just slow", a.tool.Name, limit.Round(time.Second)))
-}
-
-// passwordSeed makes digests that tell one password from another, and mean nothing outside this process.
-var passwordSeed = maphash.MakeSeed()
-
-// forgetPassword keeps a text that is meant for a password field from everything after the gate. It stands there as a
-// secret's name, which is also what a routine saved from the run needs.
-func (a *attempt) forgetPassword() {
-	intent := &a.step.Intent
-	if intent.Control == nil || !intent.Control.Secret || intent.Text == "" || secret.Mentioned(intent.Text) {
-		return
-	}
-	a.password = strconv.FormatUint(maphash.String(passwordSeed, intent.Text), 36)
-	var args map[string]json.RawMessage
-	intent.Text = "{{secret:password}}"
-	if json.Unmarshal(a.entry.Call.Args, &args) == nil {
-		args["text"] = action.Encode(intent.Text)
-		a.entry.Call.Args = action.Encode(args)
-	}
 }
 
 func (a *attempt) writes() bool {
@@ -196,7 +175,7 @@ func (a *attempt) perform(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := a.writeAhead(); err != nil {
+	if err := errors.Join(a.writeAhead(), a.noteTypedSecrets()); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
@@ -304,23 +283,4 @@ func (a *attempt) close(took time.Duration) {
 		Result: a.result, Of: a.seq, Evidence: a.result.Evidence, After: journal.PictureOf(after),
 		Millis: took.Milliseconds(),
 	}})
-}
-
-func (a *attempt) redact() {
-	r, redact := &a.result, a.engine.parts.Vault.Redact
-	r.Text, r.Detail, r.Path, r.Data = redact(r.Text), redact(r.Detail), redact(r.Path), action.MapStrings(r.Data, redact)
-	if r.Actual != nil {
-		r.Actual = new(redact(*r.Actual))
-	}
-	for i, change := range r.Changes {
-		r.Changes[i] = redact(change)
-	}
-	for i := range r.Diff {
-		c := &r.Diff[i]
-		c.Name, c.Now = redact(c.Name), redact(c.Now)
-	}
-	for i := range r.Candidates {
-		c := &r.Candidates[i]
-		c.Name, c.Row, c.Window = redact(c.Name), redact(c.Row), redact(c.Window)
-	}
 }

@@ -14,6 +14,8 @@ func (j *Job) Note(call action.Call, result action.Result, took time.Duration) {
 	a := &attempt{Job: j, entry: journal.Action{Call: call}, result: result}
 	if !result.OK && result.Error != action.ToolNotFound {
 		tool, _ := j.engine.Tool(context.Background(), call.Name) // the driver's own tools are not among them
+		a.tool = tool
+		a.withholdUnplaced()
 		if tool.Effect == action.Write {
 			j.task.noteWrite(tool.Traits, result)
 		}

@@ -18,7 +18,6 @@ import (
 	"deskbot/internal/disk"
 	"deskbot/internal/gui"
 	"deskbot/internal/journal"
-	"deskbot/internal/secret"
 )
 
 // Options describe a job.
@@ -220,17 +219,6 @@ func (j *Job) End(end journal.End) journal.End {
 		}
 	})
 	return end
-}
-
-func (j *Job) reveal(text, app string) (string, error) {
-	revealed, err := j.engine.parts.Vault.Reveal(text, app)
-	switch {
-	case errors.Is(err, secret.ErrBound):
-		return "", action.Errorf(action.Denied, "%v", err)
-	case err != nil:
-		return "", action.Errorf(action.BadArguments, "%v", err)
-	}
-	return revealed, nil
 }
 
 // withCause replaces the bare error of a context that has ended by the reason why it did.

@@ -100,7 +100,7 @@ func (p *Policy) checkLaunch(intent action.Intent, c Circumstances) error {
 		return err
 	}
 	switch {
-	case p.Hides(program, ""):
+	case p.Hides(program, "", ""):
 		return fmt.Errorf("%s is in safety.hide_apps", program)
 	case p.allowApps != nil && !p.allowsApp(program):
 		return fmt.Errorf("%s is not in safety.allow_apps", program)

@@ -8,6 +8,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/vocab"
 )
 
 func parseChord(written string) (desktop.Chord, error) { return desktop.ParseChord(written) }
@@ -80,17 +81,18 @@ func (p *Policy) allowsApp(app string) bool {
 
 func (p *Policy) checkHidden(intent action.Intent, _ Circumstances) error {
 	for _, w := range windowsOf(intent) {
-		if p.Hides(w.App, w.Class) {
+		if p.Hides(w.App, w.Class, w.Title) {
 			return fmt.Errorf("the program %q is in safety.hide_apps, so it is neither read nor worked", w.App)
 		}
 	}
 	return nil
 }
 
-// Hides reports whether safety.hide_apps covers a window of this program and class. Part of a name is enough, since
-// hiding too much is the smaller harm.
-func (p *Policy) Hides(app, class string) bool {
+// Hides reports whether safety.hide_apps covers a window of this program, class and title. Part of a program's name is
+// enough, and so are whole words of a title, since hiding too much is the smaller harm.
+func (p *Policy) Hides(app, class, title string) bool {
 	return slices.ContainsFunc(p.hideApps, func(hidden string) bool {
-		return strings.Contains(programName(app), programName(hidden)) || strings.EqualFold(class, hidden)
+		return strings.Contains(programName(app), programName(hidden)) || strings.EqualFold(class, hidden) ||
+			vocab.Parse(title).Find(vocab.Parse(hidden)) != nil
 	})
 }

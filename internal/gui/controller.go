@@ -22,8 +22,8 @@ type Options struct {
 	Reader   *ocr.Reader
 	Grounder scene.Grounder // nil where no model may see the screen
 	Vault    *secret.Vault
-	Hides    func(app, class string) bool // whether a program is never seen
-	Shared   string                       // the folder of the files that all of this user's processes keep for this desktop
+	Hides    func(app, class, title string) bool // whether a window is never seen
+	Shared   string                              // the folder of the files that all of this user's processes keep for this desktop
 }
 
 // Controller works one desktop. Reads may run side by side; the engine's lease keeps writes apart.

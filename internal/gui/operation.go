@@ -61,7 +61,8 @@ func (c *Controller) Locator(ctx context.Context, req action.Request) (*locate.L
 	settings := c.opts.Config.GUI
 	observer := &scene.Observer{
 		Desk: desk, Reader: c.opts.Reader, Shared: c.opts.Shared, Hides: c.opts.Hides,
-		Redact: c.opts.Vault.Redact, TreeLimit: max(locate.DefaultSettle, time.Duration(settings.Settle)),
+		Redact: c.opts.Vault.Redact, Recognize: c.opts.Vault.Recognize,
+		TreeLimit: max(locate.DefaultSettle, time.Duration(settings.Settle)),
 	}
 	return &locate.Locator{Grounder: c.opts.Grounder, Tracker: locate.Tracker{
 		Request: req, Desk: desk, Observer: observer, Settings: settings, Sense: scene.AsNeeded,

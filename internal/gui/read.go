@@ -100,6 +100,13 @@ func (o *operation) readRegion(ctx context.Context, result *action.Result, regio
 	for i, line := range found {
 		lines[i] = TextLine{Text: line.Text, Confidence: line.Confidence, Box: action.BoxOf(line.Box)}
 	}
+	for _, e := range o.Observer.Masked(o.Now, region) { // blank in the picture, but a routine may have to enter it elsewhere
+		at := 0
+		for at < len(lines) && lines[at].Box[1] < scene.Centre(e.Box).Y {
+			at++
+		}
+		lines = slices.Insert(lines, at, TextLine{Text: e.Text(), Confidence: 1, Box: action.BoxOf(e.Box)})
+	}
 	result.Via = "ocr"
 	setText(result, lines)
 	return err

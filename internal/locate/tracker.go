@@ -67,9 +67,14 @@ func (t *Tracker) Windows(ctx context.Context) (scene.Windows, error) {
 	defer cancel()
 	list, err := t.Desk.Windows(ctx)
 	all := scene.Windows(list)
-	for i, w := range all {
-		if !w.Own && t.Observer.Hidden(w) {
-			all[i].Title = ""
+	for _, w := range all {
+		if !w.Own && !w.Hidden && t.Observer.Hidden(w) {
+			family := all.Family(w)
+			for i, member := range all {
+				if member.ID == w.ID || family.Has(member.ID) {
+					all[i].Hidden, all[i].Title = true, ""
+				}
+			}
 		}
 		if w.Own || strings.Contains(w.Title, ConsoleTitle) {
 			for _, member := range all.Family(w) {

@@ -53,7 +53,7 @@ func (p *Pool) record(answer *mcp.CallToolResult, result *action.Result) error {
 	}
 
 	// Secrets go before the cut, which could leave half of one.
-	text = p.vault.Redact(text)
+	result.Exact.Text, text = text, p.vault.RedactContent(text)
 	var id string
 	if len([]rune(text)) > pageSize {
 		var err error

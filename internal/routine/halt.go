@@ -62,6 +62,9 @@ func NotStarted(err error) Outcome {
 
 // halt describes a step's failure.
 func (p *pass) halt(ctx context.Context, step *Step, result action.Result) *Halt {
+	if result.Withheld {
+		step = step.withoutText()
+	}
 	halt := &Halt{Step: step.Number, Line: step.Line, Action: p.runner.Redact(step.Describe(p.Values)), Result: result}
 	expected := "that the action has its effect"
 	aimed := step.target != nil && !result.Sent

@@ -7,6 +7,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/engine"
+	"deskbot/internal/secret"
 )
 
 // Healer repairs steps for the length of one session.
@@ -75,6 +76,10 @@ func (p *pass) verifyRepair(ctx context.Context, step *Step, last action.Result)
 		}
 	}
 	if step.Into != "" {
+		if secret.Mentioned(last.Text + last.Path) { // last comes from the journal, which keeps no exact copy
+			return action.Errorf(action.Denied, "what the repair read holds a secret, so it cannot be entered; correct the step by hand")
+		}
+		last.Exact = action.Exact{Text: last.Text, Path: last.Path}
 		p.Values[step.Into], err = step.read(last)
 	}
 	return err

@@ -129,7 +129,7 @@ func (p *pass) output() Values {
 	output := Values{}
 	for _, name := range p.routine.Variables() {
 		if value, read := p.Values[name]; read && !p.planned {
-			output[name] = value
+			output[name] = p.runner.Redact(value)
 		}
 	}
 	return output

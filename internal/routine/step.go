@@ -1,6 +1,7 @@
 package routine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -115,11 +116,18 @@ func (s *Step) Describe(values Values) string {
 	return words
 }
 
+// withoutText returns the step with no text to type, for showing one whose text may be a password.
+func (s *Step) withoutText() *Step {
+	bare := *s
+	bare.Args = &Value{Kind: Map, Items: slices.DeleteFunc(slices.Clone(s.Args.Items), func(v *Value) bool { return v.Key == "text" })}
+	return &bare
+}
+
 // read returns the value that the step takes from its result.
 func (s *Step) read(result action.Result) (string, error) {
-	value := strings.TrimSpace(result.Text)
+	value := strings.TrimSpace(result.Exact.Text)
 	if value == "" {
-		value = result.Path
+		value = result.Exact.Path
 	}
 	if s.Extract == nil {
 		if result.Truncated {
@@ -129,7 +137,8 @@ func (s *Step) read(result action.Result) (string, error) {
 	}
 	found := s.Extract.FindStringSubmatch(value)
 	if found == nil {
-		return "", &action.Error{Code: action.ExpectationFailed, Actual: &value, Detail: fmt.Sprintf("%.300q does not match", value)}
+		shown := cmp.Or(strings.TrimSpace(result.Text), result.Path)
+		return "", &action.Error{Code: action.ExpectationFailed, Actual: &shown, Detail: fmt.Sprintf("%.300q does not match", shown)}
 	}
 	return found[min(1, len(found)-1)], nil
 }

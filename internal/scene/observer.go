@@ -22,10 +22,12 @@ const maxNodes = 2500
 type Observer struct {
 	Desk      desktop.Desktop
 	Reader    *ocr.Reader
-	TreeLimit time.Duration                // a window's budget of time
-	Shared    string                       // the folder in which refs and corrections are kept for this desktop
-	Hides     func(app, class string) bool // whether a program is never seen
-	Redact    func(string) string          // changes a text that holds a secret
+	TreeLimit time.Duration                       // a window's budget of time
+	Shared    string                              // the folder in which refs and corrections are kept for this desktop
+	Hides     func(app, class, title string) bool // whether a window is never seen
+	Redact    func(string) string                 // changes a text that holds a secret
+	// Recognize makes Redact cover a text that looks like the named secret, which was typed in its window or its field.
+	Recognize func(name, text string, inField bool)
 }
 
 // Sense says when a window's pixels are read.
@@ -98,13 +100,15 @@ func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense
 			pane.Top = flatten(trees[i].Root.Children, pane.Window.Client)
 			pane.HasTree = len(pane.Top) > 0
 		}
-		wanted := sense == AllSenses || sense == AsNeeded && (!pane.HasTree || trees[i].Sparse || hasCanvas(pane.Top))
+		secrets := o.typedSecrets(pane.Window) // which cannot be blanked in a picture without being read
+		wanted := sense == AllSenses || (sense == AsNeeded || len(secrets) > 0) && (!pane.HasTree || trees[i].Sparse || hasCanvas(pane.Top))
 		if wanted && pane.Picture != nil && !pane.Hung {
 			if err := o.readPixels(ctx, pane); err != nil {
 				return nil, err
 			}
 		}
 		pane.arrange()
+		o.recognizeSecrets(pane, secrets)
 	}
 	return s, nil
 }

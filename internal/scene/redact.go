@@ -21,7 +21,7 @@ var maskColour = &image.Uniform{C: color.Gray{Y: 0x60}}
 
 // Hidden reports whether w is never shown or read: a hidden program's, or deskbot's own, which may show a token.
 func (o *Observer) Hidden(w desktop.Window) bool {
-	return w.Own || o.Hides(w.App, w.Class)
+	return w.Own || w.Hidden || o.Hides(w.App, w.Class, w.Title)
 }
 
 // Screenshot returns what the person sees in an area, fit to be sent or stored: hidden windows, password fields and
@@ -79,7 +79,7 @@ func (o *Observer) Overlay(picture *image.RGBA, s *Scene) {
 			continue
 		}
 		draw.Draw(picture, pane.Picture.Rect, pane.Picture, pane.Picture.Rect.Min, draw.Src)
-		for _, box := range o.secrets(pane.Elements) {
+		for _, box := range append(o.secrets(pane.Elements), pane.unread...) {
 			blank(picture, box)
 		}
 	}
@@ -91,20 +91,24 @@ func (o *Observer) private(ctx context.Context, s *Scene, w desktop.Window) []im
 		return []image.Rectangle{w.Frame}
 	}
 	if pane := s.Pane(w.ID); pane != nil {
-		return o.secrets(pane.Elements)
+		return append(o.secrets(pane.Elements), pane.unread...)
+	}
+	var boxes []image.Rectangle
+	for _, typed := range o.typedSecrets(w) {
+		boxes = append(boxes, typed.area(w))
 	}
 	if !Workable(w) || w.Hung {
-		return nil
+		return boxes
 	}
 	ctx, cancel := context.WithTimeout(ctx, secretScanLimit)
 	defer cancel()
 	tree, err := o.Desk.Tree(ctx, w, maxNodes)
 	if err != nil || tree.Root == nil {
-		return nil // such a field shows dots, if anything
+		return boxes // a password field shows dots, if anything
 	}
 	var elements []*Element
 	walk(flatten(tree.Root.Children, w.Client), func(e *Element) { elements = append(elements, e) })
-	return o.secrets(elements)
+	return append(boxes, o.secrets(elements)...)
 }
 
 func (o *Observer) secrets(elements []*Element) []image.Rectangle {

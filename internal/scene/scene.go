@@ -34,6 +34,8 @@ type Pane struct {
 	TimedOut bool   // time ran out, so which elements are missing is a matter of chance
 	Torn     bool   // windows moved while it was read, so it may mix two moments or two windows
 	Partial  string // why elements may be missing
+
+	unread []image.Rectangle // where a secret was typed and nothing could be read
 }
 
 // Element is something that a person would see as one thing.

@@ -33,7 +33,7 @@ var stageWindow = desktop.Window{
 func newStage(t *testing.T, nodes ...*desktop.Node) *stage {
 	s := &stage{nodes: nodes}
 	s.eyes = &Observer{
-		Desk: s, TreeLimit: time.Minute, Shared: t.TempDir(), Hides: func(app, _ string) bool { return app == "vault.exe" },
+		Desk: s, TreeLimit: time.Minute, Shared: t.TempDir(), Hides: func(app, _, _ string) bool { return app == "vault.exe" },
 		Redact: strings.NewReplacer("hunter2", "*").Replace,
 	}
 	return s

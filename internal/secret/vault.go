@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -23,8 +21,6 @@ var ErrBound = errors.New("the secret is bound to another program")
 const (
 	opening, closing = "{{secret:", "}}"
 	tokenVariable    = "DESKBOT_TOKEN"
-	// shortestKey keeps the dummy keys of local servers, such as "none", from being blotted out of every text.
-	shortestKey = 8
 )
 
 // Vault holds the configured secrets and the models' keys.
@@ -32,8 +28,10 @@ type Vault struct {
 	config *config.Config
 
 	mu       sync.Mutex
-	marks    map[string]string // what stands for each known value; nil until the first text is redacted
-	replacer *strings.Replacer // made from marks
+	patterns []pattern
+	starts   [256]bool          // the bytes with which a pattern may begin
+	variants map[string]variant // by their marks; nil until the secrets have been read
+	hidKey   bool               // a text has been shown with keyMark in it
 }
 
 // New makes the vault of a configuration. It reads nothing until a value is needed.
@@ -69,27 +67,64 @@ func Replace(text string, fill func(mention, before string) (string, error)) (st
 	}
 }
 
+// Names lists the secrets that text mentions.
+func Names(text string) (names []string) {
+	_, _ = Replace(text, func(mention, _ string) (string, error) { // a broken mention names nothing
+		name, _, _ := strings.Cut(nameIn(mention), "~")
+		names = append(names, name)
+		return "", nil
+	})
+	return names
+}
+
+func nameIn(mention string) string {
+	return strings.TrimSpace(mention[len(opening) : len(mention)-len(closing)])
+}
+
 // Reveal fills in each secret of text, for use in the program app ("" for none). The error is ErrBound for a secret
 // that is bound to another program.
 func (v *Vault) Reveal(text, app string) (string, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.hidKey && strings.Contains(text, keyMark) {
+		return "", fmt.Errorf("%s stands for a model's key that was hidden, and is never entered; leave that part as it is", keyMark)
+	}
 	return Replace(text, func(mention, _ string) (string, error) {
-		name := strings.TrimSpace(mention[len(opening) : len(mention)-len(closing)])
-		source, known := v.config.Secrets[name]
-		switch {
-		case !known:
-			return "", fmt.Errorf("there is no secret %q; the configuration has %q", name, slices.Sorted(maps.Keys(v.config.Secrets)))
-		case source.App != "" && bareName(source.App) != bareName(app):
-			return "", fmt.Errorf("%w: %s is typed only into %s", ErrBound, name, source.App)
-		}
-		value, err := v.fetch(name)
-		if err == nil {
-			v.mu.Lock()
-			defer v.mu.Unlock()
-			v.learnAll()
-			v.learn(value, opening+name+closing) // the keyring's value may be a new one
+		name, value, err := v.lookUp(mention)
+		if bound := v.config.Secrets[name].App; bound != "" && bareName(bound) != bareName(app) {
+			return "", fmt.Errorf("%w: %s is typed only into %s", ErrBound, name, bound)
 		}
 		return value, err
 	})
+}
+
+// Restore undoes Redact for a text that is only compared, and is entered nowhere. It leaves any other text as it is.
+func (v *Vault) Restore(text string) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	restored, err := Replace(text, func(mention, _ string) (string, error) {
+		_, value, err := v.lookUp(mention)
+		return value, err
+	})
+	if err != nil {
+		return text
+	}
+	return restored
+}
+
+// lookUp returns what a mark stands for. The caller holds mu.
+func (v *Vault) lookUp(mention string) (name, value string, err error) {
+	v.learnAll()
+	if shown, ok := v.variants[mention]; ok {
+		return shown.name, shown.text, nil
+	}
+	name = nameIn(mention)
+	if _, known := v.config.Secrets[name]; !known {
+		return name, "", fmt.Errorf("there is no secret %q; the configuration has %q", name, slices.Sorted(maps.Keys(v.config.Secrets)))
+	}
+	value, err = v.fetch(name)
+	v.learn(name, value) // the keyring's value may be a new one
+	return name, value, err
 }
 
 func bareName(app string) string {
@@ -105,61 +140,6 @@ func (v *Vault) fetch(name string) (string, error) {
 		return value, nil
 	}
 	return "", fmt.Errorf("the secret %s comes from the environment variable %s, which is not set", name, source.Env)
-}
-
-// Redact replaces each secret's value in text by its name.
-func (v *Vault) Redact(text string) string {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.learnAll()
-	if v.replacer == nil {
-		var pairs []string
-		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
-		for _, value := range slices.SortedFunc(maps.Keys(v.marks), longestFirst) {
-			pairs = append(pairs, value, v.marks[value])
-		}
-		v.replacer = strings.NewReplacer(pairs...)
-	}
-	return v.replacer.Replace(text)
-}
-
-// learnAll reads every secret once, used or not: an earlier process may have typed it where the screen shows it.
-func (v *Vault) learnAll() {
-	if v.marks != nil {
-		return
-	}
-	v.marks = map[string]string{}
-	var keys []string
-	for _, model := range v.config.Models() {
-		keys = append(keys, model.APIKey)
-	}
-	for _, variable := range v.keyVariables() {
-		keys = append(keys, os.Getenv(variable))
-	}
-	for _, key := range keys {
-		if len(key) >= shortestKey {
-			v.learn(key, "{{key}}")
-		}
-	}
-	for name := range v.config.Secrets {
-		if value, err := v.fetch(name); err == nil && value != "" {
-			v.learn(value, opening+name+closing)
-		}
-	}
-}
-
-// learn also covers the forms that a value takes in quotes and URLs. A mark stands for itself, so that redacting twice
-// changes nothing.
-func (v *Vault) learn(value, mark string) {
-	quoted := strconv.Quote(value)
-	forms := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), url.PathEscape(value),
-		strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), strings.ReplaceAll(value, `"`, `""`), mark}
-	for _, form := range forms {
-		if form != "" {
-			v.marks[form] = mark
-		}
-	}
-	v.replacer = nil
 }
 
 // keyVariables names the variables that may hold the gateway's token or a model's key.

@@ -62,15 +62,16 @@ func (u *uploads) UnmarshalJSON(data []byte) error {
 // post is a request that the gate has seen.
 type post struct {
 	postArgs
-	scope *action.Scope
-	files map[string]place
+	scope    *action.Scope
+	files    map[string]place
+	boundary func(text string, at int) int
 }
 
-func httpPost(_ context.Context, req action.Request, args postArgs) (*action.Step, error) {
+func (o Options) httpPost(_ context.Context, req action.Request, args postArgs) (*action.Step, error) {
 	if args.URL == "" || args.JSON != nil && len(args.Files)+len(args.Fields) > 0 {
 		return nil, action.Errorf(action.BadArguments, "give a url, and either json or files with fields")
 	}
-	p := &post{postArgs: args, scope: req.Scope, files: map[string]place{}}
+	p := &post{postArgs: args, scope: req.Scope, files: map[string]place{}, boundary: o.Boundary}
 	intent := action.Intent{URL: args.URL}
 	for _, field := range slices.Sorted(maps.Keys(args.Files)) {
 		file, err := locate(req.Scope, args.Files[field])
@@ -114,16 +115,16 @@ func (p *post) send(ctx context.Context, result *action.Result) error {
 	}
 	defer response.Body.Close()
 	result.Status = response.StatusCode
-	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+secret.Margin))
 	result.Truncated = len(answer) > maxAnswer
-	result.Text = answerText(answer[:min(len(answer), maxAnswer)], response.Header.Get("Content-Type"))
+	result.Text = answerText(answer[:p.boundary(string(answer), min(len(answer), maxAnswer))], response.Header.Get("Content-Type"))
 	if response.Request.Method != http.MethodPost {
 		result.Detail = fmt.Sprintf("A redirect led to a GET of %s, without the body.", response.Request.URL.Redacted())
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return action.Errorf(action.ToolFailed, "the server answered %s", response.Status)
 	}
-	return err
+	return cmp.Or(err, checkTaken(response, result.Text))
 }
 
 func answerText(answer []byte, contentType string) string {

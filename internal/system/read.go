@@ -68,20 +68,21 @@ func (o Options) readSheet(result *action.Result, data []byte, args readArgs) er
 
 // page puts one page of text in the result. It ends with a whole line where it can, and says how to read on.
 func (o Options) page(result *action.Result, text string, offset int) error {
-	text = o.Redact(text)
 	total := utf8.RuneCountInString(text)
 	if offset < 0 || offset > total {
 		return action.Errorf(action.BadArguments, "offset is from 0 to %d, the number of characters", total)
 	}
-	text = text[bytesOf(text, offset):]
-	result.Text = text[:bytesOf(text, pageSize)]
-	result.Truncated = len(result.Text) < len(text)
+	start := o.Boundary(text, bytesOf(text, offset))
+	end := start + bytesOf(text[start:], pageSize)
+	result.Truncated = end < len(text)
 	if result.Truncated {
-		if end := strings.LastIndexByte(result.Text, '\n'); end >= 0 {
-			result.Text = result.Text[:end+1]
+		if line := strings.LastIndexByte(text[start:end], '\n'); line >= 0 {
+			end = start + line + 1
 		}
-		result.Detail = fmt.Sprintf("There are %d characters; read on with offset %d.", total, offset+utf8.RuneCountInString(result.Text))
+		end = o.Boundary(text, end)
+		result.Detail = fmt.Sprintf("There are %d characters; read on with offset %d.", total, utf8.RuneCountInString(text[:end]))
 	}
+	result.Text = text[start:end]
 	return nil
 }
 

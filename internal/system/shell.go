@@ -1,7 +1,6 @@
 package system
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -79,7 +78,7 @@ func (o Options) runLine(ctx context.Context, req action.Request, line string, d
 	}
 	result.Sent = true
 	err = cmd.Wait()
-	result.Text, result.Truncated = output.text()
+	result.Text, result.Truncated = output.text(o.Boundary)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return ctx.Err()
@@ -108,7 +107,8 @@ func secretsAsVariables(scope *action.Scope, line string) (changed string, varia
 	return changed, variables, err
 }
 
-// ends keeps the start and the end of an output of any length: errors tend to stand at one or the other.
+// ends keeps the start and the end of an output of any length: errors tend to stand at one or the other. It
+// keeps a margin beyond each cut, in which a secret may end or begin.
 type ends struct {
 	head, tail []byte
 	total      int
@@ -116,23 +116,25 @@ type ends struct {
 
 func (e *ends) Write(data []byte) (int, error) {
 	e.total += len(data)
-	fits := min(len(data), outputEnd-len(e.head))
+	fits := min(len(data), outputEnd+secret.Margin-len(e.head))
 	e.head, e.tail = append(e.head, data[:fits]...), append(e.tail, data[fits:]...)
-	if extra := len(e.tail) - outputEnd; extra > 0 {
+	if extra := len(e.tail) - outputEnd - secret.Margin; extra > 0 {
 		e.tail = e.tail[:copy(e.tail, e.tail[extra:])]
 	}
 	return len(data), nil
 }
 
-// text cuts between lines where it can, so that no character or secret is left in halves.
-func (e *ends) text() (text string, cut bool) {
-	head, tail := e.head, e.tail
-	if e.total == len(head)+len(tail) {
-		return proc.Text(append(head, tail...)), false
+// text cuts between lines where it can, and never within a secret.
+func (e *ends) text(boundary func(text string, at int) int) (text string, cut bool) {
+	kept := string(e.head) + string(e.tail)
+	if e.total <= 2*outputEnd {
+		return proc.Text([]byte(kept)), false
 	}
-	if end := bytes.LastIndexByte(head, '\n'); end >= 0 {
-		head = head[:end+1]
+	end, start := outputEnd, len(kept)-outputEnd
+	if line := strings.LastIndexByte(kept[:end], '\n'); line >= 0 {
+		end = line + 1
 	}
-	tail = tail[bytes.IndexByte(tail[:len(tail)-1], '\n')+1:]
+	start += strings.IndexByte(kept[start:len(kept)-1], '\n') + 1
+	head, tail := []byte(kept[:boundary(kept, end)]), []byte(kept[boundary(kept, start):])
 	return fmt.Sprintf("%s[%d bytes left out]\n%s", proc.Text(head), e.total-len(head)-len(tail), proc.Text(tail)), true
 }

@@ -16,8 +16,10 @@ import (
 type Options struct {
 	// Environ returns the environment of commands.
 	Environ func() []string
-	// Redact removes secrets from a text before it is cut into pages, since half a secret is not known afterwards.
-	Redact func(string) string
+	// Boundary moves a cut back to the start of a secret that it would split, since half a secret is not known afterwards.
+	Boundary func(text string, at int) int
+	// Locks is a folder that all of the user's processes share, by which their writes to files take turns.
+	Locks string
 	// PathOnly keeps cmd.exe from looking for programs in the working folder, where a file could borrow a listed name.
 	PathOnly bool
 }
@@ -27,8 +29,8 @@ func Tools(o Options) []action.Tool {
 	if o.Environ == nil {
 		o.Environ = os.Environ
 	}
-	if o.Redact == nil {
-		o.Redact = func(text string) string { return text }
+	if o.Boundary == nil {
+		o.Boundary = func(_ string, at int) int { return at }
 	}
 	return []action.Tool{
 		action.Define("read_file", action.Read, "Read a text file in the workspace, or a sheet of an .xlsx workbook as CSV "+
@@ -36,15 +38,15 @@ func Tools(o Options) []action.Tool {
 		action.Define("list_dir", action.Read, "List a folder of the workspace, in pages of 20,000 characters.", o.listDir).
 			With(action.Traits{Headless: true, Explores: true}),
 		action.Define("write_file", action.Write, "Make or replace a text file in the workspace, with its folders. "+
-			"Up to 32 MB.", writeFile).With(action.Traits{Headless: true, Secrets: []string{"content"}}),
+			"Up to 32 MB.", o.writeFile).With(action.Traits{Headless: true, Secrets: []string{"content"}}),
 		action.Define("edit_file", action.Write, "Replace text in a file of the workspace. old_text must occur exactly "+
-			"once, unless all is true.", editFile).With(action.Traits{Headless: true, Secrets: []string{"old_text", "new_text"}}),
+			"once, unless all is true.", o.editFile).With(action.Traits{Headless: true, Secrets: []string{"old_text", "new_text"}}),
 		action.Define("list_processes", action.Read, "List the running processes.", o.listProcesses).With(action.Traits{Explores: true}),
 		action.Define("shell_exec", action.Write, "Run a line in "+shellName()+" with no input, for up to 10 minutes or "+
 			"timeout. Returns the first and last 10 KB of its output. What it leaves running is ended: start programs "+
 			"with launch.", o.shellExec).With(action.Traits{Headless: true, Waits: true, Secrets: []string{"command"}}),
 		action.Define("http_post", action.Write, "POST json, or files (up to 32 MB in all), to a URL in safety.http_allow. "+
-			"Waits 30 s or timeout, and returns the first 20 KB of the answer.", httpPost).
+			"Waits 30 s or timeout, and returns the first 20 KB of the answer.", o.httpPost).
 			With(action.Traits{Waits: true, Secrets: []string{"url", "json", "fields", "headers"}}),
 	}
 }

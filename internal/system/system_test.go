@@ -24,13 +24,14 @@ const password = `p$s; 'w & x`
 // workspace runs tools in a folder of the test's own, with no gate but one that denies redirects to /forbidden.
 type workspace struct {
 	*testing.T
+	locks string
 	scope *action.Scope
 }
 
 func newWorkspace(t *testing.T) workspace {
 	dir, _ := disk.Resolve(t.TempDir())
 	t.Chdir(dir)
-	return workspace{t, &action.Scope{
+	return workspace{t, t.TempDir(), &action.Scope{
 		Workspace: dir,
 		Reveal:    func(text, _ string) (string, error) { return strings.ReplaceAll(text, "{{secret:p}}", password), nil },
 		Permit: func(intent action.Intent) error {
@@ -44,7 +45,7 @@ func newWorkspace(t *testing.T) workspace {
 
 func (w workspace) prepare(name, args string) (*action.Step, error) {
 	common, own, _ := action.Call{Name: name, Args: []byte(args)}.Split()
-	tools := Tools(Options{})
+	tools := Tools(Options{Locks: w.locks})
 	tool := tools[slices.IndexFunc(tools, func(tool action.Tool) bool { return tool.Name == name })]
 	return tool.Prepare(w.Context(), action.Request{Common: common, Args: own, Scope: w.scope})
 }

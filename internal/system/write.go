@@ -9,6 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"deskbot/internal/action"
 	"deskbot/internal/disk"
@@ -21,9 +24,9 @@ type writeArgs struct {
 	Encoding string `json:"encoding,omitempty" enum:"utf-8,utf-8-bom,gb18030"`
 }
 
-func writeFile(_ context.Context, req action.Request, args writeArgs) (*action.Step, error) {
+func (o Options) writeFile(_ context.Context, req action.Request, args writeArgs) (*action.Step, error) {
 	summary := "write " + excerpt(args.Content) + " to"
-	return writeStep(req, args.Path, summary, func(place) ([]byte, error) {
+	return o.writeStep(req, args.Path, summary, func(place) ([]byte, error) {
 		content, err := req.Scope.Reveal(args.Content, "")
 		if err != nil {
 			return nil, err
@@ -40,12 +43,12 @@ type editArgs struct {
 	Encoding string `json:"encoding,omitempty" enum:"utf-8,utf-8-bom,gb18030"`
 }
 
-func editFile(_ context.Context, req action.Request, args editArgs) (*action.Step, error) {
+func (o Options) editFile(_ context.Context, req action.Request, args editArgs) (*action.Step, error) {
 	if args.Old == "" || args.Old == args.New {
 		return nil, action.Errorf(action.BadArguments, "old_text must not be empty, nor the same as new_text")
 	}
 	summary := fmt.Sprintf("replace %s by %s in", excerpt(args.Old), excerpt(args.New))
-	return writeStep(req, args.Path, summary, func(file place) (data []byte, err error) {
+	return o.writeStep(req, args.Path, summary, func(file place) (data []byte, err error) {
 		for _, text := range []*string{&args.Old, &args.New} {
 			if *text, err = req.Scope.Reveal(*text, ""); err != nil {
 				return nil, err
@@ -95,13 +98,18 @@ func errTooLarge() error {
 }
 
 // writeStep replaces a file by what content returns at that moment, and reads it back.
-func writeStep(req action.Request, path, summary string, content func(place) ([]byte, error)) (*action.Step, error) {
+func (o Options) writeStep(req action.Request, path, summary string, content func(place) ([]byte, error)) (*action.Step, error) {
 	file, err := locate(req.Scope, path)
 	if err != nil {
 		return nil, err
 	}
-	perform := func(_ context.Context, result *action.Result) error {
+	perform := func(ctx context.Context, result *action.Result) error {
 		result.Path = string(file)
+		lock, err := o.lockWrites(ctx)
+		if err != nil {
+			return err
+		}
+		defer lock.Close()
 		data, err := content(file)
 		if err == nil {
 			err = file.write(data)
@@ -123,6 +131,17 @@ func writeStep(req action.Request, path, summary string, content func(place) ([]
 			"with the encoding utf-8-bom, which Excel opens", file.name())
 	}
 	return step, nil
+}
+
+// lockWrites keeps other writes out from reading a file to reading it back. One lock serves all files, since a file can
+// have several names and a write is quick.
+func (o Options) lockWrites(ctx context.Context) (*flock.Flock, error) {
+	if err := os.MkdirAll(o.Locks, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(o.Locks, "files.lock"))
+	_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+	return lock, err
 }
 
 func (p place) write(data []byte) error {
