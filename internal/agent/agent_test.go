@@ -37,7 +37,7 @@ func TestEachEndOfTheLoop(t *testing.T) {
 	}{
 		"done, with proof": {
 			script: []standin.Step{do(typeAda, save), proven("Record saved")},
-			status: journal.Done, verified: true, received: "click Name, text Ada, click Save", told: "Record saved",
+			status: journal.Done, verified: true, received: "click Name, text Ada, key shift+tab, click Save", told: "Record saved",
 		},
 		"its own typing is no proof": {
 			script: []standin.Step{do(typeAda), proven("Ada")},
@@ -69,7 +69,7 @@ func TestEachEndOfTheLoop(t *testing.T) {
 		},
 		"out of steps": {
 			script: []standin.Step{do(typeAda), do(missing), do(dud), do(save)},
-			status: journal.OutOfSteps, received: "click Name, text Ada, click Help, click Save",
+			status: journal.OutOfSteps, received: "click Name, text Ada, key shift+tab, click Help, click Save",
 		},
 		"nobody to ask": {script: []standin.Step{do(save)}, unasked: true, status: journal.Refused},
 	} {

@@ -5,6 +5,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/lang"
+	"deskbot/internal/notation"
 )
 
 // Difference is a value that is no longer the one that the person saw.
@@ -22,7 +23,8 @@ func Compare(before, now []action.Shown) (differences []Difference) {
 	for _, value := range now {
 		was, known := old[value.Name]
 		delete(old, value.Name)
-		if value.Value != was.Value && value.Timeless != was.Timeless && (known || value.Kind != action.Caption) {
+		reformatted := value.Kind == action.Entered && notation.Same(was.Value, value.Value, "")
+		if !reformatted && value.Value != was.Value && value.Timeless != was.Timeless && (known || value.Kind != action.Caption) {
 			differences = append(differences, Difference{value, was.Value})
 		}
 	}

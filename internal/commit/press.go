@@ -94,6 +94,11 @@ func movesCaret(intent action.Intent) bool {
 	return intent.Gesture == action.Pressing && slices.Contains(moves, string(intent.Keys[len(intent.Keys)-1]))
 }
 
+// MovesOn reports a key that may take the focus to another field.
+func MovesOn(intent action.Intent) bool {
+	return movesCaret(intent) && !slices.Contains([]desktop.Key{desktop.Home, desktop.End}, intent.Keys[len(intent.Keys)-1])
+}
+
 // OnKeypad reports the press of a calculator's key, which often counts without showing anything.
 func OnKeypad(intent action.Intent) bool {
 	switch {

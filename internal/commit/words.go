@@ -14,10 +14,16 @@ const (
 	stepping vocab.Set = "next previous prev back forward continue first last older newer 下一 上一 继续 繼續 返回"
 	viewing  vocab.Set = "page more search find filter query refresh reload show view preview browse open help about " +
 		"页 頁 更多 搜索 搜尋 查找 查询 查詢 筛选 刷新 查看 预览 浏览 打开 帮助 关于"
-	fetching vocab.Set = "open find search go 打开 開啟 查找 搜索 转到" // in a dialog's title
-	starting vocab.Set = "new another clear reset 新建 新增 清空 清除 重置"
-	editing  vocab.Set = vocab.Removing + " undo redo cut paste 撤销 剪切 粘贴"
+	fetching   vocab.Set = "open find search go 打开 開啟 查找 搜索 转到" // in a dialog's title
+	starting   vocab.Set = "new another clear reset 新建 新增 清空 清除 重置"
+	discarding vocab.Set = "clear reset revert back previous prev 清空 清除 重置 还原 上一 返回"
+	lookingUp  vocab.Set = vocab.Searching + " query lookup look-up 查询 查詢"
+	agreeing   vocab.Set = "yes 是"
+	editing    vocab.Set = vocab.Removing + " undo redo cut paste 撤销 剪切 粘贴"
 )
+
+// Agrees reports the name of a button that answers a question with yes.
+func Agrees(name string) bool { return agreeing.In(name) && len([]rune(name)) <= len("Yes to all") }
 
 // isKey reports a name such as 7, +, > or CE.
 func isKey(name string) bool {

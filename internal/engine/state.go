@@ -20,3 +20,10 @@ func NewState() *State { return &State{desktop: gui.NewState(), noEffect: map[st
 
 // ForgetWindow makes the next job start in the window that is in front. No job may be using the state.
 func (s *State) ForgetWindow() { s.desktop.Attention = action.Attention{} }
+
+// ForgetEntries starts a new record: what was entered for earlier ones is no longer read again before a commit.
+func (j *Job) ForgetEntries() {
+	j.acting.Lock()
+	defer j.acting.Unlock()
+	j.state.desktop.ForgetEntries()
+}

@@ -19,7 +19,9 @@ type State struct {
 	memory     verify.Memory
 	lastBefore atomic.Pointer[scene.Scene] // the baseline of the last write, for keepScene
 	counters   map[string]bool             // see verify.Settler
-	openers    []opener                    // what opened the menus that are open
+	entries    verify.Entries
+	below      []string // the texts under the field that was typed into last, as they were beforehand
+	openers    []opener // what opened the menus that are open
 }
 
 // NewState returns the state of a job that has done nothing yet.
@@ -41,8 +43,9 @@ type operation struct {
 	sent  sentFlag
 	known action.Intent // see defineChecked
 
-	before *scene.Scene // the observation just before the input
-	form   *scene.Pane  // whose fields the input acts on
+	before  *scene.Scene // the observation just before the input
+	form    *scene.Pane  // whose fields the input acts on
+	aimedAt *locate.Spot
 	// openedByHover says that the target's menu opened as the pointer arrived, so that a press would close it.
 	openedByHover bool
 }
@@ -107,6 +110,7 @@ func defineChecked[A any](c *Controller, name string, effect action.Effect, trai
 			step = &action.Step{Intent: known}
 		case err == nil && o.Writes:
 			step.Perform, step.Shown = o.sent.around(step.Perform), o.shown
+			o.guardEntries(step, traits.Gesture)
 		}
 		return step, err
 	})
@@ -116,7 +120,7 @@ func defineChecked[A any](c *Controller, name string, effect action.Effect, trai
 
 // aimAt completes a write's intent with where it would land.
 func (o *operation) aimAt(intent *action.Intent, doing string, at *locate.Spot) {
-	o.form = o.FillIntent(intent, doing, at)
+	o.form, o.aimedAt = o.FillIntent(intent, doing, at), at
 }
 
 // shown lists the values of the form that the input acts on, in the latest observation.

@@ -235,6 +235,7 @@ func (s *selection) open(ctx context.Context, result *action.Result) (known scen
 func (s *selection) verify(ctx context.Context, result *action.Result, wait bool) error {
 	if s.last == nil {
 		result.Outcome, result.Detail = action.Confirmed, "it was so already, and nothing was sent"
+		s.noteReached(s.origin)
 		return nil
 	}
 	cause := scene.Cause{Pressed: s.last.Element, Pointer: true}
@@ -249,6 +250,7 @@ func (s *selection) verify(ctx context.Context, result *action.Result, wait bool
 		}
 		now := s.Now.Pane(s.origin.Pane.Window.ID).Again(s.origin)
 		if now != nil && s.reached(now) && !scene.IsMenu(s.Now.Panes[0].Window) {
+			s.noteReached(now)
 			return nil
 		}
 		differs := action.Errorf(action.ExpectationFailed, "%s does not show the choice", s.origin)
@@ -268,4 +270,11 @@ func (s *selection) verify(ctx context.Context, result *action.Result, wait bool
 		result.Outcome = action.Unchanged
 	}
 	return err
+}
+
+// noteReached makes an entry of a choice that is a value. A tab or an item of a tree only brings something into view.
+func (s *selection) noteReached(now *scene.Element) {
+	if s.origin.Is(desktop.RoleComboBox, desktop.RoleTextBox, desktop.RoleCheckBox, desktop.RoleRadio) || s.origin.Is(desktop.RoleOption) && !now.Drawn {
+		s.noteChoice(s.origin, verify.ValueOf(now))
+	}
 }

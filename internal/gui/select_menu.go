@@ -111,7 +111,10 @@ const (
 )
 
 // closeMenus leaves no menu open after a path that led nowhere. It sends input only while one is.
-func (s *selection) closeMenus(ctx context.Context) error {
+func (s *selection) closeMenus(ctx context.Context) error { return s.closeUpTo(ctx, len(s.path)+2) }
+
+// closeUpTo tries this many times to close the topmost menu.
+func (s *selection) closeUpTo(ctx context.Context, tries int) error {
 	// After Escape, Windows keeps the keyboard in the menu bar. A second click on the entry leaves it altogether.
 	fromBar := runtime.GOOS == "windows" && s.first.button == desktop.Left && s.origin.Is(desktop.RoleMenuItem, desktop.RoleText) && !scene.IsMenu(s.at.Window)
 	// Some dialogs take Escape for Cancel even while their list is open. A click on the title closes only the list.
@@ -121,7 +124,7 @@ func (s *selection) closeMenus(ctx context.Context) error {
 	}
 	title := &locate.Spot{Window: w, Point: image.Pt(scene.Centre(w.Frame).X, (w.Frame.Min.Y+w.Client.Min.Y)/2)}
 	byTitle := w.Kind == desktop.KindDialog && w.Client.Min.Y-w.Frame.Min.Y >= minTitleBar && !s.Background()
-	for range len(s.path) + 2 {
+	for range tries {
 		all, err := s.Windows(ctx)
 		menus := s.Menus(all)
 		switch {

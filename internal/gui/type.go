@@ -3,6 +3,7 @@ package gui
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -36,6 +37,9 @@ type typing struct {
 	TypeArgs
 	at    *locate.Spot
 	typed verify.Typed // its Text has the secrets filled in
+
+	sentAt time.Time
+	unsure bool // what is read back of a cell may not be what its editor holds
 }
 
 var toType = locate.Criteria{
@@ -123,15 +127,14 @@ func (t *typing) field() *scene.Element {
 	return nil
 }
 
-func (t *typing) multiline() bool {
-	e := t.field()
-	return e != nil && (e.State.Has(desktop.Multiline) || e.Drawn && float64(e.Box.Dy()) > 44*max(t.at.Window.Scale, 1))
+func isMultiline(e *scene.Element) bool {
+	return e != nil && (e.State.Has(desktop.Multiline) || e.Drawn && float64(e.Box.Dy()) > 44*max(e.Pane.Window.Scale, 1))
 }
 
 // checkLines refuses tabs and line breaks wherever they would act as keys.
 func (t *typing) checkLines() error {
 	unknown := t.at.Element == nil && !t.at.Window.Terminal
-	if strings.ContainsAny(t.typed.Text, "\n\t") && !t.multiline() && !unknown {
+	if strings.ContainsAny(t.typed.Text, "\n\t") && !isMultiline(t.field()) && !unknown {
 		return action.Errorf(action.BadArguments, "%s takes one line, and the text holds a tab or line break; "+
 			"leave it out, and use key to press Enter or Tab", t.DescribeSpot(t.at))
 	}
@@ -163,6 +166,9 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 		}
 	}
 	if t.Target != nil {
+		if err := t.abandonEditing(ctx); err != nil {
+			return err
+		}
 		if err := t.focus(ctx); err != nil {
 			return err
 		}
@@ -170,16 +176,27 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 			return err
 		}
 	}
+	if t.cell() == nil {
+		return t.sendText(ctx, t.typed.Text)
+	}
+	rest, err := t.startEditing(ctx)
+	if err != nil {
+		return err
+	}
+	return t.sendText(ctx, rest)
+}
+
+func (t *typing) sendText(ctx context.Context, text string) error {
 	input, err := t.input(t.at.Window)
 	if err == nil {
 		err = t.hasKeyboard(ctx, t.at.Window)
 	}
-	if err != nil || t.typed.Text == "" {
+	if err != nil || text == "" {
 		return err
 	}
 	hidden := t.at.Element != nil && t.at.Element.State.Has(desktop.Secret)
-	deadline.Extend(ctx, time.Duration(len([]rune(t.typed.Text)))*timePerCharacter)
-	return input.Text(ctx, t.typed.Text, desktop.TextOptions{Secret: hidden || t.typed.Secret})
+	deadline.Extend(ctx, time.Duration(len([]rune(text)))*timePerCharacter)
+	return input.Text(ctx, text, desktop.TextOptions{Secret: hidden || t.typed.Secret})
 }
 
 // focus clicks the target, and waits until the program says that it has the keyboard, where it says such things.
@@ -226,20 +243,23 @@ func (o *operation) readTree(ctx context.Context, w desktop.Window) (*scene.Pane
 // clearingKeys returns the keys that clear the field, or go to its end. Ctrl+A is not among them: old edit controls ignore
 // it, and to Tk it means Home.
 func (t *typing) clearingKeys() []desktop.Chord {
-	home, end := desktop.Chord{desktop.Home}, desktop.Chord{desktop.End}
-	toEnd := desktop.Chord{desktop.Shift, desktop.End}
-	if t.multiline() {
-		home, end = desktop.Chord{desktop.Ctrl, desktop.Home}, desktop.Chord{desktop.Ctrl, desktop.End}
-		toEnd = desktop.Chord{desktop.Ctrl, desktop.Shift, desktop.End}
-	}
 	e := t.field()
 	switch {
 	case t.at.Window.Terminal || t.at.Element.Is(desktop.RoleCell, desktop.RoleTable, desktop.RoleCanvas, desktop.RoleTerminal):
 		return nil // typing replaces a cell by itself, and these keys would move about the grid
 	case e != nil && e.Value == "" && !e.Drawn && !e.State.Has(desktop.Secret):
 		return nil
-	case t.Append:
-		return []desktop.Chord{end}
+	case isMultiline(e):
+		return lineKeys(t.Append, desktop.Ctrl)
 	}
-	return []desktop.Chord{home, toEnd, {desktop.Backspace}}
+	return lineKeys(t.Append)
+}
+
+// lineKeys clear a line or go to its end. With Ctrl held they do so for all lines.
+func lineKeys(appends bool, held ...desktop.Key) []desktop.Chord {
+	with := func(keys ...desktop.Key) desktop.Chord { return slices.Concat(held, keys) }
+	if appends {
+		return []desktop.Chord{with(desktop.End)}
+	}
+	return []desktop.Chord{with(desktop.Home), with(desktop.Shift, desktop.End), {desktop.Backspace}}
 }

@@ -116,6 +116,9 @@ type Pass struct {
 func (s *Session) Run(ctx context.Context, opts Pass) Outcome {
 	p := &pass{Session: s, Pass: opts}
 	p.Values = maps.Clone(opts.Values)
+	if s.job != nil {
+		s.job.ForgetEntries()
+	}
 	// The last pass's job is kept if it has the same windows, since its lock outlasts a change of title.
 	names, _ := s.routine.windows(p.Values) // Bind has seen the error
 	lock := action.SavedLock(names, nil)    // its second argument is the programs that the routine is held to

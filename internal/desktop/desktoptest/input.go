@@ -104,13 +104,49 @@ func (in input) release(b desktop.Button) (react func()) {
 		return c.onClick[2]
 	}
 	in.log("click %s", c.node.Name)
+	leave := w.focus.leaveFor(c)
 	switch c.node.Role {
 	case desktop.RoleTextBox:
 		w.focus, c.selected = c, false
 	case desktop.RoleCheckBox:
 		c.node.State ^= desktop.Checked
 	}
-	return c.onClick[1]
+	return inTurn(leave, c.onClick[1])
+}
+
+// leaveFor returns what the program does when the focus goes from c, which may be nil, to next.
+func (c *Control) leaveFor(next *Control) func() {
+	if c == nil || c == next {
+		return nil
+	}
+	return c.onLeave
+}
+
+// inTurn joins reactions, any of which may be nil.
+func inTurn(reactions ...func()) func() {
+	return func() {
+		for _, react := range reactions {
+			if react != nil {
+				react()
+			}
+		}
+	}
+}
+
+// tab moves the focus to the next field or button, or to the one before.
+func (w *Window) tab(back bool) (react func()) {
+	stops := slices.DeleteFunc(slices.Clone(w.controls), func(c *Control) bool {
+		return !slices.Contains([]desktop.Role{desktop.RoleTextBox, desktop.RoleButton}, c.node.Role)
+	})
+	if back {
+		slices.Reverse(stops)
+	}
+	if len(stops) == 0 {
+		return nil
+	}
+	next := stops[(slices.Index(stops, w.focus)+1)%len(stops)]
+	react, w.focus = w.focus.leaveFor(next), next
+	return react
 }
 
 func (in input) Wheel(ctx context.Context, dx, dy int) error {
@@ -146,6 +182,9 @@ func (in input) Key(ctx context.Context, k desktop.Key, down bool) error {
 		in.log("key %s", in.held)
 		if top := in.stack[0]; top.info.Kind == desktop.KindMenu {
 			w = top
+		}
+		if k == desktop.Tab {
+			return inTurn(w.tab(slices.Contains(in.held, desktop.Shift)), w.onKey[in.held.String()]), nil
 		}
 		w.focus.edit(in.held)
 		return w.onKey[in.held.String()], nil

@@ -35,6 +35,7 @@ type Control struct {
 	node     desktop.Node // its bounds count from the corner of the client area
 	onClick  map[int]func()
 	filter   func(string) string
+	onLeave  func()
 	selected bool // all of its text
 }
 
@@ -204,6 +205,9 @@ func (c *Control) OnClick(count int, do func()) *Control {
 func (c *Control) Filter(filter func(string) string) *Control {
 	return c.change(func() { c.filter = filter })
 }
+
+// OnLeave sets what the program does when Tab or a click takes the focus from a field.
+func (c *Control) OnLeave(do func()) *Control { return c.change(func() { c.onLeave = do }) }
 
 // SetName changes a caption, or a label's text.
 func (c *Control) SetName(name string) *Control { return c.change(func() { c.node.Name = name }) }
