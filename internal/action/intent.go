@@ -75,6 +75,8 @@ type Control struct {
 	Row    string       `json:"row,omitempty"`
 	Box    Box          `json:"box"`
 	Secret bool         `json:"secret,omitempty"`
+	// Which tells it from others of the same role, name and row: by its number among them, and the tabs that are open.
+	Which string `json:"which,omitempty"`
 	// Ways are targets that find this control and no other, with no ref or pixel in them, the most durable first.
 	Ways []Target `json:"ways,omitempty"`
 }

@@ -20,9 +20,10 @@ type Target struct {
 	Template  string  `json:"template,omitempty" schema:"string,a picture file"`
 	Threshold float64 `json:"threshold,omitempty"`
 
-	Anchor *Target `json:"anchor,omitempty" schema:"target,another target"`
-	Offset *Point  `json:"offset,omitempty" schema:"point,from the anchor"` // from the anchor's centre, in pixels at 96 DPI
-	Corner string  `json:"corner,omitempty"`                                // of the window's frame, as an anchor: top_left, top_right, …
+	Anchor  *Target `json:"anchor,omitempty" schema:"target,another target"`
+	Offset  *Point  `json:"offset,omitempty" schema:"point,from the anchor"` // from the anchor's centre, in pixels at 96 DPI
+	Corner  string  `json:"corner,omitempty"`                                // of the window's frame, as an anchor: top_left, top_right, …
+	Colours string  `json:"colours,omitempty"`                               // what must show at an anchor's point that has no template; see scene.Colours
 
 	Describe string `json:"describe,omitempty" schema:"string,for a vision model"`
 
@@ -90,6 +91,8 @@ func (t Target) Validate() error {
 		return Errorf(BadArguments, "nth counts from 1")
 	case t.Offset != nil && t.Anchor == nil:
 		return Errorf(BadArguments, "offset needs an anchor")
+	case t.Colours != "" && t.Anchor == nil:
+		return Errorf(BadArguments, "colours needs an anchor")
 	case t.Threshold < 0 || t.Threshold > 1:
 		return Errorf(BadArguments, "threshold is between 0 and 1")
 	}

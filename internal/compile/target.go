@@ -53,6 +53,9 @@ func (w *writer) targetFor(ctx context.Context, p place) (action.Target, error) 
 	besideLabel := hasName && isField && scene.SameName(anchor.Anchor.Text, named.Text)
 	switch {
 	case cut == nil && !hasName:
+		if !isField && !p.showsData() {
+			anchor.Colours = scene.Colours(p.picture, p.point, p.window.Scale)
+		}
 		return anchor, nil
 	case cut == nil || hasName && !besideLabel && (isField || !unique):
 		return named, nil
@@ -67,6 +70,14 @@ func (w *writer) targetFor(ctx context.Context, p place) (action.Target, error) 
 	}
 	all[0].Or = all[1:]
 	return all[0], nil
+}
+
+// showsData reports a place whose look changes with the work, such as a row that may be selected or filled.
+func (p place) showsData() bool {
+	return p.control != nil && slices.Contains([]desktop.Role{
+		desktop.RoleTable, desktop.RoleRow, desktop.RoleCell, desktop.RoleList, desktop.RoleOption, desktop.RoleTree,
+		desktop.RoleTreeItem, desktop.RoleCheckBox, desktop.RoleRadio, desktop.RoleTerminal,
+	}, p.control.Role)
 }
 
 // varies reports a target that may mean another row on each pass, where a picture would find the run's row again.

@@ -60,6 +60,12 @@ var spellings = map[Key][]string{
 	"+": {"plus"}, "-": {"minus"}, "=": {"equal", "equals"}, ",": {"comma"}, ".": {"period", "dot"}, "/": {"slash"},
 }
 
+// IsLetter reports a key whose meaning Caps Lock changes.
+func (k Key) IsLetter() bool {
+	r, size := utf8.DecodeRuneInString(string(k))
+	return size == len(k) && unicode.IsLetter(r)
+}
+
 // IsModifier reports whether k is held while another key is pressed.
 func (k Key) IsModifier() bool { return slices.Contains(modifiers, k) }
 

@@ -17,7 +17,10 @@ type Controls interface {
 	Invoke(ctx context.Context, w Window, id NodeID) error
 	// SetValue replaces a field's text without the keyboard.
 	SetValue(ctx context.Context, w Window, id NodeID, text string) error
-	// Reveal scrolls a control into view.
+	// ControlAt names the control that would get a press at p, followed by its ancestors, in the part of w that holds
+	// id. It is nil where the program cannot say; the nodes' Z then tells what is on top.
+	ControlAt(ctx context.Context, w Window, id NodeID, p image.Point) []NodeID
+	// Reveal scrolls a control into view, or raises a Floating one.
 	Reveal(ctx context.Context, w Window, id NodeID) error
 }
 
@@ -40,6 +43,7 @@ type Node struct {
 	Bounds   image.Rectangle
 	State    State
 	Row      int // of a cell whose parent is not a row, from 1; 0 if not known
+	Z        int // among its siblings the higher is on top; 0 if not known
 	Children []*Node
 }
 
@@ -50,6 +54,7 @@ type Role string
 const (
 	RoleGeneric   Role = "generic"
 	RoleGroup     Role = "group"
+	RoleDialog    Role = "dialog" // one inside a window, such as a web page's
 	RoleDocument  Role = "document"
 	RoleToolbar   Role = "toolbar"
 	RoleStatusBar Role = "statusbar"
@@ -97,6 +102,8 @@ const (
 	Secret    // a password field
 	Offscreen // scrolled out of view
 	Editable  // a combo box, cell or document that takes typed text; a text box does unless it is ReadOnly
+	Floating  // a child form, which lies over or under its siblings as a window does
+	Modal     // a dialog that keeps input from the rest of its page or window
 )
 
 // Has reports whether any of the states is set.

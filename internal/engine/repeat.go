@@ -32,7 +32,7 @@ var surfaces = []desktop.Role{
 func placeKey(window *action.Window, c *action.Control, point *action.Point) string {
 	key := fmt.Sprint(point)
 	if c != nil && (point == nil || c.Name != "" && !slices.Contains(surfaces, c.Role)) {
-		key = fmt.Sprintf("%s %q %q", c.Role, c.Name, c.Row)
+		key = fmt.Sprintf("%s %q %q %q", c.Role, c.Name, c.Row, c.Which)
 	}
 	if window != nil {
 		key += fmt.Sprint(" in ", window.ID)

@@ -70,7 +70,8 @@ func (o *operation) approach(ctx context.Context, at *locate.Spot, wanted locate
 		return nil, err
 	}
 	raised := false
-	err := poll.Until(ctx, max(o.SettleLimit(), locate.CallLimit), func() error {
+	way := &uncoverer{operation: o}
+	err := o.Await(ctx, way.patience, func() error {
 		now, open := o.Now.Windows.ByID(at.Window.ID)
 		if !raised || open && !now.Active { // another may take the focus meanwhile
 			if err := o.raise(ctx, at.Window); err != nil {
@@ -83,6 +84,9 @@ func (o *operation) approach(ctx context.Context, at *locate.Spot, wanted locate
 			return err
 		}
 		at = arrived
+		if err := way.uncover(ctx, at); err != nil {
+			return err
+		}
 		if err := o.hoverOver(ctx, at); err != nil {
 			return err
 		}

@@ -209,12 +209,16 @@ func (c *Controller) hoverTool() action.Tool {
 				if err := o.raise(ctx, at.Window); err != nil {
 					return err
 				}
-				err = poll.Until(ctx, o.SettleLimit(), func() error {
+				way := &uncoverer{operation: o}
+				err = o.Await(ctx, way.patience, func() error {
 					again, err := o.Recheck(ctx, at, toPoint)
 					if err != nil {
 						return err
 					}
 					at = again
+					if err := way.uncover(ctx, at); err != nil {
+						return err
+					}
 					return o.OnTop(ctx, at)
 				})
 				if err == nil {

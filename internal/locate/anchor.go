@@ -27,31 +27,48 @@ func (l *Locator) byAnchor(ctx context.Context, target action.Target) (*Spot, er
 		scaled := func(length int) int { return int(math.Round(float64(length) * scale)) }
 		point = point.Add(image.Pt(scaled(target.Offset[0]), scaled(target.Offset[1])))
 	}
-	if target.Template == "" {
-		return l.SpotAt(pixelAt(point), "anchor", target)
+	box := pixelAt(point)
+	if target.Template != "" {
+		if box, err = l.correct(ctx, target, from.Window.App, point, scale); err != nil {
+			return nil, err
+		}
 	}
-	template, err := l.Template(target.Template, target.Threshold)
+	at, err := l.SpotAt(box, "anchor", target)
 	if err != nil {
 		return nil, err
+	}
+	at.Landmark = from.Element
+	if target.Colours != "" && !scene.HasColours(l.Now.Pane(at.Window.ID).Picture, at.Point, scale, target.Colours) {
+		return nil, poll.NotYet(action.TargetNotFound, "what is at %s no longer looks as it did when the step was saved, "+
+			"so nothing was sent; put the program back as it was, or save the step again", l.DescribeSpot(at))
+	}
+	return at, nil
+}
+
+// correct returns where a target's template shows near the point that its anchor predicts.
+func (l *Locator) correct(ctx context.Context, target action.Target, app string, point image.Point, scale float64) (none image.Rectangle, _ error) {
+	template, err := l.Template(target.Template, target.Threshold)
+	if err != nil {
+		return none, err
 	}
 	picture, err := l.FamilyPicture(ctx)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	key := sha256.Sum256(fmt.Append(nil, from.Window.App, scale, l.Scope.Pictures, target))
+	key := sha256.Sum256(fmt.Append(nil, app, scale, l.Scope.Pictures, target))
 	prediction := scene.Prediction{Key: fmt.Sprintf("%x", key[:12]), Point: point, Scale: scale, Template: template}
 	found, err := l.Observer.Correct(ctx, picture, prediction, time.Now())
 	switch {
 	case err != nil:
-		return nil, Unsearchable(target.Template, err)
+		return none, Unsearchable(target.Template, err)
 	case len(found) == 0:
-		return nil, poll.NotYet(action.TargetNotFound, "%s does not show within %d pixels of (%d,%d), where the anchor puts it; "+
+		return none, poll.NotYet(action.TargetNotFound, "%s does not show within %d pixels of (%d,%d), where the anchor puts it; "+
 			"check the offset, or use the template alone", target.Template, scene.AnchorReach, point.X, point.Y)
 	case len(found) > 1:
-		return nil, l.ambiguous(found, "%s shows %d times about equally near (%d,%d); correct the offset",
+		return none, l.ambiguous(found, "%s shows %d times about equally near (%d,%d); correct the offset",
 			target.Template, len(found), point.X, point.Y)
 	}
-	return l.SpotAt(found[0].Box, "anchor", target)
+	return found[0].Box, nil
 }
 
 // byCorner is a point of the home window's frame.

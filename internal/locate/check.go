@@ -128,8 +128,11 @@ func differentControls(a, b *scene.Element) bool {
 	return (control(a) || control(b)) && !a.Same(b)
 }
 
-// OnTop reports a spot at which another window would get the click.
+// OnTop reports a spot at which something else would get the click: a part of its own window, or another window.
 func (l *Locator) OnTop(ctx context.Context, at *Spot) error {
+	if cover := l.Cover(ctx, at); cover != nil {
+		return l.Covered(at, cover)
+	}
 	if l.Background() {
 		return nil
 	}

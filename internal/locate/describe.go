@@ -49,7 +49,7 @@ func describeControl(s *scene.Scene, e *scene.Element) *action.Control {
 	}
 	return &action.Control{
 		Role: e.Role, Name: e.Name, Value: scene.Shorten(e.Value, 2000), Row: e.Row, Box: action.BoxOf(e.Box),
-		Secret: e.State.Has(desktop.Secret), Ways: s.Ways(e),
+		Secret: e.State.Has(desktop.Secret), Which: e.Which(), Ways: s.Ways(e),
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // FindFocus returns where keys would go: the focus of the job's window or of the dialog over it, even if something else
 // has taken the keyboard meanwhile.
 func (l *Locator) FindFocus(ctx context.Context, wanted Criteria) (at *Spot, err error) {
-	err = poll.Until(ctx, l.TargetTimeout(), func() error {
+	err = l.Await(ctx, l.TargetTimeout, func() error {
 		if err := l.Enter(ctx, l.Window); err != nil {
 			return err
 		}

@@ -18,6 +18,8 @@ import (
 type Locator struct {
 	Tracker
 	Grounder scene.Grounder // nil where no model may see the screen
+
+	hitTested image.Point // where a browser was last asked what is on top
 }
 
 // Spot is where a target was found.
@@ -29,6 +31,8 @@ type Spot struct {
 	Via     string
 	// Target is set if the place was not found as an element, so that finding it again means searching again.
 	Target *action.Target
+	// Landmark is the element from which an anchor's offset led here.
+	Landmark *scene.Element
 
 	// picture is the window when a vision model chose the point, which holds only while the pixels there stay the same.
 	picture *image.RGBA
@@ -60,7 +64,7 @@ type Criteria struct {
 
 // Find waits for a target to exist and to pass its checks.
 func (l *Locator) Find(ctx context.Context, target action.Target, wanted Criteria) (at *Spot, err error) {
-	err = poll.Until(ctx, l.TargetTimeout(), func() (err error) {
+	err = l.Await(ctx, l.TargetTimeout, func() (err error) {
 		if at, err = l.locate(ctx, target, wanted); err != nil {
 			return err
 		}

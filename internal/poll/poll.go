@@ -22,6 +22,12 @@ func (r retryable) Unwrap() error { return r.error }
 // Retry marks err as a failure that may go away, so that Until tries again.
 func Retry(err error) error { return retryable{err} }
 
+// Retries reports whether err is marked by Retry.
+func Retries(err error) bool {
+	_, retry := errors.AsType[retryable](err)
+	return retry
+}
+
 // NotYet is Retry for a new error.
 func NotYet(code action.Code, format string, args ...any) error {
 	return Retry(action.Errorf(code, format, args...))
@@ -34,7 +40,7 @@ func Until(ctx context.Context, limit time.Duration, try func() error) error {
 	for {
 		waited := time.Since(began)
 		err := try()
-		if _, retry := errors.AsType[retryable](err); !retry {
+		if !Retries(err) {
 			return err
 		}
 		if waited >= limit || limit < firstPause {

@@ -21,6 +21,7 @@ const (
 func (p *Pane) arrange() {
 	p.order(p.Top, nil)
 	walk(p.Top, func(e *Element) { p.Elements = append(p.Elements, e) })
+	p.noteLayers()
 	texts := p.where(func(e *Element) bool { return e.Role == desktop.RoleText && !e.inField() })
 	p.labelByCells()
 	p.label(texts)
@@ -97,6 +98,7 @@ func (p *Pane) label(texts []*Element) {
 	for _, pair := range pairings {
 		if !labelled[pair.control] && !pair.text.label {
 			labelled[pair.control], pair.text.label = true, true
+			pair.control.labelDrawn = pair.control.Name == "" && pair.text.Drawn
 			pair.control.Name = cmp.Or(pair.control.Name, strings.TrimRight(pair.text.Name, ":： "))
 		}
 	}
@@ -120,6 +122,7 @@ func (p *Pane) labelCost(control, text *Element) int {
 	c, t, slack := control.Box, text.Box, p.px(6)
 	left, right, above := c.Min.X-t.Max.X, t.Min.X-c.Max.X, c.Min.Y-t.Max.Y
 	switch {
+	case control.layer != text.layer:
 	case len([]rune(text.Name)) > maxLabel, control.Drawn && !text.Drawn: // a tree that has the label would have its field
 	case control.Role == desktop.RoleGroup:
 		if Centre(t).In(p.firstLine(c)) {
@@ -140,7 +143,7 @@ func (p *Pane) labelCost(control, text *Element) int {
 func (p *Pane) separated(control, text *Element) bool {
 	gap := image.Rect(text.Box.Max.X, text.Box.Min.Y, control.Box.Min.X, text.Box.Max.Y)
 	return level(control.Box, text.Box) && slices.ContainsFunc(p.Elements, func(e *Element) bool {
-		return e != control && e != text && !e.container() && level(e.Box, gap) &&
+		return e != control && e != text && e.layer == control.layer && !e.container() && level(e.Box, gap) &&
 			e.Box.Min.X >= gap.Min.X && e.Box.Max.X <= gap.Max.X
 	})
 }
@@ -158,7 +161,7 @@ func rowText(e *Element, texts []*Element) string {
 	case e.container() || e.Is(desktop.RoleMenuItem, desktop.RoleTab, desktop.RoleOption, desktop.RoleTreeItem):
 	case e.Role != desktop.RoleText || e.Drawn:
 		words = filter(texts, func(t *Element) bool {
-			return t != e && !t.label && t.Box.Max.X <= Centre(e.Box).X && level(t.Box, e.Box) && e.Box.Dy() < 4*t.Box.Dy()
+			return t != e && t.layer == e.layer && !t.label && t.Box.Max.X <= Centre(e.Box).X && level(t.Box, e.Box) && e.Box.Dy() < 4*t.Box.Dy()
 		})
 	}
 	var names []string

@@ -46,7 +46,7 @@ func (s *Scene) Find(t action.Target, prefer func(*Element) bool) (*Element, err
 	}
 	// A text that the tree calls a mere text cannot be what an action on a control of the same name means.
 	matches = narrow(matches, func(e *Element) bool {
-		return e.Drawn && !e.label || !e.Is(desktop.RoleText, desktop.RoleGroup, desktop.RoleImage)
+		return e.Drawn && !e.label || !e.Is(desktop.RoleText, desktop.RoleGroup, desktop.RoleDialog, desktop.RoleImage)
 	})
 	if len(matches) == 0 {
 		return nil, &Miss{action.TargetNotFound, "nothing is " + describe(t), nearMisses(all, t)}
@@ -112,7 +112,10 @@ func named(elements []*Element, t action.Target) []*Element {
 		return filter(elements, func(e *Element) bool { return strings.Contains(Fold(e.Name), want.core) })
 	}
 	if len(matches) == 0 { // a drop-down is often known only by what it shows
-		return filter(elements, func(e *Element) bool { return e.Role == desktop.RoleComboBox && SameName(e.Value, t.Text) })
+		matches = filter(elements, func(e *Element) bool { return e.Role == desktop.RoleComboBox && SameName(e.Value, t.Text) })
+	}
+	if len(matches) == 0 {
+		return soleLookAlike(elements, want)
 	}
 	return matches
 }
@@ -140,7 +143,8 @@ func (s *Scene) operable(matches []*Element) []*Element {
 		_, blocked[pane] = s.Windows.Blocker(pane.Window)
 	}
 	matches = narrow(matches, func(e *Element) bool { return IsMenu(e.Pane.Window) })
-	return narrow(matches, func(e *Element) bool { return !blocked[e.Pane] })
+	matches = narrow(matches, func(e *Element) bool { return !blocked[e.Pane] })
+	return narrow(matches, func(e *Element) bool { return !e.behindModal() })
 }
 
 // near keeps the matches that belong with a landmark: in its row or group, on its line, or else clearly closest to it.

@@ -29,7 +29,7 @@ func flattenNode(n *desktop.Node, view image.Rectangle) []*Element {
 		return nil
 	case desktop.RoleGeneric, desktop.RoleToolbar, desktop.RoleMenuBar, desktop.RoleMenu:
 		return flatten(n.Children, view)
-	case desktop.RoleDocument, desktop.RoleStatusBar, desktop.RoleGroup:
+	case desktop.RoleDocument, desktop.RoleStatusBar, desktop.RoleGroup, desktop.RoleDialog:
 		return flattenRegion(n, e, view)
 	case desktop.RoleTable, desktop.RoleList, desktop.RoleTree, desktop.RoleRow, desktop.RoleCanvas:
 		if n.Role != desktop.RoleRow && n.Role != desktop.RoleList && !e.State.Has(desktop.Offscreen) {
@@ -78,6 +78,8 @@ func flattenRegion(n *desktop.Node, e *Element, view image.Rectangle) []*Element
 	switch {
 	case n.Role == desktop.RoleDocument:
 		walk(e.Children, func(part *Element) { part.Paged = true })
+	case n.Role == desktop.RoleDialog && len(e.Children) > 0, n.State.Has(desktop.Floating):
+		return unlessUnseen(n, e)
 	case n.Role == desktop.RoleStatusBar && len(e.Children) == 0:
 		e.Role = desktop.RoleText
 		return flattenControl(n, e, view)

@@ -77,7 +77,7 @@ func (e *Element) phrase() Phrase {
 		return Phrase{}
 	case e.Value != "" && e.Value != e.Name:
 		phrase.Text = e.Value
-	case e.container() && e.Role != desktop.RoleGroup || e.field():
+	case e.container() && !e.Is(desktop.RoleGroup, desktop.RoleDialog) || e.field():
 		return Phrase{}
 	}
 	readOnly := e.Role == desktop.RoleTextBox && e.State.Has(desktop.ReadOnly)

@@ -7,14 +7,21 @@ import (
 )
 
 // merge adds what was found in the pixels to what the tree says. The tree wins wherever it knows a control.
-func merge(tree, drawn []*Element) []*Element {
+func merge(root *desktop.Node, tree, drawn []*Element) []*Element {
 	walk(drawn, func(e *Element) { e.Drawn = true })
 	var known, lists []*Element
+	behindForm := map[*Element]bool{} // the pixels there are another form's
+	walk(tree, func(form *Element) {
+		if form.State.Has(desktop.Floating) {
+			path := pathTo(root, form.Node)
+			walk(form.Children, func(e *Element) { behindForm[e] = formOver(path.overlaps(Centre(e.Box))) != nil })
+		}
+	})
 	walk(tree, func(e *Element) {
 		if e.Is(desktop.RoleTable, desktop.RoleList, desktop.RoleTree) && len(e.Children) > 1 {
 			lists = append(lists, e)
 		}
-		if !e.container() && e.Role != desktop.RoleImage && !e.State.Has(desktop.Offscreen) {
+		if !e.container() && e.Role != desktop.RoleImage && !e.State.Has(desktop.Offscreen) && !behindForm[e] {
 			known = append(known, e)
 		}
 	})

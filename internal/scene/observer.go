@@ -98,6 +98,7 @@ func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense
 	for i, pane := range s.Panes {
 		if trees[i].Root != nil {
 			pane.Top = flatten(trees[i].Root.Children, pane.Window.Client)
+			pane.tree = trees[i].Root
 			pane.HasTree = len(pane.Top) > 0
 		}
 		secrets := o.typedSecrets(pane.Window) // which cannot be blanked in a picture without being read
@@ -185,7 +186,7 @@ func (o *Observer) readPixels(ctx context.Context, pane *Pane) error {
 		return err
 	}
 	pane.Drawn = true
-	pane.Top = merge(pane.Top, flatten(nodes, pane.Window.Client))
+	pane.Top = merge(pane.tree, pane.Top, flatten(nodes, pane.Window.Client))
 	return nil
 }
 

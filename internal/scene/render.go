@@ -165,7 +165,7 @@ const (
 
 func rank(e *Element, blocked bool) int {
 	switch {
-	case blocked:
+	case blocked || e.Modal() != nil:
 		return rankBlocked
 	case e.State.Has(desktop.Offscreen):
 		return rankOffscreen
@@ -203,6 +203,7 @@ var stateWords = []struct {
 	{desktop.Disabled, "disabled"}, {desktop.Focused, "focused"}, {desktop.Checked, "checked"},
 	{desktop.Selected, "selected"}, {desktop.Expanded, "expanded"}, {desktop.ReadOnly, "readonly"},
 	{desktop.Secret, "secret"}, {desktop.Multiline, "multiline"}, {desktop.Offscreen, "offscreen"},
+	{desktop.Modal, "modal"},
 }
 
 // flags lists the element's states, as far as they mean anything for its role.

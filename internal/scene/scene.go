@@ -36,6 +36,8 @@ type Pane struct {
 	Partial  string // why elements may be missing
 
 	unread []image.Rectangle // where a secret was typed and nothing could be read
+	tree   *desktop.Node
+	modals []*Element // the dialogs inside it that keep input from the rest
 }
 
 // Element is something that a person would see as one thing.
@@ -55,7 +57,9 @@ type Element struct {
 	Parent   *Element
 	Children []*Element
 
-	label bool // a text that only names the control beside it
+	label      bool     // a text that only names the control beside it
+	labelDrawn bool     // its name is that of a label which was read from pixels
+	layer      *Element // the child form or dialog that it is in
 }
 
 // Is reports whether the element has one of the roles. A nil element has none.
@@ -78,6 +82,9 @@ var usualMenus = []string{"File", "Edit", "View", "Tools", "Window", "Help", "æ–
 // IsLabel reports a text that only names the control beside it.
 func (e *Element) IsLabel() bool { return e.label }
 
+// InDialog reports whether the element is in a dialog inside its window.
+func (e *Element) InDialog() bool { return e.layer.Is(desktop.RoleDialog) }
+
 // Editable reports whether it is a kind of element that takes typed text.
 func (e *Element) Editable() bool {
 	return e.Is(desktop.RoleTextBox, desktop.RoleTerminal) || e.State.Has(desktop.Editable)
@@ -85,7 +92,7 @@ func (e *Element) Editable() bool {
 
 func (e *Element) container() bool {
 	return e.Is(desktop.RoleGroup, desktop.RoleList, desktop.RoleTable, desktop.RoleTree, desktop.RoleRow,
-		desktop.RoleTabList, desktop.RoleCanvas)
+		desktop.RoleTabList, desktop.RoleCanvas, desktop.RoleDialog)
 }
 
 // field reports whether the element holds a value, and so takes its name from a label.
@@ -134,6 +141,21 @@ func (e *Element) Same(other *Element) bool {
 	alike := (here.ID == there.ID || IsMenu(here) && IsMenu(there)) && e.Name == other.Name &&
 		(e.Role == other.Role || e.Drawn && !e.field() && !other.field()) // a flat button gets its outline under the pointer
 	return alike && (e.Row == other.Row || !e.rowMatters() && !other.rowMatters())
+}
+
+// Which tells an element from others of its role, name and row, in its window or on the window's other tabs.
+func (e *Element) Which() string {
+	var marks []string
+	for _, tab := range e.Pane.Elements {
+		if tab.Role == desktop.RoleTab && tab.State.Has(desktop.Selected) && e.Role != desktop.RoleTab {
+			marks = append(marks, tab.Name)
+		}
+	}
+	twins := e.Pane.where(func(o *Element) bool { return o.Role == e.Role && o.Name == e.Name && o.Row == e.Row })
+	if nth := slices.Index(twins, e); nth > 0 {
+		marks = append(marks, fmt.Sprint(nth+1))
+	}
+	return strings.Join(marks, rowSeparator)
 }
 
 // rowMatters reports whether the element is known by its row: it is in one, or it has a twin.
@@ -224,11 +246,12 @@ func (p *Pane) Unsure() bool { return p.Hung || p.TimedOut || p.Torn }
 // Unsure reports whether any pane is.
 func (s *Scene) Unsure() bool { return slices.ContainsFunc(s.Panes, (*Pane).Unsure) }
 
-// At returns the smallest element at p, or nil.
+// At returns the smallest element that shows at p, or nil.
 func (p *Pane) At(point image.Point) *Element {
 	var best *Element
 	for _, e := range p.Elements {
-		if point.In(e.Box) && !e.State.Has(desktop.Offscreen) && !e.inField() && (best == nil || area(e.Box) <= area(best.Box)) {
+		if point.In(e.Box) && !e.State.Has(desktop.Offscreen) && !e.inField() && (best == nil || area(e.Box) <= area(best.Box)) &&
+			e.CoverAt(point, nil) == nil {
 			best = e
 		}
 	}

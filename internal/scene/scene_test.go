@@ -154,7 +154,7 @@ func TestADrawnListUnderARealHeaderKeepsItsLines(t *testing.T) {
 	}
 	frame := &Element{Role: desktop.RoleTextBox, Box: image.Rect(8, 8, 300, 200), Children: []*Element{line("名称", 12), line("old.txt", 30)}}
 	var got []string
-	for _, e := range merge([]*Element{header}, []*Element{frame}) {
+	for _, e := range merge(nil, []*Element{header}, []*Element{frame}) {
 		got = append(got, e.String())
 	}
 	if want := `columnheader "名称", text "old.txt"`; strings.Join(got, ", ") != want {
@@ -176,7 +176,7 @@ func TestAWordlessOutlineInAKnownListIsLeftOut(t *testing.T) {
 	list := &Element{Role: desktop.RoleList, Box: image.Rect(0, 0, 200, 200), Children: []*Element{item(0), item(20)}}
 	scrollBar := &Element{Role: desktop.RoleTextBox, Box: image.Rect(20, 184, 150, 198)}
 	field := &Element{Role: desktop.RoleTextBox, Box: image.Rect(20, 210, 150, 230)}
-	if got := merge([]*Element{list}, []*Element{scrollBar, field}); !slices.Equal(got, []*Element{list, field}) {
+	if got := merge(nil, []*Element{list}, []*Element{scrollBar, field}); !slices.Equal(got, []*Element{list, field}) {
 		t.Errorf("got %v", got)
 	}
 }

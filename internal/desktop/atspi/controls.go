@@ -202,12 +202,15 @@ func (c *Controls) SetValue(ctx context.Context, w desktop.Window, id desktop.No
 	return checkDone(a, "set this field without the keyboard")
 }
 
-// Reveal scrolls a control into view.
+// Reveal scrolls a control into view, or raises a child form by giving it the focus.
 func (c *Controls) Reveal(ctx context.Context, w desktop.Window, id desktop.NodeID) error {
 	const anywhere = uint32(6)
-	a, err := c.work(ctx, w, id, "Component.ScrollTo", anywhere)
+	l, control, err := c.resolve(ctx, w, id)
 	if err != nil {
 		return err
 	}
-	return checkDone(a, "scroll to this control")
+	if kind := ask[role](ctx, l, control, accessible+".GetRole").value(); kind == roleFrame || kind == roleInternalFrame {
+		return checkDone(ask[bool](ctx, l, control, component+".GrabFocus"), "raise this form")
+	}
+	return checkDone(ask[bool](ctx, l, control, component+".ScrollTo", anywhere), "scroll to this control")
 }

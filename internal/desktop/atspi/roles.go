@@ -7,20 +7,26 @@ type role uint32
 
 // The roles that need more than a translation.
 const (
-	roleComboBox     role = 11
-	roleFiller       role = 20
-	roleList         role = 31
-	roleListItem     role = 32
-	roleMenu         role = 33
-	roleTab          role = 37
-	rolePassword     role = 40
-	roleScrollPane   role = 49
-	roleSeparator    role = 50
-	roleTearOff      role = 59
-	roleText         role = 61
-	roleToggleButton role = 62
-	roleViewport     role = 68
-	roleWebPage      role = 95
+	roleComboBox      role = 11
+	roleDesktopPane   role = 14
+	roleDialog        role = 16
+	roleFrame         role = 23
+	roleInternalFrame role = 28
+	roleLayeredPane   role = 30
+	roleRootPane      role = 46
+	roleFiller        role = 20
+	roleList          role = 31
+	roleListItem      role = 32
+	roleMenu          role = 33
+	roleTab           role = 37
+	rolePassword      role = 40
+	roleScrollPane    role = 49
+	roleSeparator     role = 50
+	roleTearOff       role = 59
+	roleText          role = 61
+	roleToggleButton  role = 62
+	roleViewport      role = 68
+	roleWebPage       role = 95
 )
 
 var roles = [...]desktop.Role{
@@ -51,12 +57,14 @@ func (r role) translate() desktop.Role {
 type states uint64
 
 const (
+	stateActive     states = 1 << 1
 	stateChecked    states = 1 << 4
 	stateDefunct    states = 1 << 6
 	stateEditable   states = 1 << 7
 	stateEnabled    states = 1 << 8
 	stateExpanded   states = 1 << 10
 	stateFocused    states = 1 << 12
+	stateModal      states = 1 << 16
 	stateMultiline  states = 1 << 17
 	statePressed    states = 1 << 20
 	stateSelectable states = 1 << 22

@@ -144,6 +144,7 @@ func (w *walk) read(c *control) {
 	if c.inDocument && (c.role == roleList || c.role == roleListItem) && !c.states.has(stateSelectable) {
 		node.Role, node.Name = desktop.RoleGeneric, "" // a bulleted list is only text
 	}
+	c.markLayer(node)
 	c.node = node
 	w.describe(c)
 	if w.ctx.Err() != nil {
@@ -162,6 +163,22 @@ func (c *control) remap(reported image.Rectangle) (ok bool) {
 	}
 	c.mapping, ok = c.mapping.ofPage(reported, view)
 	return ok
+}
+
+// markLayer recognises the dialogs and child forms that a window holds.
+func (c *control) markLayer(node *desktop.Node) {
+	switch {
+	case c.parent == nil || node.Role != desktop.RoleGeneric:
+	case c.states.has(stateModal):
+		node.Role, node.State = desktop.RoleDialog, node.State|desktop.Modal
+	case c.role == roleDialog:
+		node.Role = desktop.RoleDialog
+	case (c.role == roleInternalFrame || c.role == roleFrame) && (c.parent.role == roleLayeredPane || c.parent.role == roleDesktopPane):
+		node.Role, node.State = desktop.RoleGroup, node.State|desktop.Floating
+		if c.states.has(stateActive) {
+			node.State |= desktop.Focused
+		}
+	}
 }
 
 // isHidden spares most hidden controls any further question.
@@ -211,5 +228,6 @@ func (c *control) assemble() *desktop.Node {
 		}
 	}
 	normalize(c)
+	c.stack()
 	return c.node
 }

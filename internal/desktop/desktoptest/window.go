@@ -32,6 +32,7 @@ type Window struct {
 // Control is a control in a fake window.
 type Control struct {
 	window   *Window
+	parent   *Control
 	node     desktop.Node // its bounds count from the corner of the client area
 	onClick  map[int]func()
 	filter   func(string) string
@@ -223,7 +224,7 @@ func (c *Control) SetState(state desktop.State) *Control {
 // Remove takes the control out of its window.
 func (c *Control) Remove() {
 	c.change(func() {
-		c.window.controls = slices.DeleteFunc(c.window.controls, func(o *Control) bool { return o == c })
+		c.window.controls = slices.DeleteFunc(c.window.controls, func(o *Control) bool { return o == c || o.parent == c })
 	})
 }
 
@@ -250,8 +251,10 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 	err = d.with(w, func(w *Window) {
 		lag, tree.Root = w.lag, &desktop.Node{Role: desktop.RoleGeneric, Bounds: w.describe().Client}
 		tree.Partial = len(w.controls) > maxNodes
-		for _, c := range w.controls[:min(len(w.controls), maxNodes)] {
+		parents := map[*Control]*desktop.Node{nil: tree.Root}
+		for i, c := range w.controls[:min(len(w.controls), maxNodes)] {
 			node := c.node
+			node.Z, parents[c] = i+1, &node
 			node.Bounds = c.box()
 			if c == w.focus {
 				node.State |= desktop.Focused
@@ -259,7 +262,7 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 			if node.State.Has(desktop.Secret) {
 				node.Value = ""
 			}
-			tree.Root.Children = append(tree.Root.Children, &node)
+			parents[c.parent].Children = append(parents[c.parent].Children, &node)
 		}
 	})
 	select {
@@ -282,10 +285,5 @@ func (*Desktop) Invoke(context.Context, desktop.Window, desktop.NodeID) error {
 
 // SetValue implements desktop.Controls. The fake takes real input only.
 func (*Desktop) SetValue(context.Context, desktop.Window, desktop.NodeID, string) error {
-	return desktop.ErrUnsupported
-}
-
-// Reveal implements desktop.Controls. Nothing scrolls.
-func (*Desktop) Reveal(context.Context, desktop.Window, desktop.NodeID) error {
 	return desktop.ErrUnsupported
 }

@@ -48,8 +48,7 @@ func childAt(h sdk.HWND, p image.Point) sdk.HWND {
 		if !has(child.Style(), sdk.WS_VISIBLE) || !p.In(child.Bounds()) {
 			continue
 		}
-		c := controlByClass(child)
-		if role, _ := c.describe(child.Style()); role != desktop.RoleGroup && c != staticControl && c != tabControl {
+		if !isBackdrop(child) {
 			return childAt(child, p)
 		}
 		backdrop = cmp.Or(backdrop, child) // a dialog's controls may lie under the box or the tabs that frame them

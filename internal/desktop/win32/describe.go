@@ -22,6 +22,7 @@ var wantedProperties = []int{
 	sdk.UIA_ToggleToggleStatePropertyId, sdk.UIA_SelectionItemIsSelectedPropertyId,
 	sdk.UIA_ExpandCollapseExpandCollapseStatePropertyId, sdk.UIA_GridItemRowPropertyId,
 	sdk.UIA_AriaPropertiesPropertyId, sdk.UIA_LegacyIAccessibleRolePropertyId, sdk.UIA_LegacyIAccessibleStatePropertyId,
+	sdk.UIA_AriaRolePropertyId, sdk.UIA_WindowIsModalPropertyId,
 }
 
 func property[T any](p properties, id int) T {
@@ -96,7 +97,21 @@ func (p properties) node(scale float64) *desktop.Node {
 	if n.Role == desktop.RoleRadio && n.State.Has(desktop.Selected) {
 		n.State = n.State&^desktop.Selected | desktop.Checked
 	}
+	p.markLayer(n)
 	return finish(n, scale)
+}
+
+// markLayer recognises the dialogs and child forms that have no window of their own.
+func (p properties) markLayer(n *desktop.Node) {
+	modal := p[sdk.UIA_WindowIsModalPropertyId] == true || strings.Contains(property[string](p, sdk.UIA_AriaPropertiesPropertyId), "modal=true")
+	switch {
+	case p.handle() != 0:
+	case modal || strings.HasSuffix(property[string](p, sdk.UIA_AriaRolePropertyId), "dialog") ||
+		p[sdk.UIA_LegacyIAccessibleRolePropertyId] == sdk.ROLE_SYSTEM_DIALOG:
+		n.Role, n.State = desktop.RoleDialog, n.State|flagIf(modal, desktop.Modal)
+	case p[sdk.UIA_ControlTypePropertyId] == sdk.UIA_WindowControlTypeId && n.Name != "":
+		n.Role, n.State = desktop.RoleGroup, n.State|desktop.Floating
+	}
 }
 
 // handle returns the element's own window, or 0.

@@ -29,6 +29,8 @@ type realInput struct {
 	terminal bool
 	at       *image.Point // of the last move
 	move     sdk.INPUT    // the event that leads exactly there, or one without flags
+
+	unlockedFor desktop.Key // the held key for which Caps Lock was turned off
 }
 
 // Input implements desktop.Desktop.
@@ -180,7 +182,26 @@ func notches(n int) iter.Seq[int] {
 	return slices.Values(slices.Repeat([]int{delta}, n))
 }
 
+// Key turns Caps Lock off while a letter, Ctrl or Alt is down, since some programs would take Ctrl+S for Ctrl+Shift+S.
+// It does so before the modifier, with which the Caps Lock key would switch an input method's mode.
 func (in *realInput) Key(ctx context.Context, k desktop.Key, down bool) error {
+	tapCapsLock := func() error { return send(keyEvent(sdk.VK_CAPITAL, true), keyEvent(sdk.VK_CAPITAL, false)) }
+	affected := k.IsLetter() || k == desktop.Ctrl || k == desktop.Alt
+	if down && affected && in.unlockedFor == "" && sdk.GetKeyState(sdk.VK_CAPITAL)&1 != 0 {
+		if err := tapCapsLock(); err != nil {
+			return err
+		}
+		in.unlockedFor = k
+	}
+	err := in.key(ctx, k, down)
+	if in.unlockedFor == k && (!down || err != nil) {
+		in.unlockedFor = ""
+		return cmp.Or(err, tapCapsLock())
+	}
+	return err
+}
+
+func (in *realInput) key(ctx context.Context, k desktop.Key, down bool) error {
 	holder := sdk.GetForegroundWindow()
 	// A modifier does nothing alone, and may be held for the click that gives its window the keyboard.
 	deliver := send

@@ -42,6 +42,17 @@ func TestWindowsTextArrivesExactly(t *testing.T) {
 	f.awaitField("Notes", long)
 }
 
+func TestWindowsKeysIgnoreCapsLock(t *testing.T) {
+	f := openForm(t)
+	in := must(f.Input(f.window))
+	f.press(in, desktop.CapsLock)
+	defer f.press(in, desktop.CapsLock)
+	f.press(in, "s")
+	f.press(in, desktop.Shift, "s")
+	check(t, send(keyEvent('S', true), keyEvent('S', false))) // as the person would: Caps Lock is still on
+	f.awaitField("Name", "sSS")
+}
+
 func TestWindowsInputIsRefusedToAnotherProgram(t *testing.T) {
 	meant := openForm(t)
 	in := must(meant.Input(meant.window))

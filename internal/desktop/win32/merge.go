@@ -72,8 +72,8 @@ func correct(n, window *desktop.Node) {
 		if secret != 0 {
 			n.Value = ""
 		}
-	case n.Role == desktop.RoleGeneric && window.Role != desktop.RoleGeneric:
-		n.Role, n.Name, n.Value, n.State = window.Role, window.Name, window.Value, window.State
+	case n.Role == desktop.RoleGeneric && window.Role != desktop.RoleGeneric, window.State.Has(desktop.Floating):
+		n.Role, n.Name, n.Value, n.State, n.Z = window.Role, window.Name, window.Value, window.State, window.Z
 	default:
 		n.State |= window.State & (desktop.Disabled | desktop.Offscreen)
 	}
@@ -151,6 +151,25 @@ func markCanvases(root *desktop.Node) {
 	for n := range nodes(root) {
 		if n != root && n.Role == desktop.RoleGeneric && hasWindow(n) && len(n.Children) == 0 {
 			n.Role, n.Name = desktop.RoleCanvas, ""
+		}
+	}
+}
+
+// stackWindowless orders the siblings that have no window. Of child forms only the one with the focus is known to be on
+// top. Other controls are ordered only if the toolkit lists them from the bottom up.
+func stackWindowless(root *desktop.Node, bottomUp bool) {
+	for parent := range nodes(root) {
+		for i, n := range parent.Children {
+			switch {
+			case hasWindow(n):
+			case n.State.Has(desktop.Floating):
+				n.Z = 1
+				if slices.ContainsFunc(slices.Collect(nodes(n)), func(n *desktop.Node) bool { return n.State.Has(desktop.Focused) }) {
+					n.Z = len(parent.Children) + 1
+				}
+			case bottomUp:
+				n.Z = i + 1
+			}
 		}
 	}
 }

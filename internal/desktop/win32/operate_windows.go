@@ -179,6 +179,9 @@ func (d *Desktop) Reveal(ctx context.Context, w desktop.Window, id desktop.NodeI
 	if err != nil {
 		return err
 	}
+	if form := sdk.HWND(a.handle); a.source == fromWindow && has(form.ExStyle(), sdk.WS_EX_MDICHILD) {
+		return post(sdk.GetAncestor(form, sdk.GA_PARENT), sdk.WM_MDIACTIVATE, uintptr(form), 0)
+	}
 	if a.source == fromItems {
 		ask, list := messenger{ctx: ctx}, sdk.HWND(a.handle)
 		message, ok := map[control]uint32{listBoxControl: sdk.LB_SETTOPINDEX, listViewControl: sdk.LVM_ENSUREVISIBLE}[ask.control(list)]
@@ -189,6 +192,9 @@ func (d *Desktop) Reveal(ctx context.Context, w desktop.Window, id desktop.NodeI
 		return ask.err
 	}
 	return d.operate(ctx, h, a, operation{automation: func(element *sdk.Object) func() error {
+		if element.Variant(sdk.IUIAutomationElement_GetCurrentPropertyValue, sdk.UIA_ControlTypePropertyId).Take() == sdk.UIA_WindowControlTypeId {
+			return func() error { return element.Call(sdk.IUIAutomationElement_SetFocus) }
+		}
 		return call(element, sdk.UIA_ScrollItemPatternId, &sdk.IID_IUIAutomationScrollItemPattern,
 			sdk.IUIAutomationScrollItemPattern_ScrollIntoView)
 	}})

@@ -66,6 +66,7 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 		}
 		r.fill(root, w.Scale, maxNodes)
 		markCanvases(root)
+		stackWindowless(root, isQt(w.Class))
 		cut := trim(root, maxNodes)
 		if len(root.Children) == 0 && !cut {
 			return desktop.Tree{}, cmp.Or(r.err, fmt.Errorf("%w: %s draws its own controls", desktop.ErrNoTree, w.App))
@@ -110,6 +111,10 @@ func (r *treeReader) window(h sdk.HWND, self sibling, view image.Rectangle) *des
 		node := r.window(child, s, view.Intersect(client))
 		if r.err != nil && len(node.Children) == 0 { // it may lack its text
 			break
+		}
+		if has(child.ExStyle(), sdk.WS_EX_MDICHILD) {
+			node.Role, node.Name, node.Z = desktop.RoleGroup, child.Title(), len(children)-len(above)
+			node.State |= desktop.Floating
 		}
 		above, n.Children = append(above, s), append(n.Children, node)
 	}

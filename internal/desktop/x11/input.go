@@ -145,7 +145,7 @@ func (in *input) Key(ctx context.Context, k desktop.Key, down bool) error {
 			in.held[k] = s
 			return in.press(keys, s)
 		case found && down:
-			if err = in.pressKey(keys, s, in.inProgram); err == nil {
+			if err = in.withoutCapsLock(k, func() error { return in.pressKey(keys, s, in.inProgram) }); err == nil {
 				in.held[k] = s
 			}
 			return err
@@ -165,6 +165,25 @@ func (in *input) begin(ctx context.Context, down bool) error {
 		return nil
 	}
 	return in.d.x.freeModifiers(ctx)
+}
+
+// withoutCapsLock presses a letter with Caps Lock off, since Ctrl+S would otherwise arrive as Ctrl+Shift+S does.
+func (in *input) withoutCapsLock(k desktop.Key, press func() error) error {
+	if in.posted || !k.IsLetter() {
+		return press()
+	}
+	x := in.d.x
+	before, err := x.locks()
+	if err != nil {
+		return err
+	}
+	if before.modifiers&xproto.ModMaskLock == 0 {
+		return press()
+	}
+	if err := x.setLocks(locks{before.modifiers &^ xproto.ModMaskLock, before.layout}); err != nil {
+		return err
+	}
+	return cmp.Or(press(), x.setLocks(before))
 }
 
 // findKey prefers the chosen layout. Programs look in the other for a shortcut such as ctrl+s under a Russian layout.

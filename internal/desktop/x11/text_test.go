@@ -84,8 +84,12 @@ func TestTextIgnoresCapsLockHeldKeysAndTheSecondLayout(t *testing.T) {
 	r.check(in.Text(r.ctx, "Lazy 1", desktop.TextOptions{}))
 	form.AwaitField("Name", "Lazy 1")
 
-	r.press(in, "ü") // in the second layout, with Caps Lock still on and Ctrl no longer held
+	r.desk.Tool("xdotool", "key", "34") // ü in the second layout, with Caps Lock still on and Ctrl no longer held
 	form.AwaitField("Name", "Lazy 1Ü")
+
+	r.press(in, "ü") // a key means the same whatever Caps Lock says, and leaves it on
+	r.desk.Tool("xdotool", "key", "34")
+	form.AwaitField("Name", "Lazy 1ÜüÜ")
 }
 
 func TestSecretsNeverTouchTheClipboard(t *testing.T) {

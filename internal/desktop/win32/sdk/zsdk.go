@@ -126,6 +126,8 @@ const (
 	IUIAutomationElement_GetCachedChildren               = 19
 	IUIAutomationElement_GetCachedPropertyValueEx        = 13
 	IUIAutomationElement_GetCurrentPatternAs             = 14
+	IUIAutomationElement_GetCurrentPropertyValue         = 10
+	IUIAutomationElement_SetFocus                        = 3
 	IUIAutomationExpandCollapsePattern_Expand            = 3
 	IUIAutomationInvokePattern_Invoke                    = 3
 	IUIAutomationScrollItemPattern_ScrollIntoView        = 3
@@ -133,11 +135,14 @@ const (
 	IUIAutomationTextPattern_get_DocumentRange           = 7
 	IUIAutomationTextRange_GetText                       = 12
 	IUIAutomationTogglePattern_Toggle                    = 3
+	IUIAutomationTreeWalker_GetParentElement             = 3
 	IUIAutomationValuePattern_SetValue                   = 3
 	IUIAutomation_CreateCacheRequest                     = 20
 	IUIAutomation_CreatePropertyCondition                = 23
 	IUIAutomation_CreateTrueCondition                    = 21
 	IUIAutomation_ElementFromHandle                      = 6
+	IUIAutomation_ElementFromPoint                       = 7
+	IUIAutomation_get_RawViewWalker                      = 16
 	IUnknown_AddRef                                      = 1
 	IUnknown_QueryInterface                              = 0
 	IUnknown_Release                                     = 2
@@ -237,6 +242,7 @@ const (
 	ROLE_SYSTEM_CLIENT                                   = 10
 	ROLE_SYSTEM_COLUMNHEADER                             = 25
 	ROLE_SYSTEM_COMBOBOX                                 = 46
+	ROLE_SYSTEM_DIALOG                                   = 18
 	ROLE_SYSTEM_DOCUMENT                                 = 15
 	ROLE_SYSTEM_DROPLIST                                 = 47
 	ROLE_SYSTEM_GRAPHIC                                  = 40
@@ -336,6 +342,7 @@ const (
 	TreeScope_Children                                   = 2
 	TreeScope_Subtree                                    = 7
 	UIA_AriaPropertiesPropertyId                         = 0x7596
+	UIA_AriaRolePropertyId                               = 0x7595
 	UIA_BoundingRectanglePropertyId                      = 0x7531
 	UIA_ButtonControlTypeId                              = 0xc350
 	UIA_CheckBoxControlTypeId                            = 0xc352
@@ -394,6 +401,8 @@ const (
 	UIA_ValueIsReadOnlyPropertyId                        = 0x755e
 	UIA_ValuePatternId                                   = 0x2712
 	UIA_ValueValuePropertyId                             = 0x755d
+	UIA_WindowControlTypeId                              = 0xc370
+	UIA_WindowIsModalPropertyId                          = 0x757d
 	UOI_NAME                                             = 2
 	UiaRootObjectId                                      = -25
 	VK_APPS                                              = 93
@@ -464,6 +473,7 @@ const (
 	WM_LBUTTONUP                                         = 0x202
 	WM_MBUTTONDOWN                                       = 0x207
 	WM_MBUTTONUP                                         = 0x208
+	WM_MDIACTIVATE                                       = 0x222
 	WM_MOUSEHWHEEL                                       = 0x20e
 	WM_MOUSEMOVE                                         = 0x200
 	WM_MOUSEWHEEL                                        = 0x20a

@@ -1,0 +1,91 @@
+package gui
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"time"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
+	"deskbot/internal/scene"
+)
+
+// toastLimit is how long a part of a window that lies over a target is waited out.
+const toastLimit = 10 * time.Second
+
+// uncoverer clears the way to one spot. It tries each remedy once.
+type uncoverer struct {
+	*operation
+	raised, escaped, parked bool
+}
+
+// uncover returns nil if nothing in its own window covers the spot, whose point it may move. Otherwise it does what is
+// safe about the cover, and returns a poll.NotYet error. It never closes a dialog.
+func (u *uncoverer) uncover(ctx context.Context, at *locate.Spot) error {
+	cover := u.Cover(ctx, at)
+	if cover == nil {
+		return nil
+	}
+	defer u.Invalidate()
+	var err error
+	switch {
+	case cover.Behind != nil && !u.raised:
+		u.raised = true
+		_ = u.Desk.Reveal(ctx, at.Window, cover.Behind.ID) // if the program refuses, the target stays covered
+	case u.mayEscape(at, cover):
+		u.escaped = true
+		err = u.closeSuggestions(ctx, at)
+	default:
+		if point, free := locate.FreePoint(at); free {
+			at.Point = point
+			return nil
+		}
+		err = u.park(ctx, at, cover)
+	}
+	return cmp.Or(err, u.Covered(at, cover))
+}
+
+// mayEscape reports a field's suggestions, unless they are in a dialog, which Escape might close along with them.
+func (u *uncoverer) mayEscape(at *locate.Spot, cover *scene.Cover) bool {
+	pane := u.Now.Pane(at.Window.ID)
+	return !u.escaped && pane.Suggestions(cover.Node) == cover.Node && at.Window.Kind == desktop.KindWindow && !pane.Focus().InDialog()
+}
+
+// closeSuggestions presses Escape, and reports a field that lost its text to that.
+func (u *uncoverer) closeSuggestions(ctx context.Context, at *locate.Spot) error {
+	field := u.Now.Pane(at.Window.ID).Focus()
+	if err := u.pressKeys(ctx, at.Window, desktop.Chord{desktop.Escape}); err != nil {
+		return err
+	}
+	if err := cmp.Or(u.AwaitStill(ctx, at.Window), u.Reread(ctx)); err != nil {
+		return err
+	}
+	if now := u.Now.Pane(at.Window.ID).Again(field); now != nil && now.Value != field.Value {
+		return action.Errorf(action.TargetCovered, "closing the suggestions over %s changed %s, so nothing was pressed; fill it in again",
+			u.DescribeSpot(at), field)
+	}
+	return nil
+}
+
+// park moves the pointer to the window's corner, since a toast or tooltip stays for as long as it is pointed at.
+func (u *uncoverer) park(ctx context.Context, at *locate.Spot, cover *scene.Cover) error {
+	if u.parked || cover.Node.Role == desktop.RoleDialog {
+		return nil
+	}
+	u.parked = true
+	input, err := u.input(at.Window)
+	if err == nil {
+		_ = input.Move(ctx, at.Window.Client.Min.Add(image.Pt(1, 1))) // the corner may be off the screen
+	}
+	return err
+}
+
+// patience is how long to keep trying: longer for something that may go by itself.
+func (u *uncoverer) patience() time.Duration {
+	if u.parked {
+		return max(u.SettleLimit(), toastLimit)
+	}
+	return max(u.SettleLimit(), locate.CallLimit)
+}
