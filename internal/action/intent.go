@@ -14,6 +14,8 @@ type Intent struct {
 	Summary string `json:"summary"`
 	// Gesture is that of the tool's traits. The engine sets it.
 	Gesture Gesture `json:"-"`
+	// Where is the phrase by which Summary names the window. A heading that stands beside the window leaves it out.
+	Where string `json:"where,omitempty"`
 	// Input says that it drives the desktop, and so needs the lease.
 	Input bool `json:"input,omitempty"`
 	// Composite says that it only runs further actions, each of which passes the gate by itself.

@@ -237,7 +237,7 @@ func (r *run) fail(ctx context.Context, err error) {
 	case errors.Is(cause, errOutOfTime):
 		r.finish(journal.OutOfSteps, "the cap of %s was reached%s", r.task.MaxTime, r.howToResume())
 	case action.CodeOf(r.job.Err()) == action.Stopped:
-		r.finish(journal.Stopped, "%s", strings.TrimPrefix(r.job.Err().Error(), "stopped: "))
+		r.finish(journal.Stopped, "%v", r.job.Err())
 	case r.job.Err() != nil:
 		r.finish(journal.Failed, "%v", r.job.Err())
 	case cause != nil:

@@ -23,7 +23,7 @@ var Version = "dev"
 // Options are how an entrance talks to the person while the app works.
 type Options struct {
 	// Say shows a line of progress, such as a server starting. It is never nil inside the app.
-	Say func(format string, args ...any)
+	Say func(line string)
 	// OfferDownload asks whether the OCR models may be fetched, and Progress shows how far that has got. Both may be nil.
 	OfferDownload func(bytes int64) bool
 	Progress      func(done, total int64)
@@ -46,7 +46,7 @@ type App struct {
 // New assembles the app. An error is a fault of the configuration.
 func New(cfg *config.Config, opts Options) (*App, error) {
 	if opts.Say == nil {
-		opts.Say = func(string, ...any) {}
+		opts.Say = func(string) {}
 	}
 	policy, err := gate.New(cfg, append(cfg.Protected(), native.RuntimeDir()))
 	if err != nil {

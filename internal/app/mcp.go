@@ -14,7 +14,7 @@ type mcpParts struct {
 // addMCP registers the MCP servers' tools with the engine.
 func (a *App) addMCP() {
 	a.MCP = mcpclient.New(a.Config, a.Vault, mcpclient.Options{
-		Version: Version, Browse: Browse, Progress: func(line string) { a.opts.Say("%s", line) },
+		Version: Version, Browse: Browse, Progress: a.opts.Say,
 	})
 	a.closers = append(a.closers, func() error { a.MCP.Close(); return nil })
 	a.Engine.Add(a.MCP.Actions()...)

@@ -26,6 +26,7 @@ type Request struct {
 	Verdict gate.Verdict
 	Shown   []action.Shown // the values in the window
 	Changed []Difference   // why an earlier yes for it has lapsed
+	List    bool           // the summary lists a batch's or a routine's steps, which are no one program's
 }
 
 // Program names what a yes for the rest of the run would cover.

@@ -66,6 +66,7 @@ func (r Rules) ApproveBatch(ctx context.Context, wanted []*Grant) ([]*Grant, err
 		return granted, nil
 	}
 	whole.Intent.Summary = "these actions, in order:\n" + strings.Join(lines, "\n")
+	whole.List = true
 	whole.Verdict.Irreversible = false // each line has its own warning
 	values, err := r.ask(ctx, whole)
 	if err != nil {

@@ -42,7 +42,7 @@ func (r Rules) ApproveRoutine(ctx context.Context, home string, routine Routine)
 		summary = "run " + summary + " now and until its file changes" + routine.Listing
 	}
 	intent := action.Intent{Tool: routine.Tool, Effect: action.Write, Summary: summary}
-	if _, err := r.ask(ctx, Request{Intent: intent, Verdict: gate.Verdict{Tier: gate.Ask}}); err != nil {
+	if _, err := r.ask(ctx, Request{Intent: intent, Verdict: gate.Verdict{Tier: gate.Ask}, List: true}); err != nil {
 		return false, err
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {

@@ -13,6 +13,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/disk"
 	"deskbot/internal/journal"
+	"deskbot/internal/lang"
 	"deskbot/internal/routine"
 	"deskbot/internal/rows"
 )
@@ -71,7 +72,7 @@ func (b *batch) writeResults() error {
 		for _, name := range variables {
 			cells = append(cells, r.Record.Output[name])
 		}
-		table = append(table, append(cells, r.detail))
+		table = append(table, append(cells, lang.User().Translate(r.detail)))
 	}
 	b.written = time.Now()
 	if err := disk.WriteFile(b.Results, rows.CSV(table), 0o600); err != nil {

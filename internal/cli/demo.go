@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskbot/internal/demo"
-	"deskbot/internal/lang"
 )
 
 // demoLinger leaves a person the time to read the form's verdict.
@@ -32,9 +31,8 @@ func (s *session) demo(ctx context.Context, scripted bool) error {
 	if err != nil {
 		return err
 	}
-	l := lang.User()
-	s.term.say("%s", l.Say("Opening the practice form…"))
-	practice, err := demo.Open(ctx, a, l)
+	s.term.say("Opening the practice form…")
+	practice, err := demo.Open(ctx, a, s.term.lang)
 	if err != nil {
 		return err
 	}
@@ -47,9 +45,9 @@ func (s *session) demo(ctx context.Context, scripted bool) error {
 	if err != nil {
 		return err
 	}
-	s.term.line(bold, "%s", l.Say("Task: %s", opts.Task))
+	s.term.line(bold, "Task: %s", opts.Task)
 	err = s.finish(job.End(practice.Run(ctx, a, job)))
-	s.term.say("%s", l.Say("To see each step with its pictures: deskbot runs export last"))
+	s.term.say("To see each step with its pictures: deskbot runs export last")
 	if s.term.interactive && ctx.Err() == nil {
 		time.Sleep(demoLinger)
 	}

@@ -46,7 +46,7 @@ func (s *session) report(findings health.Findings, otherwise exitStatus) error {
 			Checks health.Findings `json:"checks"`
 		}{findings.Ready(), findings})
 	} else {
-		err = s.printText("%s", describeFindings(findings, lang.User()))
+		err = s.printText("%s", describeFindings(findings, s.term.lang))
 	}
 	if err == nil && !findings.Ready() {
 		return otherwise
@@ -58,7 +58,7 @@ func describeFindings(findings health.Findings, l lang.Lang) string {
 	const indent = "\n         "
 	var text strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&text, "%-8s %s: %s", f.Level, f.Title.In(l), strings.ReplaceAll(f.Detail.In(l), "\n", indent))
+		fmt.Fprintf(&text, "%-8s %s: %s", l.Term(string(f.Level)), f.Title.In(l), strings.ReplaceAll(f.Detail.In(l), "\n", indent))
 		if f.Level != health.OK {
 			text.WriteString(indent + l.Say("Effect: ") + f.Effect.In(l) + indent + l.Say("Remedy: ") + f.Fix.In(l))
 		}

@@ -59,9 +59,9 @@ func (s *session) exit(ctx context.Context, err error) int {
 		status = exitStopped
 	}
 	if failure.Error == action.ToolFailed || status == exitUsage {
-		s.term.fail("%s", failure.Detail)
+		s.term.fail("%v", err)
 	} else {
-		s.term.fail("%s", describeFailure(failure))
+		s.term.fail("%s", s.term.lang.Translate(failure.Failure()))
 	}
 	if !s.parsed {
 		s.term.say("Run `deskbot --help` for the commands and flags.")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskbot/internal/config"
+	"deskbot/internal/lang"
 	"deskbot/internal/model"
 )
 
@@ -44,14 +46,14 @@ func (o offer) settings() config.Model {
 	return config.Model{Provider: o.Provider, APIBase: o.APIBase, Name: o.Name, APIKeyEnv: o.KeyEnv}
 }
 
-func (o offer) String() string {
+func (o offer) describe() lang.Text {
 	switch {
 	case o.Pull:
-		return o.Name + " (to be downloaded into Ollama)"
+		return lang.Textf("%s (to be downloaded into Ollama)", o.Name)
 	case o.KeyEnv != "":
-		return fmt.Sprintf("%s (%s, with %s; the screen is sent there)", o.Name, o.Provider, o.KeyEnv)
+		return lang.Textf("%s (%s, with %s; the screen is sent there)", o.Name, o.Provider, o.KeyEnv)
 	}
-	return fmt.Sprintf("%s (%s at %s)", o.Name, o.Provider, o.settings().Address())
+	return lang.Textf("%s (%s at %s)", o.Name, o.Provider, o.settings().Address())
 }
 
 func (s *session) initialise(ctx context.Context, wanted string) error {
@@ -98,16 +100,14 @@ func (s *session) findOffers(ctx context.Context, wanted string) []offer {
 			switch {
 			case source.Settings.Preset().Deployments:
 				source.Models = s.askDeployment(ctx, found.APIBase, wanted)
-			case s.yes || s.term.confirm(ctx, "Ask "+found.APIBase+" for its models?"):
+			case s.yes || s.term.confirm(ctx, "Ask %s for its models?", found.APIBase):
 				source.Models = s.listModels(ctx, source.Settings)
 			}
 		}
 		for _, found.Name = range source.Models {
 			offers = append(offers, found)
 		}
-		if found.Name, found.Pull = wanted, true; wanted == "" {
-			found.Name = model.Recommended
-		}
+		found.Name, found.Pull = cmp.Or(wanted, model.Recommended), true
 		if found.Provider == "ollama" && !slices.Contains(source.Models, found.Name) {
 			pulls = append(pulls, found)
 		}
@@ -122,12 +122,12 @@ func (s *session) askDeployment(ctx context.Context, address, wanted string) []s
 		return nil
 	}
 	if wanted != "" {
-		if s.term.confirm(ctx, "Is "+wanted+" a deployment at "+address+"?") {
+		if s.term.confirm(ctx, "Is %s a deployment at %s?", wanted, address) {
 			return []string{wanted}
 		}
 		return nil
 	}
-	name, _ := s.term.readLine(ctx, "The name of your deployment at "+address+", or Enter for none: ") // no answer is none
+	name, _ := s.term.readLine(ctx, "The name of your deployment at %s, or Enter for none: ", address) // no answer is none
 	return strings.Fields(name)
 }
 
@@ -148,7 +148,7 @@ func (s *session) chooseOffer(ctx context.Context, offers []offer, present confi
 		if o.Name == wanted {
 			return &o, nil
 		}
-		s.term.say("%3d. %s", i+1, o)
+		s.term.say("%3d. %s", i+1, o.describe())
 	}
 	switch {
 	case wanted != "":
@@ -184,7 +184,7 @@ func (s *session) adopt(ctx context.Context, path string, chosen offer) error {
 		var last model.Progress
 		err = client.Pull(ctx, func(p model.Progress) {
 			if p.Total > 1<<20 && p != last {
-				s.term.progress(chosen.Name, p.Completed, p.Total, fmt.Sprintf("of %d MB", p.Total>>20))
+				s.term.progress(chosen.Name, p.Completed, p.Total, s.term.lang.Say("of %d MB", p.Total>>20))
 			}
 			last = p
 		})

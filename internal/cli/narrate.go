@@ -8,6 +8,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/journal"
+	"deskbot/internal/lang"
 )
 
 // narrate shows a job's events as they happen: thought, action, outcome, time and tokens.
@@ -20,66 +21,52 @@ func (t *terminal) narrate(event journal.Event) {
 			t.line(faint, "  %s", excerpt(thought))
 		}
 	case event.Action != nil:
-		t.say("  > %s", describeAction(event.Action))
+		t.say("  > %s", excerpt(t.describeAction(event.Action)))
 	case event.Result != nil && event.Result.OK:
-		t.line(green, "    %s (%v)", describeSuccess(event.Result.Result), millis(event.Result.Millis))
+		t.line(green, "    %s (%v)", t.describeSuccess(event.Result.Result), millis(event.Result.Millis))
 	case event.Result != nil:
-		t.line(red, "    %s (%v)", describeFailure(event.Result.Result), millis(event.Result.Millis))
+		t.line(red, "    %s (%v)", t.lang.Translate(event.Result.Failure()), millis(event.Result.Millis))
 	case event.Notice != "":
-		t.line(yellow, "%s", event.Notice)
+		t.line(yellow, "%s", t.lang.Translate(event.Notice))
 	}
 }
 
-func describeAction(entry *journal.Action) string {
+func (t *terminal) describeAction(entry *journal.Action) string {
 	if entry.Intent != nil && entry.Intent.Summary != "" {
-		return excerpt(entry.Intent.Summary)
+		return t.lang.Translate(entry.Intent.Summary)
 	}
-	return excerpt(fmt.Sprintf("%s %s", entry.Call.Name, entry.Call.Args))
+	return fmt.Sprintf("%s %s", entry.Call.Name, entry.Call.Args)
 }
 
-func describeSuccess(result action.Result) string {
-	text := cmp.Or(string(result.Outcome), "ok")
-	if result.Located != nil && !*result.Located {
-		text += "; its target does not exist yet"
-	}
-	if len(result.Changes) > 0 {
-		text += ": " + strings.Join(result.Changes, "; ")
-	}
-	if result.Detail != "" && result.Outcome != action.Planned {
-		text += "; " + result.Detail
-	}
-	return text
+func (t *terminal) describeSuccess(result action.Result) string {
+	return t.explain(t.lang.Term(cmp.Or(string(result.Outcome), "ok")), strings.Join(result.Remarks(), "; "))
 }
 
-func describeFailure(result action.Result) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s", result.Error, result.Detail)
-	for _, c := range result.Candidates {
-		fmt.Fprintf(&text, "\n      %s %q [ref=%s] %s", c.Role, c.Name, c.Ref, c.Row)
+// explain follows a word with its explanation, if there is one.
+func (t *terminal) explain(word, english string) string {
+	if english == "" {
+		return word
 	}
-	if len(result.Available) > 0 {
-		fmt.Fprintf(&text, "\n      %s", strings.Join(result.Available, ", "))
-	}
-	return text.String()
+	return t.lang.Say("%s: %s", word, t.lang.Translate(english))
 }
 
-func describeUsage(u journal.Usage) string {
-	return fmt.Sprintf("%v, %d tokens in (%d cached), %d out", millis(u.Millis), u.Input, u.Cached, u.Output)
+func describeUsage(u journal.Usage) lang.Text {
+	return lang.Textf("%v, %d tokens in (%d cached), %d out", millis(u.Millis), u.Input, u.Cached, u.Output)
 }
 
 // conclusion is a run's last word, which never lets an unchecked "done" pass for a proven one.
-func conclusion(end journal.End) string {
-	status := string(end.Status)
+func (t *terminal) conclusion(end journal.End) string {
+	status := t.lang.Term(string(end.Status))
 	if end.Status == journal.Done && end.Verified {
-		status += ", verified"
+		status = t.lang.Say("done, verified")
 	} else if end.Status == journal.Done {
-		status += ", not verified"
+		status = t.lang.Say("done, not verified")
 	}
-	text := strings.TrimSuffix(status+": "+end.Summary, ": ") + "\nrun " + end.Run
+	run := t.lang.Say("run %s", end.Run)
 	if end.Steps > 0 {
-		text += fmt.Sprintf(": %d steps; model %s", end.Steps, describeUsage(end.Usage))
+		run = t.lang.Say("run %s: %d steps; model %s", end.Run, end.Steps, describeUsage(end.Usage))
 	}
-	return text
+	return t.explain(status, end.Summary) + "\n" + run
 }
 
 func millis(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond }

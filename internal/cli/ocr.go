@@ -37,7 +37,7 @@ func (s *session) ocrCommand() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if licence {
-				return s.printText("%s", cmp.Or(ocr.Licence(), "This executable holds no OCR models."))
+				return s.printText("%s", cmp.Or(ocr.Licence(), s.term.lang.Say("This executable holds no OCR models.")))
 			}
 			picture, err := ocr.OpenPicture(args[0])
 			if err != nil {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"deskbot/internal/action"
@@ -15,11 +14,11 @@ var errNobody = action.Errorf(action.NeedsApproval, "standard input ended before
 func (t *terminal) Approve(ctx context.Context, req approval.Request) (approval.Answer, error) {
 	t.asking.Lock()
 	defer t.asking.Unlock()
-	t.line(yellow, "Allow: %s", req.Intent.Summary)
+	t.line(yellow, "Allow: %s", t.lang.Translate(req.Intent.Summary))
 	if req.Verdict.Irreversible {
-		t.line(yellow, "  Take care: %s", req.Verdict.Reason)
+		t.line(yellow, "  Take care: %s", t.lang.Translate(req.Verdict.Reason))
 	}
-	line, err := t.readLine(ctx, fmt.Sprintf("  y = yes, n = no, a = yes for %s in this run, or say why not: ", req.Program()))
+	line, err := t.readLine(ctx, "  y = yes, n = no, a = yes for %s in this run, or say why not: ", req.Program())
 	return parseAnswer(line), err
 }
 
@@ -39,6 +38,6 @@ func parseAnswer(line string) approval.Answer {
 func (t *terminal) Ask(ctx context.Context, question string) (string, error) {
 	t.asking.Lock()
 	defer t.asking.Unlock()
-	t.line(yellow, "%s", question)
+	t.line(yellow, "%s", t.lang.Translate(question))
 	return t.readLine(ctx, "> ")
 }

@@ -8,9 +8,11 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"deskbot/internal/app"
 	"deskbot/internal/diag"
+	"deskbot/internal/lang"
 )
 
 // Main runs the command that args name, and returns the exit status.
@@ -20,7 +22,13 @@ func Main(args []string) int {
 	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the process at once
 
 	s := &session{stdout: os.Stdout, term: newTerminal(os.Stdin, os.Stderr)}
+	return s.execute(ctx, args)
+}
+
+func (s *session) execute(ctx context.Context, args []string) int {
 	root := s.rootCommand()
+	root.SetOut(s.stdout)
+	root.SetErr(s.term.out)
 	root.SetArgs(args)
 	err := diag.Guard(func() error { return root.ExecuteContext(ctx) })
 	if err != nil && !s.parsed {
@@ -62,5 +70,19 @@ func (s *session) rootCommand() *cobra.Command {
 		s.mcpCommand(), s.serveCommand(), s.routineCommand(), s.runsCommand(), s.doctorCommand(), s.initCommand(),
 		s.trustCommand(), s.secretCommand(), s.demoCommand(), s.stopCommand(), s.resumeCommand(), s.versionCommand(),
 	)
+	showHelp := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		translateHelp(cmd, s.term.lang)
+		showHelp(cmd, args)
+	})
 	return root
+}
+
+// translateHelp translates what a command's help shows: its own texts, its flags and its list of commands.
+func translateHelp(cmd *cobra.Command, l lang.Lang) {
+	cmd.Short, cmd.Long = l.Translate(cmd.Short), l.Translate(cmd.Long)
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Usage = l.Translate(flag.Usage) })
+	for _, sub := range cmd.Commands() {
+		sub.Short = l.Translate(sub.Short)
+	}
 }

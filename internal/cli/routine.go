@@ -141,9 +141,9 @@ func (s *session) routineListCommand() *cobra.Command {
 			entries, lines := []routineEntry{}, []string{}
 			for _, found := range a.Routines().List() {
 				e := routineEntryOf(found)
-				line := fmt.Sprintf("%s(%s)  %d steps  %s", e.Name, strings.Join(e.Params, ", "), e.Steps, excerpt(e.Description))
-				if e.Error != "" {
-					line = e.Name + "  cannot be read: " + e.Error
+				line := s.term.lang.Say("%s(%s)  %d steps  %s", e.Name, strings.Join(e.Params, ", "), e.Steps, excerpt(e.Description))
+				if found.Err != nil {
+					line = s.term.lang.Say("%s  cannot be read: %v", e.Name, found.Err)
 				}
 				entries, lines = append(entries, e), append(lines, strings.TrimSpace(line))
 			}

@@ -52,6 +52,6 @@ func (s *session) record(ctx context.Context, as compile.Options) error {
 	if end.Status != journal.Done {
 		return s.finish(end)
 	}
-	s.term.say("%s, as run %s", end.Summary, end.Run)
+	s.term.say("%s, as run %s", s.term.lang.Translate(end.Summary), end.Run)
 	return s.saveRoutine(context.WithoutCancel(ctx), a, end.Run, as)
 }

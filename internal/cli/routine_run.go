@@ -119,11 +119,11 @@ func (s *session) routineOptions(r *routine.Routine, overRows bool) engine.Optio
 }
 
 func (s *session) showRows(done, total int, left time.Duration) {
-	remark := fmt.Sprintf("%d of %d", done, total)
+	remark := s.term.lang.Say("%d of %d", done, total)
 	if done < total {
-		remark += fmt.Sprintf(", about %v left", left.Round(time.Second))
+		remark += s.term.lang.Say(", about %v left", left.Round(time.Second))
 	}
-	s.term.progress("rows", int64(done), int64(total), remark)
+	s.term.progress(s.term.lang.Say("rows"), int64(done), int64(total), remark)
 	if !s.term.redraws && done < total {
 		s.term.say("rows: %s", remark)
 	}
@@ -133,7 +133,7 @@ func (s *session) showRows(done, total int, left time.Duration) {
 func (s *session) offerRepair(ctx context.Context, r *routine.Routine, outcome batch.Outcome) {
 	s.term.say("The model repaired the routine for this run. This change would keep the repair:\n%s", outcome.Diff)
 	path := r.Path
-	if !s.term.confirm(ctx, "Change "+r.Path+" so?") {
+	if !s.term.confirm(ctx, "Change %s so?", r.Path) {
 		path += ".healed"
 	}
 	switch err := disk.WriteFile(path, outcome.Healed, 0o600); {

@@ -101,8 +101,9 @@ func (s *session) listRuns(limit int) error {
 		return s.printJSON(entries)
 	}
 	for _, e := range entries {
+		status := s.term.lang.Term(string(e.Status))
 		took := replay.Duration(millis(e.Millis))
-		if err := s.printText("%s  %-12s %-8s %11s  %s", e.Run, e.Status, e.Kind, took, excerpt(e.Task)); err != nil {
+		if err := s.printText("%s  %-12s %-8s %11s  %s", e.Run, status, e.Kind, took, excerpt(e.Task)); err != nil {
 			return err
 		}
 	}
@@ -115,7 +116,7 @@ func (s *session) showRunCommand() *cobra.Command {
 		Short: "Print a run's steps; last names the newest",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			story, err := readRun(args, lang.User())
+			story, err := readRun(args, s.term.lang)
 			switch {
 			case err != nil:
 				return err
@@ -145,7 +146,7 @@ func (s *session) exportRunCommand() *cobra.Command {
 			if err != nil {
 				return usage(err)
 			}
-			story, err := readRun(args, lang.User())
+			story, err := readRun(args, s.term.lang)
 			if err != nil {
 				return err
 			}

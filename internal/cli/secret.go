@@ -87,7 +87,7 @@ func (s *session) readSecret(ctx context.Context, name string) (string, error) {
 		}
 		defer s.term.say("")
 		defer term.Restore(fd, state) //nolint:errcheck // brings the echo back after Ctrl+C; there is no other way
-		s.term.print(bold, fmt.Sprintf("Value of %s (not shown): ", name))
+		s.term.print(bold, s.term.lang.Say("Value of %s (not shown): ", name))
 		read = func() ([]byte, error) { return term.ReadPassword(fd) }
 	}
 	var data []byte

@@ -10,7 +10,6 @@ import (
 	"deskbot/internal/config"
 	"deskbot/internal/console"
 	"deskbot/internal/desktop/native"
-	"deskbot/internal/lang"
 	"deskbot/internal/server"
 )
 
@@ -47,7 +46,7 @@ func (s *session) openConsole(ctx context.Context) error {
 	source.DoubleClicked = !s.term.interactive // as from a Linux launcher too
 	err := s.serve(ctx, source, serveFlags{browse: true})
 	if err != nil && clicked {
-		native.Alert(err.Error())
+		native.Alert(s.term.lang.Say("%v", err))
 	}
 	return err
 }
@@ -97,7 +96,7 @@ func (s *session) serve(ctx context.Context, source config.Source, flags serveFl
 	defer quit()
 	if flags.browse {
 		go s.browse(link)
-		defer showTray(ctx, quit, func() { _ = s.reopen(home, listener.URL) })()
+		defer s.showTray(ctx, quit, func() { _ = s.reopen(home, listener.URL) })()
 	}
 	return gateway.Serve(ctx, listener)
 }
@@ -136,14 +135,14 @@ func (s *session) reopen(home, url string) error {
 
 func (s *session) browse(link string) {
 	if err := app.Browse(link); err != nil {
-		native.Alert(lang.User().Say("The browser did not open (%v). Open this address in it:\n%s", err, link))
+		native.Alert(s.term.lang.Say("The browser did not open (%v). Open this address in it:\n%s", err, link))
 	}
 }
 
 // showTray gives a person without a terminal a way back to the console, and a way to quit. The function that it
 // returns takes the icon away.
-func showTray(ctx context.Context, quit, open func()) (remove func()) {
-	l := lang.User()
+func (s *session) showTray(ctx context.Context, quit, open func()) (remove func()) {
+	l := s.term.lang
 	menu := native.TrayMenu{Tip: "deskbot", Open: l.Say("Open the console"), Quit: l.Say("Quit"), OnOpen: open}
 	gone := make(chan struct{})
 	go func() {

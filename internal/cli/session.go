@@ -32,7 +32,7 @@ func (s *session) source(ctx context.Context) config.Source {
 	source := config.Source{Flag: s.configFile}
 	if s.term.interactive {
 		source.Trust = func(path string) bool {
-			return s.term.confirm(ctx, fmt.Sprintf("%s can start programs. Trust it?", path))
+			return s.term.confirm(ctx, "%s can start programs. Trust it?", path)
 		}
 	}
 	return source
@@ -48,7 +48,7 @@ func (s *session) load(source config.Source) (*config.Config, error) {
 		s.term.say("There was no configuration, so defaults apply. A template is now at %s", cfg.Path)
 	}
 	for _, warning := range cfg.Warnings {
-		s.term.warn("%s", warning)
+		s.term.warn("%s", s.term.lang.Translate(warning))
 	}
 	return cfg, nil
 }
@@ -63,9 +63,13 @@ func (s *session) openFrom(ctx context.Context, source config.Source) (*app.App,
 	if err != nil {
 		return nil, err
 	}
-	opts := app.Options{Say: s.term.say, Progress: func(done, total int64) { s.term.progress("OCR models", done, total, "") }}
+	l := s.term.lang
+	opts := app.Options{
+		Say:      func(line string) { s.term.say("%s", l.Translate(line)) },
+		Progress: func(done, total int64) { s.term.progress(l.Say("OCR models"), done, total, "") },
+	}
 	opts.OfferDownload = func(bytes int64) bool {
-		return s.yes || s.term.confirm(ctx, fmt.Sprintf("Reading the screen needs the OCR models (%d MB). Download them?", bytes>>20))
+		return s.yes || s.term.confirm(ctx, "Reading the screen needs the OCR models (%d MB). Download them?", bytes>>20)
 	}
 	if s.app, err = app.New(cfg, opts); err != nil {
 		return nil, usage(err)
@@ -101,7 +105,7 @@ func (s *session) printJSON(v any) error {
 
 // printText writes a line to standard output, without letting it drive the terminal.
 func (s *session) printText(format string, args ...any) error {
-	_, err := fmt.Fprintln(s.stdout, plain(fmt.Sprintf(format, args...)))
+	_, err := fmt.Fprintln(s.stdout, plain(s.term.lang.Say(format, args...)))
 	return err
 }
 
@@ -111,7 +115,8 @@ func (s *session) streamEvents(opts *engine.Options) {
 		return
 	}
 	opts.Listener = func(event journal.Event) {
-		if s.term.narrate(event); event.End == nil {
+		s.term.narrate(event)
+		if event.End == nil {
 			_ = s.printJSON(event) // a closed pipe ends the process by its signal
 		}
 	}
@@ -123,7 +128,7 @@ func (s *session) finish(end journal.End) error {
 	if s.json {
 		err = s.printJSON(end)
 	} else {
-		err = s.printText("%s", conclusion(end))
+		err = s.printText("%s", s.term.conclusion(end))
 	}
 	if err != nil {
 		return err

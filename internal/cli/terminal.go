@@ -12,10 +12,13 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"deskbot/internal/lang"
 )
 
 // terminal is where progress and prompts go. Whatever it prints stays text: no escape sequence gets through.
 type terminal struct {
+	lang        lang.Lang
 	in          *os.File
 	out         io.Writer
 	interactive bool // a person can be asked
@@ -30,7 +33,7 @@ type terminal struct {
 }
 
 func newTerminal(in, out *os.File) *terminal {
-	t := &terminal{in: in, out: out, interactive: term.IsTerminal(int(in.Fd()))}
+	t := &terminal{lang: lang.User(), in: in, out: out, interactive: term.IsTerminal(int(in.Fd()))}
 	t.redraws = term.IsTerminal(int(out.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(out)
 	t.colours = t.redraws && os.Getenv("NO_COLOR") == ""
 	t.lines = sync.OnceValue(func() <-chan string {
@@ -84,13 +87,20 @@ func (t *terminal) print(look tone, text string) {
 	_, _ = io.WriteString(t.out, text) // there is nowhere else to say it
 }
 
+// line translates a message, and prints it.
 func (t *terminal) line(look tone, format string, args ...any) {
-	t.print(look, fmt.Sprintf(format, args...)+"\n")
+	t.print(look, t.lang.Say(format, args...)+"\n")
 }
 
-func (t *terminal) say(format string, args ...any)  { t.line(normal, format, args...) }
-func (t *terminal) warn(format string, args ...any) { t.line(yellow, "warning: "+format, args...) }
-func (t *terminal) fail(format string, args ...any) { t.line(red, "deskbot: "+format, args...) }
+func (t *terminal) say(format string, args ...any) { t.line(normal, format, args...) }
+
+func (t *terminal) warn(format string, args ...any) {
+	t.line(yellow, "warning: %s", lang.Textf(format, args...))
+}
+
+func (t *terminal) fail(format string, args ...any) {
+	t.print(red, "deskbot: "+t.lang.Say(format, args...)+"\n")
+}
 
 // progress draws a bar in place, with a remark such as the time left. Without a terminal only its end is shown.
 func (t *terminal) progress(label string, done, total int64, remark string) {
@@ -110,12 +120,12 @@ func (t *terminal) progress(label string, done, total int64, remark string) {
 }
 
 // readLine shows a prompt and waits for a line. What was typed before the prompt showed is no answer to it.
-func (t *terminal) readLine(ctx context.Context, prompt string) (string, error) {
+func (t *terminal) readLine(ctx context.Context, format string, args ...any) (string, error) {
 	lines := t.lines()
 	for len(lines) > 0 {
 		<-lines
 	}
-	t.print(bold, prompt)
+	t.print(bold, t.lang.Say(format, args...))
 	select {
 	case line, open := <-lines:
 		if open {
@@ -130,12 +140,12 @@ func (t *terminal) readLine(ctx context.Context, prompt string) (string, error) 
 }
 
 // confirm asks a question whose answer is no unless the person says yes.
-func (t *terminal) confirm(ctx context.Context, question string) bool {
+func (t *terminal) confirm(ctx context.Context, format string, args ...any) bool {
 	if !t.interactive {
 		return false
 	}
 	t.asking.Lock()
 	defer t.asking.Unlock()
-	answer, _ := t.readLine(ctx, question+" [y/N] ")
+	answer, _ := t.readLine(ctx, "%s [y/N] ", lang.Textf(format, args...))
 	return parseAnswer(answer).Yes
 }

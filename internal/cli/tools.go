@@ -52,15 +52,16 @@ func (s *session) toolsCommand() *cobra.Command {
 }
 
 func (s *session) printTools(entries []toolEntry) error {
+	l := s.term.lang
 	table := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TOOL\tEFFECT\tALLOWED\tABOUT")
+	fmt.Fprintln(table, l.Say("TOOL\tEFFECT\tALLOWED\tABOUT"))
 	for _, entry := range entries {
-		allowed, about := "yes", entry.Description
+		allowed, about := l.Say("yes"), entry.Description
 		if !entry.Allowed {
-			allowed, about = "no", entry.Reason
+			allowed, about = l.Say("no"), l.Translate(entry.Reason)
 		}
 		about, _, _ = strings.Cut(excerpt(about), ". ")
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", plain(entry.Name), entry.Effect, allowed, plain(strings.TrimSuffix(about, ".")))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", plain(entry.Name), l.Term(string(entry.Effect)), allowed, plain(strings.TrimSuffix(about, ".")))
 	}
 	return table.Flush()
 }

@@ -49,7 +49,7 @@ func (v *visit) questionHead(q *question, back, kind, title string) markup.HTML 
 }
 
 func (v *visit) agentQuestion(q *question, back string) markup.HTML {
-	return markup.Join(v.questionHead(q, back, v.say("deskbot asks"), q.text),
+	return markup.Join(v.questionHead(q, back, v.say("deskbot asks"), v.lang.Translate(q.text)),
 		v.form("form.buttons", "/approvals/"+q.id, hidden("back", back),
 			el("input.reply", attr("name", "reason"), markup.Flag("required", true), attr("autocomplete", "off"),
 				attr("aria-label", v.say("Your answer"))),
@@ -65,18 +65,17 @@ func (v *visit) approvalQuestion(q *question, back string) markup.HTML {
 	}
 	return markup.Join(
 		v.questionHead(q, back, v.say("Needs your approval"), replay.Describe(v.lang, req.Intent)),
-		markup.If(req.Verdict.Irreversible, text("p.notice.warn", v.say("Take care: %s", req.Verdict.Reason))),
+		markup.If(req.Verdict.Irreversible, text("p.notice.warn", v.say("Take care: %s", v.lang.Translate(req.Verdict.Reason)))),
 		el("div.pair", picture, el("div", v.particulars(req.Intent), v.answers(path, back, req))))
 }
 
 func (v *visit) answers(path, back string, req *approval.Request) markup.HTML {
-	isList := strings.Contains(req.Intent.Summary, "\n") // of a batch's or a routine's steps, and no one program's
 	reason := v.say("Or tell it what to do instead")
 	return markup.Join(
 		v.form("form.buttons", path, hidden("back", back),
 			button("button.primary", "answer", "yes", v.say("Approve")),
 			button("button.danger", "answer", "no", v.say("Refuse")),
-			markup.If(!isList, button("button.minor", "answer", "always",
+			markup.If(!req.List, button("button.minor", "answer", "always",
 				v.say("Approve all in %s for this run", req.Program())))),
 		// A form of its own, so that Enter in the field can only refuse.
 		v.form("form.buttons", path, hidden("back", back),
@@ -98,7 +97,7 @@ func (v *visit) particulars(intent action.Intent) markup.HTML {
 		add(v.say("Program"), w.App)
 	}
 	if control := intent.Control; control != nil {
-		add(v.say("Control"), string(control.Role)+" "+strconv.Quote(control.Name))
+		add(v.say("Control"), v.lang.Term(string(control.Role))+" "+strconv.Quote(control.Name))
 		add(v.say("Row"), control.Row)
 		add(v.say("It holds now"), control.Value)
 	}

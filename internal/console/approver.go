@@ -92,7 +92,7 @@ func (a approver) put(ctx context.Context, q *question) (approval.Answer, error)
 		case <-ctx.Done():
 			return approval.Answer{}, ctx.Err()
 		case <-a.ctx.Done():
-			return approval.Answer{}, action.Errorf(action.Stopped, "stopped: deskbot is closing")
+			return approval.Answer{}, action.Errorf(action.Stopped, "deskbot is closing")
 		case <-tick:
 		}
 	}

@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/http"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +38,7 @@ func TestEachAnswerReachesTheJobOnce(t *testing.T) {
 	} {
 		path, outcome := r.asked(action.Intent{Summary: "click Save"})
 		r.post(path, "answer", c.choice, "reason", c.reason, "back", "/approvals").is(http.StatusOK)
-		if got, err := outcome(); got != c.want || err != nil {
+		if got, err := outcome(); !reflect.DeepEqual(got, c.want) || err != nil {
 			t.Errorf("%q gave %+v, %v", c.choice, got, err)
 		}
 		r.post(path, "answer", "yes").is(http.StatusGone)

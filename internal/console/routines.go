@@ -23,7 +23,7 @@ func (v *visit) routines() {
 	entries := v.app.Routines().List()
 	list := el("ul.card.list", markup.Each(entries, func(entry routine.Entry) markup.HTML {
 		if entry.Err != nil {
-			return el("li", text("h3", entry.Name), text("p.notice.bad", entry.Err.Error()))
+			return el("li", text("h3", entry.Name), text("p.notice.bad", v.say("%v", entry.Err)))
 		}
 		return el("li.row", el("div.grow", link("a.title", routinePath(entry.Name), entry.Name),
 			text("p.quiet.small", entry.Routine.Description)),
@@ -43,7 +43,7 @@ func (v *visit) routines() {
 func (v *visit) routine() *routine.Routine {
 	r, err := v.app.Routines().Named(v.r.PathValue("name"))
 	if err != nil {
-		v.problem(http.StatusNotFound, v.say("This routine cannot be opened"), err.Error())
+		v.problem(http.StatusNotFound, v.say("This routine cannot be opened"), v.say("%v", err))
 		return nil
 	}
 	return r

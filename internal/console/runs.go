@@ -78,7 +78,7 @@ func (v *visit) runList(ids []string) markup.HTML {
 	return el("ul.card.list", markup.Each(ids, func(id string) markup.HTML {
 		story, err := replay.Read(v.app.Config.LogsDir(), id, v.lang)
 		if err != nil {
-			return text("li.quiet", err.Error())
+			return text("li.quiet", v.say("%v", err))
 		}
 		word, tone := story.Status()
 		facts := []string{story.Began(), story.Origin()}
@@ -95,7 +95,7 @@ func (v *visit) runList(ids []string) markup.HTML {
 func (v *visit) story() *replay.Story {
 	story, err := replay.Read(v.app.Config.LogsDir(), v.r.PathValue("run"), v.lang)
 	if err != nil {
-		v.problem(http.StatusNotFound, v.say("This run cannot be shown"), err.Error())
+		v.problem(http.StatusNotFound, v.say("This run cannot be shown"), v.say("%v", err))
 	}
 	return story
 }
@@ -197,7 +197,7 @@ func (v *visit) controlRun() {
 		job.Resume()
 	case order == "stop" && journal.Live(v.runDir()):
 		if _, err := engine.StopAll(app.SharedDir()); err != nil {
-			v.problem(http.StatusInternalServerError, v.say("The job could not be stopped"), err.Error())
+			v.problem(http.StatusInternalServerError, v.say("The job could not be stopped"), v.say("%v", err))
 			return
 		}
 	}
@@ -231,7 +231,7 @@ func (v *visit) exportRun() {
 	}
 	path, err := story.Export(story.Dir, format)
 	if err != nil && !errors.Is(err, replay.ErrLacksFont) {
-		v.problem(http.StatusInternalServerError, v.say("The run could not be exported"), err.Error())
+		v.problem(http.StatusInternalServerError, v.say("The run could not be exported"), v.say("%v", err))
 		return
 	}
 	defer os.Remove(path)

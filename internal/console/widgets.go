@@ -97,7 +97,7 @@ func (v *visit) complaint() markup.HTML {
 	if v.fault == nil {
 		return markup.HTML{}
 	}
-	return el("p.notice.bad", attr("role", "alert"), markup.Text(v.app.Vault.Redact(v.fault.Error())))
+	return el("p.notice.bad", attr("role", "alert"), markup.Text(v.lang.Translate(v.app.Vault.Redact(v.fault.Error()))))
 }
 
 func good(message string) markup.HTML {

@@ -37,7 +37,7 @@ func topic(id string, title lang.Text) Topic {
 
 // Unreadable is the one finding there can be when the configuration does not load.
 func Unreadable(err error) Finding {
-	return topic("config", lang.Textf("Configuration")).Fail(lang.Same(err.Error()), Problem{
+	return topic("config", lang.Textf("Configuration")).Fail(lang.OfError(err), Problem{
 		Effect: lang.Textf("deskbot does not start"),
 		Fix:    lang.Textf("correct the file, or move it away to get the defaults"),
 	})

@@ -71,7 +71,7 @@ func noDisplay(err error) Finding {
 	if runtime.GOOS == "windows" {
 		fix = lang.Textf("unlock the screen, and keep a remote desktop's window open")
 	}
-	return topic("display", lang.Textf("Display")).Fail(lang.Same(err.Error()), Problem{
+	return topic("display", lang.Textf("Display")).Fail(lang.OfError(err), Problem{
 		Effect: lang.Textf("nothing can be seen or clicked; file, command and MCP tools still work"),
 		Fix:    fix,
 	})
@@ -124,7 +124,7 @@ func checkInput(ctx context.Context, desk desktop.Desktop, windows []desktop.Win
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	if _, err := desk.Watch(watching); err != nil {
-		return t.Warn(lang.Same(err.Error()), Problem{
+		return t.Warn(lang.OfError(err), Problem{
 			Effect: lang.Textf("the stop key and pausing by mouse do not work"),
 			Fix:    lang.Textf("stop a job from the console, or with `deskbot stop`"),
 		})

@@ -25,7 +25,7 @@ func checkPort(listen, serving string) Finding {
 	}
 	listener, err := net.Listen("tcp", listen)
 	if err != nil {
-		return t.Warn(lang.Same(err.Error()), Problem{
+		return t.Warn(lang.OfError(err), Problem{
 			Effect: lang.Textf("`deskbot serve` cannot start, though it may be running already"),
 			Fix:    lang.Textf("end the program that has the port, or change serve.listen"),
 		})
@@ -46,7 +46,7 @@ func checkDisk(home string) Finding {
 	detail := lang.Textf("%.1f GB free in %s", gigabytes(free), home)
 	switch {
 	case err != nil:
-		return t.Fail(lang.Same(err.Error()), problem)
+		return t.Fail(lang.OfError(err), problem)
 	case free < lowDisk:
 		return t.Warn(detail, problem)
 	}

@@ -16,7 +16,7 @@ func checkServers(ctx context.Context, a *app.App) (findings Findings) {
 				len(server.Tools), server.Transport, server.Protocol)))
 			continue
 		}
-		findings = append(findings, t.Fail(lang.Same(server.Err.Error()), Problem{
+		findings = append(findings, t.Fail(lang.OfError(server.Err), Problem{
 			Effect: lang.Textf("its tools are not offered"),
 			Fix:    lang.Textf("check its command or URL in the settings, or remove it"),
 		}))

@@ -54,9 +54,9 @@ func reachModel(ctx context.Context, t Topic, settings config.Model) Finding {
 
 func modelFailure(t Topic, err error) Finding {
 	if failure, ok := errors.AsType[*model.Error](err); ok {
-		return t.Fail(lang.Same(failure.Cause()), Problem{Effect: noTasks(), Fix: failure.Fix})
+		return t.Fail(lang.OfError(failure.Cause()), Problem{Effect: noTasks(), Fix: failure.Fix})
 	}
-	return t.Fail(lang.Same(err.Error()), Problem{Effect: noTasks(), Fix: lang.Textf("correct the model's settings")})
+	return t.Fail(lang.OfError(err), Problem{Effect: noTasks(), Fix: lang.Textf("correct the model's settings")})
 }
 
 // TestModels puts a few small questions to every configured model.

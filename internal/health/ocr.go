@@ -22,13 +22,13 @@ func checkOCR(ctx context.Context, a *app.App) Findings {
 	t := topic("ocr", lang.Textf("Text recognition"))
 	effect := lang.Textf("programs that draw their own controls cannot be read")
 	if err := a.Reader.Available(); err != nil {
-		return Findings{t.Warn(lang.Same(err.Error()), Problem{
+		return Findings{t.Warn(lang.OfError(err), Problem{
 			Effect: effect,
 			Fix:    lang.Textf("use an executable from `make build`, which holds the models, or set ocr.model_dir"),
 		})}
 	}
 	if err := readSample(ctx, a.Reader); err != nil {
-		return Findings{t.Fail(lang.Same(err.Error()), Problem{
+		return Findings{t.Fail(lang.OfError(err), Problem{
 			Effect: effect,
 			Fix:    lang.Textf("remove ocr.model_dir to use the built-in models"),
 		})}

@@ -85,7 +85,7 @@ func (t *trial) run(ctx context.Context) (findings Findings) {
 		proving, cancel := context.WithTimeout(ctx, trialTime)
 		seen, err := p.run(proving)
 		if cancel(); err != nil {
-			return append(findings, about.Fail(lang.Same(err.Error()), Problem{Effect: p.effect, Fix: lang.Textf(
+			return append(findings, about.Fail(lang.OfError(err), Problem{Effect: p.effect, Fix: lang.Textf(
 				"run it again with your hands off the mouse and keyboard, and let your security software allow deskbot; " +
 					"if it still fails, report the output of `deskbot doctor --self-test --json`")}))
 		}

@@ -32,3 +32,11 @@ func User() Lang {
 
 // Say translates a message, and fills it in as fmt.Sprintf does.
 func (l Lang) Say(format string, args ...any) string { return Textf(format, args...).In(l) }
+
+// Term translates a value that programs read too, such as a run's status. In English it stays as they get it.
+func (l Lang) Term(value string) string {
+	if l != Chinese {
+		return value
+	}
+	return cmp.Or(catalogue()[value], value)
+}

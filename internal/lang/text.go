@@ -13,13 +13,16 @@ type Text struct {
 	zh     string // the Chinese, where it is worded already
 }
 
-// Textf makes a message, filled in as by fmt.Sprintf. An argument that is a Text is translated along with it.
+// Textf makes a message, filled in as by fmt.Sprintf. Arguments that are Texts or errors are translated with it.
 func Textf(format string, args ...any) Text {
 	return Text{EN: fmt.Sprintf(format, args...), format: format, args: args}
 }
 
 // Same is text that is not translated: a name, a figure, or another program's words.
 func Same(text string) Text { return Text{EN: text} }
+
+// OfError is an error's message.
+func OfError(err error) Text { return Textf("%v", err) }
 
 // In returns the message in a language.
 func (t Text) In(l Lang) string {
@@ -35,9 +38,13 @@ func (t Text) In(l Lang) string {
 	}
 	args := make([]any, len(t.args))
 	for i, arg := range t.args {
-		args[i] = arg
-		if text, ok := arg.(Text); ok {
-			args[i] = text.In(l)
+		switch arg := arg.(type) {
+		case Text:
+			args[i] = arg.In(l)
+		case error:
+			args[i] = l.Translate(arg.Error())
+		default:
+			args[i] = arg
 		}
 	}
 	return fmt.Sprintf(format, args...)

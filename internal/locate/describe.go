@@ -67,6 +67,7 @@ func (t *Tracker) FillIntent(intent *action.Intent, doing string, at *Spot) (for
 	intent.Input, intent.Window, intent.Control = true, place.Window, place.Control
 	intent.Form = form.Form(at.Element)
 	intent.Summary = doing + " " + t.DescribeSpot(at)
+	intent.Where = fmt.Sprintf(" in %s (%s)", scene.Title(at.Window), at.Window.App)
 	if at.Via != "" {
 		intent.Point = &place.Point
 	}

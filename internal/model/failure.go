@@ -51,18 +51,18 @@ type Error struct {
 }
 
 // Cause says what went wrong, without the remedy.
-func (e *Error) Cause() string {
+func (e *Error) Cause() error {
 	if e.Kind == NoneFound || e.Model == "" {
-		return fmt.Sprintf("%s: %s", e.Kind, e.Detail)
+		return fmt.Errorf("%w: %s", e.Kind, e.Detail)
 	}
-	return fmt.Sprintf("the model %s %s: %s", e.Model, e.Kind, e.Detail)
+	return fmt.Errorf("the model %s %w: %s", e.Model, e.Kind, e.Detail)
 }
 
 func (e *Error) Error() string {
 	if e.Fix.EN == "" {
-		return e.Cause()
+		return e.Cause().Error()
 	}
-	return e.Cause() + "; " + e.Fix.EN
+	return e.Cause().Error() + "; " + e.Fix.EN
 }
 
 func (e *Error) Unwrap() error { return e.Kind }

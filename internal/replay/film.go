@@ -57,13 +57,12 @@ func (s *Story) slides() []slide {
 		word, tone := s.outcome(&attempt)
 		all = append(all, slide{
 			picture: result.After, marks: Marks{Area: result.Evidence.Area}, caption: caption,
-			note: word + "   " + cmp.Or(strings.Join(result.Changes, "; "), result.Detail), tone: tone,
+			note: word + "   " + strings.Join(s.remarks(result), "; "), tone: tone,
 			hold: 1800 * time.Millisecond,
 		})
 	}
 	word, tone := s.Status()
-	summary := cmp.Or(s.End(), &journal.End{}).Summary
-	return append(all, slide{caption: cmp.Or(summary, s.Title()), note: word, tone: tone, hold: 3 * time.Second})
+	return append(all, slide{caption: cmp.Or(s.summary(), s.Title()), note: word, tone: tone, hold: 3 * time.Second})
 }
 
 func (s *Story) film(out projector, size image.Point) error {

@@ -46,8 +46,8 @@ func (t Timeline) Facts() markup.HTML {
 // Ending is the run's last word.
 func (t Timeline) Ending() markup.HTML {
 	_, tone := t.Status()
-	if end := t.End(); end != nil {
-		return markup.T("p.notice."+string(tone), end.Summary)
+	if t.End() != nil {
+		return markup.T("p.notice."+string(tone), t.summary())
 	}
 	return markup.If(!t.Live, markup.T("p.notice.bad", t.Lang.Say(
 		"deskbot was ended in the middle of this run. Check the program before you repeat its last action.")))
@@ -61,7 +61,7 @@ func (t Timeline) Entry(m Moment) markup.HTML {
 	case m.Prompt != nil:
 		return t.thought(m)
 	default:
-		return markup.Join(theme.Plain.Dot(), markup.E("div.card.thought", markup.T("p.quiet", m.Notice)))
+		return markup.Join(theme.Plain.Dot(), markup.E("div.card.thought", markup.T("p.quiet", t.Lang.Translate(m.Notice))))
 	}
 }
 
@@ -87,11 +87,15 @@ func (t Timeline) attempt(a *journal.Attempt) markup.HTML {
 	e, text, say := markup.E, markup.T, t.Lang.Say
 	word, tone := t.outcome(a)
 	result := cmp.Or(a.Result, &journal.Result{})
+	remarks, failure := t.remarks(result), ""
+	if last := len(remarks) - 1; !result.OK && last >= 0 {
+		remarks, failure = remarks[:last], remarks[last]
+	}
 	return markup.Join(tone.Dot(), e("div.card",
 		e("div.row.top", text("h3.grow", t.describe(a)), tone.Badge(word)),
 		text("p.quiet.small", t.circumstances(a)),
-		e("ul", markup.Each(result.Changes, func(change string) markup.HTML { return text("li", change) })),
-		markup.If(!result.OK, text("p.notice."+string(tone), result.Detail)),
+		e("ul", markup.Each(remarks, func(remark string) markup.HTML { return text("li", remark) })),
+		text("p.notice."+string(tone), failure),
 		e("div.shots",
 			t.figure(a.Before, say("Before"), aimOf(a)),
 			t.figure(result.After, say("After"), Marks{Area: result.Evidence.Area})),

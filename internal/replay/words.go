@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"deskbot/internal/action"
-	"deskbot/internal/desktop"
 	"deskbot/internal/journal"
 	"deskbot/internal/lang"
 	"deskbot/internal/theme"
@@ -14,48 +15,15 @@ import (
 
 // Describe says what an intent does, as a heading beside which its window is shown.
 func Describe(l lang.Lang, intent action.Intent) string {
-	if words := inChinese(intent); l == lang.Chinese && words != "" {
-		return strings.TrimSpace(words)
-	}
 	summary := intent.Summary
-	if w := intent.Window; w != nil && intent.Drop == nil {
-		summary = strings.TrimSuffix(summary, fmt.Sprintf(" in %s %q (%s)", w.Kind, w.Title, w.App))
+	if intent.Drop == nil {
+		summary = strings.TrimSuffix(summary, intent.Where)
 	}
-	first := min(1, len(summary))
-	return strings.ToUpper(summary[:first]) + summary[first:] // every summary starts with an English word
-}
-
-// inChinese words the common intents, since the engine's own summary is English. For the others it is empty.
-func inChinese(intent action.Intent) string {
-	target := chineseControl(intent.Control)
-	switch tool := intent.Tool; {
-	case intent.PlainClick() && target != "":
-		return "点击" + target
-	case tool == "type" && target != "":
-		return fmt.Sprintf("在%s中输入 %q", target, intent.Text)
-	case tool == "select" && len(intent.Choice) > 0:
-		return fmt.Sprintf("%s选择 %q", target, strings.Join(intent.Choice, " > "))
-	case tool == "key":
-		return "按下 " + intent.Keys.String()
-	case tool == "shell_exec":
-		return fmt.Sprintf("运行命令 %q", intent.Command)
+	first, size := utf8.DecodeRuneInString(summary)
+	if translated := l.Translate(summary); translated != summary || size == 0 {
+		return translated
 	}
-	return ""
-}
-
-func chineseControl(control *action.Control) string {
-	if control == nil || control.Name == "" {
-		return ""
-	}
-	kind := map[desktop.Role]string{
-		desktop.RoleButton: "按钮", desktop.RoleTextBox: "文本框", desktop.RoleCheckBox: "复选框", desktop.RoleRadio: "单选框",
-		desktop.RoleComboBox: "下拉框", desktop.RoleMenuItem: "菜单项", desktop.RoleTab: "选项卡", desktop.RoleLink: "链接",
-		desktop.RoleCell: "单元格", desktop.RoleOption: "选项", desktop.RoleText: "文字",
-	}[control.Role]
-	if control.Row != "" && control.Row != control.Name {
-		kind = fmt.Sprintf(" %q 一行的%s", control.Row, kind)
-	}
-	return fmt.Sprintf("%s %q ", kind, control.Name)
+	return string(unicode.ToUpper(first)) + summary[size:]
 }
 
 func (s *Story) describe(a *journal.Attempt) string {
@@ -102,6 +70,19 @@ func (s *Story) outcome(a *journal.Attempt) (string, theme.Tone) {
 	}
 }
 
+func (s *Story) remarks(r *journal.Result) []string {
+	remarks := r.Remarks()
+	for i, remark := range remarks {
+		remarks[i] = s.Lang.Translate(remark)
+	}
+	return remarks
+}
+
+// summary is the run's last word, if it has ended.
+func (s *Story) summary() string {
+	return s.Lang.Translate(cmp.Or(s.End(), &journal.End{}).Summary)
+}
+
 // circumstances says where an action worked, how its target was found, and who allowed it.
 func (s *Story) circumstances(a *journal.Attempt) string {
 	var parts []string
@@ -139,8 +120,8 @@ func (s *Story) Text() string {
 		lines = append(lines, strings.ReplaceAll(strings.Join(append([]string{heading}, more...), "\n"), "\n", "\n    "))
 	}
 	status, _ := s.Status()
-	if end := s.End(); end != nil && end.Summary != "" {
-		status += ": " + end.Summary
+	if summary := s.summary(); summary != "" {
+		status = s.Lang.Say("%s: %s", status, summary)
 	}
 	return strings.Join(append(lines, "", status), "\n")
 }
@@ -150,10 +131,7 @@ func (s *Story) lines(m Moment) (heading string, more []string) {
 	case m.Attempt != nil:
 		word, _ := s.outcome(m.Attempt)
 		if r := m.Attempt.Result; r != nil {
-			more = append(more, r.Changes...)
-			if !r.OK {
-				more = append(more, r.Detail)
-			}
+			more = s.remarks(r)
 		}
 		return s.describe(m.Attempt) + " — " + word, more
 	case m.Reply != nil:
@@ -164,7 +142,7 @@ func (s *Story) lines(m Moment) (heading string, more []string) {
 	case m.Prompt != nil:
 		return s.step(m), nil
 	default:
-		return m.Notice, nil
+		return s.Lang.Translate(m.Notice), nil
 	}
 }
 

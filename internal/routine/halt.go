@@ -42,11 +42,8 @@ func (h *Halt) String() string {
 	if h.Result.Sent {
 		sent = "its input was sent, and is not sent again"
 	}
-	saw := fmt.Sprintf("%s: %s", h.Result.Error, h.Result.Detail)
-	for _, c := range h.Result.Candidates {
-		saw += strings.TrimRight(fmt.Sprintf("\n    %s %q %s", c.Role, c.Name, c.Row), " ")
-	}
-	return fmt.Sprintf("halted at step %d (line %d): %s\n  expected: %s\n  saw: %s\n  %s", h.Step, h.Line, h.Action, h.Expected, saw, sent)
+	return fmt.Sprintf("halted at step %d (line %d): %s\n  expected: %s\n  saw: %s\n  %s", h.Step, h.Line, h.Action, h.Expected,
+		h.Result.Failure(), sent)
 }
 
 // NotStarted is the outcome of a routine that did not start.
