@@ -1,7 +1,7 @@
 package verify
 
 import (
-	"fmt"
+	"cmp"
 	"image"
 	"slices"
 	"time"
@@ -25,12 +25,16 @@ type Settler struct {
 	Scale  float64       // of the window
 	// Moves says that the input moves content about, so that changed pixels are the effect and no clock.
 	Moves bool
+	// Once says that there will be one sample only, so that no change can be watched.
+	Once bool
 	// Counters are the places whose text is known to change only when asked. The settler adds to them.
 	Counters map[string]bool
 
 	latest     Sample
 	changes    []scene.Change
+	softened   []int // the changes that are soft only because a marquee or a blinking label would make them too
 	candidates []*candidate
+	firstFirm  time.Duration // when a firm change first showed
 }
 
 // Sample is one observation, with the times after the input at which it began and ended.
@@ -39,83 +43,56 @@ type Sample struct {
 	Began, Ended time.Duration
 }
 
-// candidate is a soft change that counts as an effect if it stays.
-type candidate struct {
-	scene.Change
-	picture *image.RGBA
-	since   time.Duration
-	awaited bool // it came within the limit, and has not changed again by itself
-}
-
 // Add takes the next sample, and reports whether waiting is over.
 func (s *Settler) Add(sample Sample) (done bool) {
-	s.latest, s.changes = sample, scene.Compare(s.Before, sample.Scene, s.Cause)
+	s.latest = sample
+	s.changes = slices.DeleteFunc(scene.Compare(s.Before, sample.Scene, s.Cause), s.unpainted)
+	s.softened = nil
+	if !s.Once && !s.Moves && !s.Cause.Hover && !s.resized() {
+		s.softened = s.restless()
+	}
+	seen := map[*candidate]bool{}
 	for i, change := range s.changes {
-		if change.Weight == scene.Soft && s.isEffect(change) {
-			s.changes[i].Weight = scene.Firm
+		if restless := slices.Contains(s.softened, i); restless || change.Weight == scene.Soft {
+			s.changes[i].Weight = scene.Soft
+			if s.track(change, restless, seen) {
+				s.changes[i].Weight = scene.Firm
+			}
 		}
 	}
-	pending := s.has(scene.Soft) && slices.ContainsFunc(s.candidates, func(c *candidate) bool {
-		return c.awaited && sample.Began-c.since < TickTime
-	})
-	if pending && s.resized() { // "Saved 9" became "Saved 10", which takes more room
-		return s.has(scene.Firm)
+	s.noteReverted(seen)
+	s.changes = append(s.changes, s.flashes()...)
+	if s.has(scene.Firm) {
+		s.firstFirm = cmp.Or(s.firstFirm, sample.Ended)
+		return !s.awaitsAnswer()
 	}
-	return s.has(scene.Firm) || s.has(scene.Passing) && sample.Ended >= s.followUp() || s.overdue() && !pending
+	pending := slices.ContainsFunc(s.candidates, func(c *candidate) bool { return c.awaited && sample.Began-c.since < c.hold })
+	if pending && s.resized() { // "Saved 9" became "Saved 10", which takes more room
+		return false
+	}
+	return s.has(scene.Passing) && sample.Ended >= s.followUp() && !slices.ContainsFunc(sample.Panes, s.loading) || s.overdue() && !pending
 }
 
 // Result returns the outcome as of the latest sample, and the changes that count.
 func (s *Settler) Result() (action.Outcome, []scene.Change) {
-	outcome := action.Unchanged
+	outcome, changes := action.Unchanged, slices.Clone(s.changes)
 	switch {
 	case s.has(scene.Firm) || s.has(scene.Passing):
 		outcome = action.Changed
+		for _, i := range s.softened { // beside an effect, they are taken for a part of it
+			if c := s.candidateAt(changes[i]); c == nil || c.flips == 1 {
+				changes[i].Weight = scene.Firm
+			}
+		}
 	case s.has(scene.Foreign):
 		outcome = action.Unverified
 	}
-	return outcome, WithoutSoft(s.changes, image.Rectangle{})
+	return outcome, WithoutSoft(changes, image.Rectangle{})
 }
 
 // WithoutSoft drops the soft changes, except those that overlap keep.
 func WithoutSoft(changes []scene.Change, keep image.Rectangle) []scene.Change {
 	return slices.DeleteFunc(slices.Clone(changes), func(c scene.Change) bool { return c.Weight == scene.Soft && !c.Box.Overlaps(keep) })
-}
-
-// isEffect reports whether a soft change has stood for longer than a clock's would, now or earlier in the job.
-func (s *Settler) isEffect(change scene.Change) bool {
-	key := fmt.Sprint(change.Window, change.Box.Min.Div(16))
-	couldBeSpinner := change.Box.Dy() < int(64*max(s.Scale, 1))
-	if s.Moves && !couldBeSpinner || change.Check != nil && s.Counters[key] {
-		return true
-	}
-	now := &candidate{Change: change, since: s.latest.Ended}
-	if pane := s.latest.Pane(change.Window); pane != nil {
-		now.picture = pane.Picture
-	}
-	at := slices.IndexFunc(s.candidates, func(c *candidate) bool {
-		return c.Window == change.Window && (c.Box == change.Box || c.Box.Overlaps(change.Box))
-	})
-	if at < 0 {
-		now.awaited = !s.overdue()
-		s.candidates = append(s.candidates, now)
-		return false
-	}
-	if s.ticked(s.candidates[at], now) {
-		s.candidates[at] = now
-	}
-	if s.latest.Began-s.candidates[at].since < TickTime {
-		return false
-	}
-	s.Counters[key] = true
-	return true
-}
-
-func (s *Settler) ticked(old, now *candidate) bool {
-	if old.Check != nil && now.Check != nil {
-		return old.Text != now.Text // a tree knows of text before it is painted, so the paint is no further tick
-	}
-	return old.picture != nil && now.picture != nil &&
-		slices.ContainsFunc(scene.Patches(scene.Crop(old.picture, old.Box.Union(now.Box)), now.picture, s.Scale), scene.Patch.Solid)
 }
 
 func (s *Settler) has(weight scene.Weight) bool {
