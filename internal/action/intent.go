@@ -24,6 +24,7 @@ type Intent struct {
 	Window  *Window    `json:"window,omitempty"`
 	Control *Control   `json:"control,omitempty"` // what is clicked, or has the focus
 	Form    *FormState `json:"form,omitempty"`    // the fields of the window; journalled only where a model is at work
+	Message string     `json:"message,omitempty"` // what the window says, if it is a message box
 	Drop    *Place     `json:"drop,omitempty"`    // where a drag ends
 	Point   *Point     `json:"point,omitempty"`
 	Button  string     `json:"button,omitempty"`

@@ -57,9 +57,11 @@ type Exact struct{ Text, Path string }
 
 // Evidence is what the journal keeps of a write besides its result.
 type Evidence struct {
-	After  image.Image `json:"-"`
-	Area   *Box        `json:"area,omitempty"`   // around the pixels that changed
-	Checks []Expect    `json:"checks,omitempty"` // expectations that the observed effect meets, the most telling first
+	After   image.Image `json:"-"`
+	Area    *Box        `json:"area,omitempty"`    // around the pixels that changed
+	Checks  []Expect    `json:"checks,omitempty"`  // expectations that the observed effect meets, the most telling first
+	Message string      `json:"message,omitempty"` // what a message box that opened says
+	Failed  bool        `json:"failed,omitempty"`  // that message is an error
 
 	Response *Response `json:"response,omitempty"` // to the intent's Form
 }

@@ -21,8 +21,7 @@ type Scope struct {
 	Locks     []*Lock   // input must lie within every one
 	// TargetTimeout is how long a target that is not there yet is waited for; gui.settle if it is 0.
 	TargetTimeout time.Duration
-	// AllowPopUps says that the job has steps for message boxes, so that one which reports no trouble fails no expectation.
-	AllowPopUps bool
+	Script        Script
 
 	// Reveal fills in each {{secret:NAME}}, for use in the named program. Call it at the last moment.
 	Reveal func(text, app string) (string, error)
@@ -31,6 +30,14 @@ type Scope struct {
 	Permit func(Intent) error
 	// Ask puts a question to the person, and reports NEEDS_APPROVAL if there is nobody.
 	Ask func(ctx context.Context, question string) (string, error)
+}
+
+// Script is what a routine knows of the step that it is taking.
+type Script struct {
+	PopUps bool // it has steps for message boxes, so one that reports no trouble fails no expectation
+	Saves  bool // the step saves, so a weak proof must stand for a moment, in case an error follows
+	// Check, if set, may refuse the step once it is known where its input would land.
+	Check func(Intent) error
 }
 
 // DesktopState is what the desktop tools keep from one action of a job to the next. Package gui implements it.

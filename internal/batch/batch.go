@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"deskbot/internal/action"
@@ -121,12 +122,40 @@ func (b *batch) load() (err error) {
 	for _, name := range filled {
 		b.identifying = append(b.identifying, rows.Fold(name))
 	}
+	if err := b.checkUnused(filled); err != nil {
+		return err
+	}
 	for _, line := range b.table.Rows {
 		if err := b.addRow(line, filled); err != nil {
 			return fmt.Errorf("%s, line %d: %w", b.Path, line.Line, err)
 		}
 	}
 	return b.checkKey()
+}
+
+// checkUnused names the columns that fill no parameter. One that is headed like a field with a constant is refused,
+// since every row would get the constant in place of its own value.
+func (b *batch) checkUnused(filled []string) error {
+	var unused []string
+	for i, header := range b.table.Header {
+		isColumn := func(name string) bool { return b.table.Column(name) == i }
+		if strings.TrimSpace(header) == "" || slices.ContainsFunc(filled, isColumn) {
+			continue
+		}
+		for _, constant := range b.routine.Constants() {
+			if constant.Field != "" && isColumn(constant.Field) {
+				return fmt.Errorf("the column %q fills no parameter, and step %d would enter %q there for every row; make that "+
+					"value a parameter in %s, or rename the column", header, constant.Step, constant.Value, b.routine.Path)
+			}
+		}
+		if b.Key == "" || !isColumn(b.Key) {
+			unused = append(unused, header)
+		}
+	}
+	if unused != nil {
+		b.job.Notice("the columns %q fill no parameter, so their values are not entered; the parameters are %q", unused, b.routine.ParamNames())
+	}
+	return nil
 }
 
 func (b *batch) addRow(line rows.Row, filled []string) (err error) {

@@ -5,10 +5,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/scene"
+	"deskbot/internal/vocab"
 )
 
 // check chooses what the action at i must be seen to do on every later pass, or nil where its own read-back or any change
@@ -21,19 +24,22 @@ func (w *writer) check(i int) *action.Expect {
 	case a.expect == nil && a.result.Outcome == action.Unchanged && !a.chooses() && a.tool != "type":
 		return &action.Expect{Nothing: true} // it showed nothing in the run either
 	case a.expect != nil && !a.chooses():
-		return w.generalize(*a.expect)
+		return w.generalize(w.completed(a, w.after(i), *a.expect))
 	case !a.intent.Input || a.chooses() || a.traits.ReadsBack && a.tool != "select": // a menu's command is not read back
 		return nil
 	}
-	var next *recordedAction
-	if i+1 < len(w.actions) {
-		next = w.actions[i+1]
-	}
+	next := w.after(i)
 	if next != nil && next.tool == "wait" {
 		return nil // the wait holds the proof
 	}
-	expect := a.windowCheck(next)
-	if text, fresh := w.textCheck(a); fresh || expect == (action.Expect{}) {
+	expect := w.windowCheck(a, next)
+	text, fresh := w.textCheck(a)
+	switch {
+	case a.messageBefore(next) != "":
+		expect.Text, expect.Gone = a.messageBefore(next), ""
+	case fresh && !a.changed(action.WindowOpened):
+		expect.Text, expect.Window = text, "" // a title may be one that shows only while a page loads
+	case fresh || expect == (action.Expect{}):
 		expect.Text = text
 	}
 	if expect == (action.Expect{}) {
@@ -42,6 +48,57 @@ func (w *writer) check(i int) *action.Expect {
 	return w.generalize(expect)
 }
 
+// after returns the action that follows the one at i, or nil.
+func (w *writer) after(i int) *recordedAction {
+	if i+1 == len(w.actions) {
+		return nil
+	}
+	return w.actions[i+1]
+}
+
+// messageBefore returns what the message box that the action opened says, or "". The next action has seen it better,
+// since a box may be read before it is painted.
+func (a *recordedAction) messageBefore(next *recordedAction) string {
+	if next != nil && next.intent.Message != "" && next.intent.Message != a.intent.Message && a.writes() {
+		return next.intent.Message
+	}
+	return a.message
+}
+
+// completed adds to an expectation of the run the whole of the message that met it.
+func (w *writer) completed(a, next *recordedAction, expect action.Expect) action.Expect {
+	if expect.Matches != "" || expect.Nothing {
+		return expect
+	}
+	message := a.messageBefore(next)
+	text, _ := w.textCheck(a)
+	switch {
+	case message != "" && (expect.Text == "" || scene.Occurrences(message, expect.Text) > 0):
+		expect.Text = message
+	case w.saysSuccess(text) && (!w.saysSuccess(expect.Text) || scene.Occurrences(text, expect.Text) > 0):
+		expect.Text = text
+	}
+	return expect
+}
+
+// dialog returns what the message box that an action works in must say, or nil.
+func (w *writer) dialog(a *recordedAction) any {
+	if a.intent.Message == "" {
+		return nil
+	}
+	says := w.generalize(action.Expect{Text: a.intent.Message})
+	if says.Text != "" {
+		return says.Text
+	}
+	return says
+}
+
+func (w *writer) saysSuccess(text string) bool {
+	return vocab.SaysSuccess(placeholders().ReplaceAllString(w.bound.peek(text), " # "))
+}
+
+var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^{}]+\}\}`) })
+
 // chooses reports a select that is read back, and that changes nothing on a pass that finds it so already.
 func (a *recordedAction) chooses() bool {
 	return a.tool == "select" && a.args["context"] == nil && (a.intent.Control == nil && a.result.Outcome == action.Confirmed ||
@@ -49,8 +106,11 @@ func (a *recordedAction) chooses() bool {
 }
 
 // windowCheck expects the window that the action opened, or else that the one it closed is gone.
-func (a *recordedAction) windowCheck(next *recordedAction) (expect action.Expect) {
+func (w *writer) windowCheck(a, next *recordedAction) (expect action.Expect) {
 	for _, check := range a.checks {
+		if w.isLastingTitle(a, check.Window) {
+			continue
+		}
 		expect.Window, expect.Gone = cmp.Or(expect.Window, check.Window), cmp.Or(expect.Gone, check.Gone)
 	}
 	// One dialog that leads to another may have been seen in the moment between the two.
@@ -62,10 +122,27 @@ func (a *recordedAction) windowCheck(next *recordedAction) (expect action.Expect
 			expect.Window = there.Title
 		}
 	}
+	if next != nil && a.changed(action.WindowRetitled) && expect.Window != "" && !a.changed(action.WindowOpened) {
+		here, there := a.intent.Window, next.intent.Window
+		if there != nil && there.ID == here.ID && there.Title != here.Title { // the title that it came to rest at
+			expect.Window = there.Title
+		}
+	}
 	if expect.Window != "" {
 		expect.Gone = ""
 	}
 	return expect
+}
+
+// isLastingTitle reports a new title that the next pass would find there already, such as one with the * of an edited file.
+func (w *writer) isLastingTitle(a *recordedAction, title string) bool {
+	retitles := func(a *recordedAction, to func(string) bool) bool {
+		return slices.ContainsFunc(a.result.Diff, func(c action.Change) bool { return c.Kind == action.WindowRetitled && to(c.Now) })
+	}
+	return retitles(a, func(now string) bool { return now == title }) && !w.bound.mentions(title) &&
+		!slices.ContainsFunc(w.actions, func(other *recordedAction) bool {
+			return other != a && retitles(other, func(now string) bool { return now != title })
+		})
 }
 
 // textCheck chooses the most telling text that the action brought up, and says whether another pass would bring it anew.
@@ -80,16 +157,22 @@ func (w *writer) textCheck(a *recordedAction) (text string, fresh bool) {
 		switch {
 		case passing || !strings.ContainsFunc(check.Text, unicode.IsLetter) && !w.bound.mentions(check.Text):
 			continue
+		case w.saysSuccess(check.Text) && w.bound.mentions(check.Text):
+			rank = 8
+		case w.saysSuccess(check.Text) && (at >= 0 || len(strings.Fields(check.Text)) > 1 || !a.changed(action.ElementGone)):
+			rank = 7
 		case w.bound.mentions(check.Text) && w.bound.withValue(check.Text) == nil:
+			rank = 6
+		case w.bound.mentions(check.Text) && strings.ContainsFunc(check.Text, unicode.IsLetter):
 			rank = 5
-		case w.bound.mentions(check.Text):
+		case w.bound.mentions(check.Text): // a number, which other rows may have too
 			rank = 4
 		case at >= 0 && w.sharesPlace(a, a.result.Diff[at]):
 			rank = 3
 		case at >= 0:
 			rank = 2
 		}
-		if rank > best {
+		if rank > best || rank == best && rank >= 6 && strings.Contains(check.Text, text) { // the whole of it
 			best, text = rank, check.Text
 		}
 	}
@@ -109,12 +192,17 @@ func (w *writer) sharesPlace(a *recordedAction, own action.Change) bool {
 // generalize restates an expectation of the run for any values. A number that is no parameter, such as a record's, may be
 // any number.
 func (w *writer) generalize(expect action.Expect) *action.Expect {
-	digits := regexp.MustCompile(`\d+`)
+	digits := regexp.MustCompile(`\d+(?:(?:,|\\\.)\d+)*`) // in a quoted text
 	counts := false
 	pattern := w.bound.template(expect.Text, func(text string) string {
 		counts = counts || digits.MatchString(text)
 		spaced := regexp.MustCompile(`\s+`).ReplaceAllLiteralString(regexp.QuoteMeta(text), `\s*`)
-		return digits.ReplaceAllLiteralString(spaced, `\d+`)
+		return digits.ReplaceAllStringFunc(spaced, func(number string) string {
+			if strings.ContainsAny(number, ".,") {
+				return `[\d.,]*\d`
+			}
+			return `\d+`
+		})
 	})
 	expect.Matches = w.bound.plain(expect.Matches)
 	if counts && expect.Matches == "" && strings.ContainsFunc(expect.Text, unicode.IsLetter) {

@@ -73,7 +73,7 @@ func (c *Compiler) Save(ctx context.Context, run *journal.Run, as Options) (*rou
 	if err != nil {
 		return nil, err
 	}
-	head := header{Format: routine.Format, Name: as.Name, Window: windows}
+	head := header{Format: routine.Format, Name: as.Name, Window: windows, App: w.apps()}
 	for _, b := range params {
 		if !b.used {
 			return nil, action.Errorf(action.BadArguments, "the run did not use the value %q, so it cannot be the parameter %s", b.value, b.name)
@@ -93,14 +93,16 @@ type header struct {
 	Name        string   `json:"name"`
 	Description string   `json:"description,omitempty"`
 	Window      []string `json:"window,omitempty"`
+	App         []string `json:"app,omitempty"`
 	Params      []string `json:"params,omitempty"`
 }
 
 func (w *writer) write(path string, head header, steps []*yaml.Node) (*routine.Routine, error) {
 	root := nodeOf(action.Encode(head))
-	if len(head.Window) == 1 {
-		window := field(root, "window")
-		*window = *window.Content[0]
+	for _, key := range []string{"window", "app"} {
+		if list := field(root, key); list != nil && len(list.Content) == 1 {
+			*list = *list.Content[0]
+		}
 	}
 	root.Style = 0
 	root.Content = append(root.Content, text("steps"), &yaml.Node{Kind: yaml.SequenceNode, Content: steps})

@@ -15,7 +15,7 @@ func TestChecksHoldForOtherValues(t *testing.T) {
 		"已保存Ada，单价12":          {Text: "已保存{{name}}，单价{{price}}"},
 		"Saved Adam":           {Text: "Saved Adam"},
 		"Record 1 (Ada) saved": {Matches: `Record\s*\d+\s*\({{name}}\)\s*saved`},
-		"Total 12.50":          {Matches: `Total\s*\d+\.\d+`},
+		"Total 12.50":          {Matches: `Total\s*[\d.,]*\d`},
 		"Shows {{x}}":          {Text: "Shows {{{{x}}"},
 	} {
 		if got := *w.generalize(action.Expect{Text: text}); got != want {

@@ -149,6 +149,15 @@ func escapeBraces(text string) string {
 
 func (all bindings) plain(text string) string { return all.template(text, escapeBraces) }
 
+// peek is plain, without counting the values as used.
+func (all bindings) peek(text string) string {
+	copies := make(bindings, len(all))
+	for i, b := range all {
+		copies[i] = new(*b)
+	}
+	return copies.plain(text)
+}
+
 // mentions reports whether a text of the run holds a bound value.
 func (all bindings) mentions(text string) bool {
 	return slices.ContainsFunc(all, func(b *binding) bool {

@@ -24,6 +24,7 @@ type recordedAction struct {
 	intent  action.Intent
 	result  action.Result
 	checks  []action.Expect
+	message string             // what the message box that it opened says
 	picture func() *image.RGBA // the window beforehand, or nil
 
 	into, extract string
@@ -48,6 +49,7 @@ func (c *Compiler) actionsOf(ctx context.Context, run *journal.Run, attempts []j
 			picture, _ := run.Load(attempt.Before) // without it the target has fewer ways
 			return picture
 		}
+		a.message = attempt.Result.Evidence.Message
 		a.readArgs(attempt.Call)
 		tool, _ := c.Engine.Tool(ctx, a.tool) // the loop's own, such as done, have no traits
 		a.traits = tool.Traits

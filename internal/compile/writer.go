@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,12 @@ func (w *writer) nameWindows(lock []string) (names []string) {
 			retitled[in.App] = true
 		}
 	}
+	titles := map[desktop.WindowID][]string{}
+	for _, a := range w.actions {
+		if in := a.intent.Window; in != nil && in.Main == "" && !slices.Contains(titles[in.ID], in.Title) {
+			titles[in.ID] = append(titles[in.ID], in.Title)
+		}
+	}
 	lock = slices.DeleteFunc(slices.Clone(lock), w.tooLoose)
 	w.windows = map[*recordedAction]string{}
 	for _, a := range w.actions {
@@ -75,7 +82,9 @@ func (w *writer) nameWindows(lock []string) (names []string) {
 			name = w.bound.plain(lock[at])
 		case len(lock) == 1:
 			name = w.bound.plain(lock[0])
-		case title == "" || retitled[in.App] || w.bound.mentions(title):
+		case w.commonPart(titles, title) != "":
+			name = escapeBraces(w.commonPart(titles, title))
+		case title == "" || len(titles[in.ID]) > 1 || retitled[in.App] || w.bound.mentions(title):
 			name = in.App
 		}
 		w.windows[a] = name
@@ -85,6 +94,35 @@ func (w *writer) nameWindows(lock []string) (names []string) {
 	}
 	if len(names) < 2 {
 		w.windows = nil
+	}
+	return names
+}
+
+// commonPart returns the last part of a title, such as "Shop" of "Orders | Shop", if the window had other titles that
+// end in it too; or "".
+func (w *writer) commonPart(titles map[desktop.WindowID][]string, title string) string {
+	parts := regexp.MustCompile(`\s[-–—|]\s`).Split(title, -1)
+	last := parts[len(parts)-1]
+	for _, all := range titles {
+		differs := func(other string) bool { return !scene.SurelyNamed(desktop.Window{Title: other}, last) }
+		if len(all) > 1 && slices.Contains(all, title) && !slices.ContainsFunc(all, differs) && !w.bound.mentions(last) {
+			return last
+		}
+	}
+	return ""
+}
+
+// apps lists the programs that the actions worked in. It is nil unless each is known by name.
+func (w *writer) apps() (names []string) {
+	for _, a := range w.actions {
+		in := a.intent.Window
+		switch {
+		case in == nil || a.traits.OpensWindow || slices.Contains(names, in.App):
+		case in.App == "":
+			return nil
+		default:
+			names = append(names, in.App)
+		}
 	}
 	return names
 }
@@ -127,6 +165,7 @@ func (w *writer) step(ctx context.Context, i int) (*yaml.Node, error) {
 	}
 	add("action", a.tool)
 	add("window", w.windows[a])
+	add("dialog", w.dialog(a))
 	for _, end := range a.places() {
 		target, err := w.aim(ctx, a, end.place)
 		if err != nil {

@@ -47,7 +47,7 @@ func (c *Config) decode(data []byte) error {
 	if err := checkFormat(root); err != nil {
 		return err
 	}
-	if err := errors.Join(append(damagedPaths(root), unknownKeys(root, reflect.TypeFor[Config]())...)...); err != nil {
+	if err := errors.Join(append(DamagedPaths(root), unknownKeys(root, reflect.TypeFor[Config]())...)...); err != nil {
 		return err
 	}
 	keepEmptyLists(root)
@@ -149,15 +149,15 @@ func SyntaxError(err error, text []byte) error {
 	return errors.New(message)
 }
 
-// damagedPaths finds paths such as "C:\temp\new", which parse, but to a tab and a line break.
-func damagedPaths(node *yaml.Node) (errs []error) {
+// DamagedPaths finds paths such as "C:\temp\new", which parse, but to a tab and a line break.
+func DamagedPaths(node *yaml.Node) (errs []error) {
 	escaped := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune("\u00a0\u2028\u2029", r) }
 	if at := strings.IndexFunc(node.Value, escaped); at > 0 && node.Style == yaml.DoubleQuotedStyle &&
 		regexp.MustCompile(`^([A-Za-z]:|\.\.?$|~$|\\)`).MatchString(node.Value[:at]) {
 		errs = append(errs, fmt.Errorf("line %d: %s", node.Line, backslashHint))
 	}
 	for _, inner := range node.Content {
-		errs = append(errs, damagedPaths(inner)...)
+		errs = append(errs, DamagedPaths(inner)...)
 	}
 	return errs
 }

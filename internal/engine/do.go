@@ -127,6 +127,9 @@ func (a *attempt) judge(ctx context.Context) (err error) {
 	if a.entry.Verdict.Tier == gate.Deny {
 		return denial(a.entry.Verdict)
 	}
+	if check := a.scope.Script.Check; check != nil && err == nil {
+		return check(*intent)
+	}
 	return err
 }
 

@@ -41,6 +41,7 @@ type Options struct {
 	Lock          *action.Lock  // a routine's, in place of Windows
 	Pictures      string        // see action.Scope
 	TargetTimeout time.Duration // see action.Scope
+	Script        action.Script
 
 	// Listener is told each event of the run once it is stored, one at a time. It must not call Record.
 	Listener func(journal.Event)
@@ -116,17 +117,17 @@ func (r *run) newJob(opts Options, scope action.Scope) *Job {
 	j := &Job{run: r, opts: opts, scope: scope}
 	j.scope.Narrow(&action.Lock{Names: opts.Windows})
 	j.scope.Narrow(opts.Lock)
-	j.scope.Pictures, j.scope.TargetTimeout = opts.Pictures, opts.TargetTimeout
+	j.scope.Pictures, j.scope.TargetTimeout, j.scope.Script = opts.Pictures, opts.TargetTimeout, opts.Script
 	j.scope.Reveal, j.scope.Permit, j.scope.Ask = j.reveal, j.permit, j.Ask
 	return j
 }
 
 // Nested returns a job inside j, for a tool that runs actions of its own. Of opts, Windows and Lock narrow the lock; Yes,
-// DryRun, Gateway and Scripted add to j's; Approver replaces j's if it is set; Pictures and TargetTimeout are its own. It needs no End.
+// DryRun, Gateway and Scripted add to j's; Approver replaces j's if it is set; Pictures, TargetTimeout and Script are its own. It needs no End.
 func (j *Job) Nested(opts Options) *Job {
 	inner := j.opts
 	inner.Windows, inner.Lock = opts.Windows, opts.Lock
-	inner.Pictures, inner.TargetTimeout = opts.Pictures, opts.TargetTimeout
+	inner.Pictures, inner.TargetTimeout, inner.Script = opts.Pictures, opts.TargetTimeout, opts.Script
 	inner.Yes, inner.DryRun, inner.Gateway = inner.Yes || opts.Yes, inner.DryRun || opts.DryRun, inner.Gateway || opts.Gateway
 	inner.Scripted = inner.Scripted || opts.Scripted
 	if opts.Approver != nil {

@@ -33,6 +33,7 @@ func (o *operation) takeBaseline(ctx context.Context) {
 // settle observes until the settler has decided, and sets the result's outcome. The caller gives its Cause and Moves.
 func (o *operation) settle(ctx context.Context, result *action.Result, settler verify.Settler, wait bool) error {
 	settler.Before, settler.Limit, settler.Scale, settler.Counters = o.before, o.SettleLimit(), o.Home.Scale, o.state.counters
+	settler.Once = !wait
 	sent := time.Now()
 	o.Invalidate()
 	// The limit is only a backstop: the settler says when the wait is over.
@@ -78,7 +79,9 @@ func limitIf(wait bool, limit time.Duration) time.Duration {
 
 // reportEffect puts what was observed into a result, and follows the program to a window that the action opened.
 func (o *operation) reportEffect(result *action.Result, changes []scene.Change) {
-	verify.Effect{Before: o.before, After: o.Now, Changes: changes, Form: o.form, Picture: o.Observer.Composite(o.Now)}.Report(result)
+	verify.Effect{
+		Before: o.before, After: o.Now, Changes: changes, Form: o.form, Entered: o.state.memory.Entered, Picture: o.Observer.Composite(o.Now),
+	}.Report(result)
 	verify.AddToBackdrop(o.Scope.Backdrop, o.Now)
 	o.NoteAfter()
 	opened, found := o.Now.Windows.First(func(w desktop.Window) bool {

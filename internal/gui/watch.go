@@ -67,11 +67,8 @@ func (c *Controller) Watch(ctx context.Context, scope *action.Scope, asked actio
 	case since == Standing || last.Before == nil:
 		return w, nil
 	default:
-		w.baseline, o.Sense = last.Before, last.Sense
+		w.baseline, o.Sense, o.Home = last.Before, last.Sense, last.Home
 		w.pixels.before = o.state.lastBefore.Load()
-	}
-	if panes := w.baseline.Panes; len(panes) > 0 {
-		o.Home = panes[len(panes)-1].Window
 	}
 	if since != SinceLastWrite {
 		w.expected, err = verify.OfWrite(*asked.Expect, w.baseline, o.state.memory)
@@ -113,9 +110,9 @@ func (w *Watch) watched(all scene.Windows) scene.Windows {
 		if family.Has(win.ID) || w.baseline == nil || !related || !scene.Workable(win) {
 			return family.Has(win.ID)
 		}
-		// What was read in a window has not gone just because the window is minimised now.
+		// What was read in a window has not gone just because the window is minimised, or has left the family.
 		wasRead := slices.ContainsFunc(w.baseline.Panes, func(p scene.PaneText) bool { return p.Window.ID == win.ID })
-		return wasRead && win.Minimized || !w.baseline.Windows.Has(win.ID) && !win.Minimized
+		return wasRead || !w.baseline.Windows.Has(win.ID) && !win.Minimized
 	})
 }
 
@@ -128,7 +125,7 @@ func (w *Watch) Check(ctx context.Context) error {
 		return err
 	}
 	text := w.o.Now.Text()
-	w.expected.AllowPopUps = w.o.Scope.AllowPopUps
+	w.expected.Script = w.o.Scope.Script
 	if !samePictures(w.pixels.read, w.o.Now) {
 		w.expected.SetPainted(verify.Painted{})
 	}

@@ -65,7 +65,7 @@ func (t *Tracker) Place(at *Spot) *action.Place {
 func (t *Tracker) FillIntent(intent *action.Intent, doing string, at *Spot) (form *scene.Pane) {
 	place, form := t.Place(at), t.Now.FormPane(at.Window)
 	intent.Input, intent.Window, intent.Control = true, place.Window, place.Control
-	intent.Form = form.Form(at.Element)
+	intent.Form, intent.Message = form.Form(at.Element), form.Message()
 	intent.Summary = doing + " " + t.DescribeSpot(at)
 	intent.Where = fmt.Sprintf(" in %s (%s)", scene.Title(at.Window), at.Window.App)
 	if at.Via != "" {

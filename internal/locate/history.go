@@ -12,8 +12,9 @@ import (
 
 // History is what a job saw around its last write. It keeps text and no pictures, so that every job can have one.
 type History struct {
-	Before, After *scene.Text // After is nil until the effect has been observed
-	Sense         scene.Sense // with which Before was read
+	Before, After *scene.Text    // After is nil until the effect has been observed
+	Sense         scene.Sense    // with which Before was read
+	Home          desktop.Window // whose family Before shows
 
 	settled atomic.Pointer[scene.Scene] // the whole of After, for TreePoll after it was read
 	readAt  time.Time                   // of settled
@@ -22,7 +23,7 @@ type History struct {
 // NoteBefore records the latest observation as the one just before a write.
 func (t *Tracker) NoteBefore() {
 	h := t.History
-	h.Before, h.After, h.Sense = t.Now.Text(), nil, t.Sense
+	h.Before, h.After, h.Sense, h.Home = t.Now.Text(), nil, t.Sense, t.Home
 	h.settled.Store(nil)
 }
 

@@ -46,6 +46,9 @@ func (r *Routine) listing() string {
 	if r.Windows != nil {
 		fmt.Fprintf(&out, ", in %q", r.Windows)
 	}
+	if r.Apps != nil {
+		fmt.Fprintf(&out, " (%s)", strings.Join(r.Apps, ", "))
+	}
 	for i, step := range r.Steps[:min(len(r.Steps), maxListed)] {
 		fmt.Fprintf(&out, "\n  %d. %s", i+1, step)
 	}

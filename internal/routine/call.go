@@ -29,7 +29,7 @@ func (s *Step) call(tool action.Tool, values Values) (action.Call, error) {
 		property, known := schema.Properties[name]
 		if !known && !tool.Verbatim && name != "window" && name != "repeat" {
 			return action.Call{}, fmt.Errorf("unknown key %q; %s takes %s", name, s.Action,
-				strings.Join(append(slices.Clone(tool.Schema.PropertyOrder), "expect", "timeout", "optional", "into"), ", "))
+				strings.Join(append(slices.Clone(tool.Schema.PropertyOrder), "expect", "timeout", "optional", "dialog", "into"), ", "))
 		}
 		e := encoder{values, s.escapingOf(tool, name)}
 		var err error

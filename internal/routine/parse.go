@@ -34,6 +34,9 @@ func Parse(data []byte, path string) (*Routine, error) {
 	if err := decoder.Decode(&more); !errors.Is(err, io.EOF) && (err != nil || more.Content[0].Tag != "!!null") {
 		return nil, action.Errorf(action.BadArguments, "%s holds more than one YAML document; a routine is one", path)
 	}
+	if damaged := config.DamagedPaths(&doc); damaged != nil {
+		return nil, action.Errorf(action.BadArguments, "%s, %v", path, damaged[0])
+	}
 	root, err := r.valueOf(doc.Content[0], new(maxNodes))
 	if err == nil {
 		err = r.parseTop(root)
@@ -75,12 +78,14 @@ func (r *Routine) parseTop(root *Value) error {
 			r.TargetTimeout = seconds.Or(defaultTargetTimeout)
 		case "window":
 			err = entry.each(r.parseWindow)
+		case "app":
+			err = entry.each(r.parseApp)
 		case "params":
 			err = entry.each(r.parseParam)
 		case "steps":
 			r.body, err = r.parseBlock(entry)
 		default:
-			err = r.errorAt(entry.Line, "unknown key %q; a routine has format, name, description, window, params, patience and steps", entry.Key)
+			err = r.errorAt(entry.Line, "unknown key %q; a routine has format, name, description, window, app, params, patience and steps", entry.Key)
 		}
 		if err != nil {
 			return err
@@ -98,6 +103,14 @@ func (r *Routine) parseWindow(v *Value) error {
 		return r.errorAt(v.Line, "a window is a part of its title, or its program's name")
 	}
 	r.Windows = append(r.Windows, v.Text)
+	return nil
+}
+
+func (r *Routine) parseApp(v *Value) error {
+	if strings.TrimSpace(v.Text) == "" || strings.Contains(v.Text, "{{") {
+		return r.errorAt(v.Line, "app is a program's name, such as crm.exe")
+	}
+	r.Apps = append(r.Apps, v.Text)
 	return nil
 }
 
@@ -167,7 +180,7 @@ func (r *Routine) checkNames(root *Value) error {
 		return err
 	}
 	for _, step := range r.Steps {
-		if err := check(step.Args); err != nil {
+		if err := cmp.Or(check(step.Args), check(step.dialog)); err != nil {
 			return err
 		}
 		if step.Into != "" {

@@ -47,6 +47,9 @@ func (t toolset) check(r *Routine, params Values) error {
 		if _, err := step.call(t[step.Action], values); err != nil {
 			return r.errorAt(step.Line, "%v", err)
 		}
+		if _, err := messageOf(step.dialog, values); err != nil {
+			return r.errorAt(step.Line, "dialog: %v", err)
+		}
 	}
 	_, err := r.windows(values)
 	return err

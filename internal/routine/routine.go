@@ -29,6 +29,7 @@ type Routine struct {
 	Name          string
 	Description   string
 	Windows       []string // the window lock
+	Apps          []string // the programs that those windows must belong to; any if there are none
 	Params        []Param
 	TargetTimeout time.Duration // how long a step waits for its target; the file calls it patience
 	Steps         []*Step       // every action, in the file's order

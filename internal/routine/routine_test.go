@@ -120,3 +120,11 @@ func TestALastDesktopStepNeedsAnExpectUnlessItReadsBack(t *testing.T) {
 		}
 	}
 }
+
+func TestAWindowsPathThatYAMLWouldDamageIsRefused(t *testing.T) {
+	for path, refused := range map[string]bool{`"C:\new\table.txt"`: true, `'C:\new\table.txt'`: false, `"two\nlines"`: false} {
+		if _, err := Parse(withStep("{action: type, text: "+path+"}"), "r.yaml"); (err != nil) != refused {
+			t.Errorf("%s gave %v", path, err)
+		}
+	}
+}

@@ -8,12 +8,16 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/journal"
+	"deskbot/internal/scene"
 )
 
 // pass is the interpreter's state during one Pass.
 type pass struct {
 	*Session
 	Pass
+
+	expected *Value // the expectation of the last required step, or nil
+	failure  string // an error box that the last write brought up, and that no step has dealt with
 
 	writing  bool // BeforeWrite has been called
 	sent     bool
@@ -33,8 +37,8 @@ func (p *pass) runBlock(ctx context.Context, block []statement) *Halt {
 
 func (s *Step) run(ctx context.Context, p *pass) *Halt {
 	result := p.runStep(ctx, s)
-	if result.OK && s.commits && p.Commit != nil {
-		if err := p.Commit(p.output(), p.verified || p.answered); err != nil {
+	if result.OK && s.commits {
+		if err := p.commit(); err != nil {
 			result.Fail(err)
 		}
 	}
@@ -42,6 +46,18 @@ func (s *Step) run(ctx context.Context, p *pass) *Halt {
 		return p.halt(ctx, s, result)
 	}
 	return nil
+}
+
+// commit ends the pass's required steps.
+func (p *pass) commit() error {
+	if p.failure != "" {
+		return action.Errorf(action.ExpectationFailed, "the program reports an error: %s", scene.Quote(p.failure))
+	}
+	p.verified = p.verified && p.unprovenSave() == nil
+	if p.Commit == nil {
+		return nil
+	}
+	return p.Commit(p.output(), p.verified || p.answered)
 }
 
 // runStep does a step of the file, or its repair.
@@ -84,7 +100,7 @@ func (p *pass) do(ctx context.Context, step *Step, values Values, timeout time.D
 		result.Fail(err)
 		return result
 	}
-	result = p.send(ctx, step, call, timeout)
+	result = p.send(ctx, step, call, p.scriptOf(step, values), timeout)
 	p.sent = p.sent || result.Sent
 	if !step.Optional && result.OK {
 		p.noteProof(step, result)
@@ -116,6 +132,12 @@ func (p *pass) callOf(step *Step, values Values) (action.Call, error) {
 
 // noteProof notes what a required step proves. A wait speaks for the write before it.
 func (p *pass) noteProof(step *Step, result action.Result) {
+	if step.checked() || p.tools.writes(step) {
+		p.expected, p.failure = step.expect, ""
+	}
+	if !step.checked() && result.Evidence.Failed {
+		p.failure = result.Evidence.Message
+	}
 	confirmed := result.Outcome == action.Confirmed
 	switch {
 	case p.tools.writes(step):

@@ -42,9 +42,10 @@ type Session struct {
 	job  *engine.Job // the last step's, which holds the lock
 	lock *action.Lock
 
-	pending []pendingStep
-	repairs map[*Step][]*Step
-	planned bool // a dry run has passed its first write
+	pending   []pendingStep
+	repairs   map[*Step][]*Step
+	announced map[*Step]bool // the steps whose message box has told of success
+	planned   bool           // a dry run has passed its first write
 }
 
 // Open finds the routine's pictures and tools.
@@ -54,7 +55,7 @@ func (rn *Runner) Open(ctx context.Context, job *engine.Job, r *Routine) (*Sessi
 			return nil, r.errorAt(picture.Line, "the picture %s is missing; keep a routine's pictures beside it", r.picturePath(picture))
 		}
 	}
-	s := &Session{runner: rn, routine: r, tools: toolset{}, outer: job, repairs: map[*Step][]*Step{}}
+	s := &Session{runner: rn, routine: r, tools: toolset{}, outer: job, repairs: map[*Step][]*Step{}, announced: map[*Step]bool{}}
 	return s, s.tools.add(ctx, job.Engine(), r, r.Steps)
 }
 
@@ -75,29 +76,6 @@ func (s *Session) Bind(given Values) (Values, error) {
 		return nil, err
 	}
 	return values, s.tools.check(s.routine, values)
-}
-
-// CheckCommit refuses a routine whose last write could only ever show that something changed. An error message is a
-// change too, so no pass could be confirmed.
-func (s *Session) CheckCommit() error {
-	r := s.routine
-	if r.Steps[0].trailing {
-		return r.errorAt(r.Steps[0].Line, "every step is optional, so no row could be confirmed")
-	}
-	for _, step := range slices.Backward(r.Steps) {
-		switch {
-		case step.Optional:
-		case step.checked():
-			return nil
-		case !s.tools.writes(step):
-		case s.tools[step.Action].Desktop && !s.tools[step.Action].ReadsBack:
-			return r.errorAt(step.Line, "a row is finished only when its last step is confirmed, so give this one an "+
-				`expect, such as {text: "Saved {{name}}"}`)
-		default:
-			return nil
-		}
-	}
-	return nil
 }
 
 // Pass is one way through the steps.
@@ -121,7 +99,7 @@ func (s *Session) Run(ctx context.Context, opts Pass) Outcome {
 	}
 	// The last pass's job is kept if it has the same windows, since its lock outlasts a change of title.
 	names, _ := s.routine.windows(p.Values) // Bind has seen the error
-	lock := action.SavedLock(names, nil)    // its second argument is the programs that the routine is held to
+	lock := action.SavedLock(names, s.routine.Apps)
 	if s.job == nil || !slices.Equal(lock.Names, s.lock.Names) {
 		s.lock = lock
 		s.job = s.outer.Nested(engine.Options{Lock: s.lock, Yes: s.approved, Scripted: true})
@@ -131,11 +109,11 @@ func (s *Session) Run(ctx context.Context, opts Pass) Outcome {
 
 // send performs a step's call, waiting this long for its target. Each step's job descends from the last one's, so that
 // a dry run knows what it has planned.
-func (s *Session) send(ctx context.Context, step *Step, call action.Call, timeout time.Duration) action.Result {
+func (s *Session) send(ctx context.Context, step *Step, call action.Call, script action.Script, timeout time.Duration) action.Result {
 	if s.planned {
 		timeout = action.NoWait
 	}
-	opts := engine.Options{Pictures: filepath.Dir(s.routine.Path), TargetTimeout: timeout, Scripted: true}
+	opts := engine.Options{Pictures: filepath.Dir(s.routine.Path), TargetTimeout: timeout, Scripted: true, Script: script}
 	var job *engine.Job
 	if step.inFile {
 		s.job = s.job.Nested(opts)

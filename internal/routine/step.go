@@ -32,6 +32,7 @@ type Step struct {
 	Source   *Value         // the whole step as it is written
 
 	target, expect *Value   // from Args, or nil
+	dialog         *Value   // what the message box that it acts in must say, or nil
 	windows        []string // those that it names
 	pictures       []*Value // the templates that it names without a placeholder
 
@@ -64,6 +65,8 @@ func (r *Routine) parseStep(v *Value) (step *Step, err error) {
 			if !IsName(step.Into) || slices.Contains(r.ParamNames(), step.Into) {
 				return nil, r.errorAt(entry.Line, "into takes a name of letters, digits, _ and - that is no parameter's")
 			}
+		case "dialog":
+			step.dialog = entry
 		case "extract":
 			if step.Extract, err = regexp.Compile("(?m)" + entry.Text); err != nil {
 				return nil, r.errorAt(entry.Line, "extract: %v", err)
@@ -107,6 +110,9 @@ func (s *Step) String() string { return s.Describe(nil) }
 // Describe is String with the values filled in.
 func (s *Step) Describe(values Values) string {
 	words := s.Action + " " + s.Args.inline(values)
+	if s.dialog != nil {
+		words += " in the dialog " + s.dialog.inline(values)
+	}
 	if s.Into != "" {
 		words += " into " + s.Into
 	}

@@ -3,6 +3,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -18,8 +19,7 @@ import (
 // one more, one that went and came back, or one that stays while the program visibly takes the input.
 type Expectation struct {
 	Memory
-	// AllowPopUps says that the job has steps for message boxes, so that one which reports no trouble is no surprise.
-	AllowPopUps bool
+	Script action.Script
 
 	expect   action.Expect
 	counters []*counter
@@ -31,6 +31,7 @@ type Expectation struct {
 	failure    string // an error message that showed, if only for a moment
 	painted    Painted
 	missing    bool
+	metAt      *time.Duration // when a weak proof first held
 }
 
 // Memory is what a job remembers of the screens before its writes.
@@ -41,7 +42,7 @@ type Memory struct {
 
 // Note adds the screen just before a write.
 func (m *Memory) Note(s *scene.Text) {
-	m.Entered = m.Entered.With(s)
+	m.Entered = m.Entered.With(inputsOf(s)...)
 	uncovered := map[desktop.WindowID]scene.PaneText{}
 	for id, pane := range m.Uncovered {
 		if s.Windows.Has(id) {
@@ -133,6 +134,12 @@ func (e *Expectation) Judge(s *scene.Text, elapsed time.Duration) error {
 	err := errors.Join(unmet...)
 	if surprise := e.judgeUnexpected(s, proof, err == nil); surprise != nil {
 		return surprise
+	}
+	if err == nil && e.Script.Saves && e.strengthOf(proof) == weak {
+		e.metAt = cmp.Or(e.metAt, &elapsed)
+		if elapsed-*e.metAt < FollowUp {
+			return poll.NotYet(action.ExpectationFailed, "the expectation has held too briefly to rule out an error")
+		}
 	}
 	return err
 }

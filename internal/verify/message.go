@@ -180,42 +180,57 @@ type Entered []string
 
 const maxEntered = 100
 
-// With adds the values in a window's fields, and forgets the oldest.
-func (values Entered) With(s *scene.Text) Entered {
-	for _, pane := range s.Panes {
-		for _, phrase := range slices.Concat(pane.Lines...) {
-			value := normalize(strings.TrimSpace(phrase.Text))
-			if phrase.Input && utf8.RuneCountInString(value) > 1 {
-				values = append(slices.DeleteFunc(values, func(old string) bool { return old == value }), value)
-			}
+// With returns the values and some more, without the oldest if they are too many.
+func (values Entered) With(more ...string) Entered {
+	values = slices.Clone(values)
+	for _, value := range more {
+		value = normalize(strings.TrimSpace(value))
+		if utf8.RuneCountInString(value) > 1 {
+			values = append(slices.DeleteFunc(values, func(old string) bool { return old == value }), value)
 		}
 	}
 	return values[max(len(values)-maxEntered, 0):]
 }
 
+func inputsOf(s *scene.Text) (values []string) {
+	for _, pane := range s.Panes {
+		for _, phrase := range slices.Concat(pane.Lines...) {
+			if phrase.Input {
+				values = append(values, phrase.Text)
+			}
+		}
+	}
+	return values
+}
+
 // wording returns a text without the entered values. A value that is itself a word such as "No" or 失败 stays.
 func (values Entered) wording(text string) string {
 	text = normalize(text)
-	for _, value := range values {
+	longestFirst := func(a, b string) int { return len(b) - len(a) }
+	for _, value := range slices.SortedFunc(slices.Values(values), longestFirst) {
 		if strings.Contains(text, value) && !vocab.IsWording(value) {
-			var kept strings.Builder
-			for at := strings.Index(text, value); at >= 0; at = strings.Index(text, value) {
-				outer, _ := lastRune(text[:at])
-				first, _ := firstRune(value)
-				last, _ := lastRune(value)
-				next, _ := firstRune(text[at+len(value):])
-				kept.WriteString(text[:at])
-				if sameClass(outer, first) || sameClass(last, next) {
-					kept.WriteString(value)
-				} else {
-					kept.WriteString(" # ")
-				}
-				text = text[at+len(value):]
-			}
-			text = kept.String() + text
+			text = mask(text, value)
 		}
 	}
 	return text
+}
+
+// mask puts a sign in place of a value, wherever that is no part of a longer word or number.
+func mask(text, value string) string {
+	first, _ := firstRune(value)
+	last, _ := lastRune(value)
+	parts := strings.Split(text, value)
+	masked := parts[0]
+	for _, rest := range parts[1:] {
+		previous, _ := lastRune(masked)
+		next, _ := firstRune(rest)
+		if sameClass(previous, first) || sameClass(last, next) {
+			masked += value + rest
+		} else {
+			masked += " # " + rest
+		}
+	}
+	return masked
 }
 
 // onlyValues reports a text with no word of the program's own, such as a code. An error message may name it as well.

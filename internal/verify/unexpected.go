@@ -31,7 +31,7 @@ func (e *Expectation) judgeUnexpected(s *scene.Text, proof []match, met bool) er
 	proven := e.strengthOf(proof)
 	for _, box := range newBoxes(e.before, s) {
 		says := e.Entered.wording(box.Message)
-		if IsFailure(e.Entered.wording(box.Window.Title), says) && (proven == weak || !e.quotes(box)) {
+		if isFailure(e.Entered.wording(box.Window.Title), says) && (proven == weak || !e.quotes(box)) {
 			return action.Errorf(action.ExpectationFailed, "the program reports an error: %s", quoteShort(box.Message))
 		}
 		if met && proven != success && e.isSurprise(box, says, proven) {
@@ -44,8 +44,8 @@ func (e *Expectation) judgeUnexpected(s *scene.Text, proof []match, met bool) er
 	return nil
 }
 
-// IsFailure reports a message box that tells of an error. Some programs give every box the title "Error".
-func IsFailure(title, message string) bool {
+// isFailure reports a message box that tells of an error. Some programs give every box the title "Error".
+func isFailure(title, message string) bool {
 	return vocab.SaysFailure(message) || vocab.SaysFailure(title) && !vocab.SaysSuccess(message)
 }
 
@@ -94,7 +94,7 @@ func (e *Expectation) isSurprise(box scene.PaneText, says string, proven strengt
 	case len(e.titled(scene.Windows{box.Window})) > 0:
 		return vocab.Objects(says) && !vocab.Asks(says) && !vocab.Objects(e.expect.Window)
 	}
-	return !e.AllowPopUps || vocab.Objects(says) && !vocab.Asks(says) || e.quotes(box)
+	return !e.Script.PopUps || vocab.Objects(says) && !vocab.Asks(says) || e.quotes(box)
 }
 
 // quotes reports whether the expected text is in a message box.
@@ -164,6 +164,10 @@ func (e *Expectation) newPhrases(pane scene.PaneText) []scene.Phrase {
 	if old == nil || !pane.Legible {
 		return nil
 	}
+	return phrasesBeyond(pane, old)
+}
+
+func phrasesBeyond(pane scene.PaneText, old []scene.Phrase) []scene.Phrase {
 	known := map[scene.Phrase]int{}
 	for _, phrase := range old {
 		known[scene.Phrase{Text: scene.Fold(phrase.Text), Input: phrase.Input}]++
@@ -175,12 +179,25 @@ func (e *Expectation) newPhrases(pane scene.PaneText) []scene.Phrase {
 	})
 }
 
-// Failure returns what a message box that an action opened says, if that is an error; or "".
-func Failure(before, after *scene.Text, entered Entered) string {
-	for _, box := range newBoxes(before, after) {
-		if IsFailure(entered.wording(box.Window.Title), entered.wording(box.Message)) {
-			return box.Message
-		}
-	}
-	return ""
+// Box is a message box that a step is about to act in.
+type Box struct {
+	Title, Message string
+	Entered        Entered
+}
+
+// Fails reports whether the box tells of an error.
+func (b Box) Fails() bool { return isFailure(b.Entered.wording(b.Title), b.Entered.wording(b.Message)) }
+
+// Succeeds reports whether the box says that something was done.
+func (b Box) Succeeds() bool { return vocab.SaysSuccess(b.Entered.wording(b.Message)) }
+
+// Says reports whether the box has the text and the pattern of expect, and no objection besides.
+func (b Box) Says(expect action.Expect) bool {
+	counters := newCounters(expect, b.Entered)
+	return counters != nil && !slices.ContainsFunc(counters, func(c *counter) bool {
+		found, _ := c.find([]string{b.Message}, true)
+		return !slices.ContainsFunc(found, func(m match) bool {
+			return vocab.Objects(b.Entered.wording(m.text)) || !vocab.Objects(b.Entered.wording(m.before+" "+m.after))
+		})
+	})
 }
