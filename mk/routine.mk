@@ -1,7 +1,7 @@
-.PHONY: bench-routine soak-routine eval-drift
+.PHONY: bench-routine soak-routine soak-programs eval-drift
 
 bench:: bench-routine
-soak:: soak-routine
+soak:: soak-routine soak-programs
 eval:: eval-drift
 
 # The time of a routine's step, with a control tree and by OCR.
@@ -11,6 +11,10 @@ bench-routine: assets test-tools
 # 200 rows under Wine, and 20 kills at random moments.
 soak-routine: assets test-tools
 	go test -tags '$(TAGS) soak' -count=1 -timeout 90m -v -run SoakRoutine ./internal/e2e
+
+# 50 rows, three of them invalid, into HomeBank, KeePassXC and Django's admin, by routines as they were saved.
+soak-programs: eval-tools
+	go run -tags '$(TAGS)' ./bench/routine/programs
 
 # Saved routines against programs that have changed.
 eval-drift: assets test-tools
