@@ -80,7 +80,8 @@ func (s *session) setSecret(ctx context.Context, name, app string) error {
 // readSecret never takes the value as an argument, which the shell's history and the list of processes would show.
 func (s *session) readSecret(ctx context.Context, name string) (string, error) {
 	read := func() ([]byte, error) { return io.ReadAll(io.LimitReader(s.term.in, 2*maxSecret)) }
-	if fd := int(s.term.in.Fd()); s.term.interactive {
+	fd := int(s.term.in.Fd())
+	if s.term.interactive {
 		state, err := term.GetState(fd)
 		if err != nil {
 			return "", err

@@ -50,7 +50,8 @@ func (g *guide) moves(ctx context.Context, p *page) ([]*move, error) {
 				return nil, err
 			}
 			for _, entry := range entries {
-				if whole := append(slices.Clone(path), entry.Name); entry.Submenu {
+				whole := append(slices.Clone(path), entry.Name)
+				if entry.Submenu {
 					deeper = append(deeper, whole)
 				} else {
 					moves = append(moves, g.menuMove(whole, entry.Checked))

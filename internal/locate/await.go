@@ -26,7 +26,8 @@ func (t *Tracker) Await(ctx context.Context, limit func() time.Duration, try fun
 	var reasons []reason
 	var last error
 	counted := func() error {
-		if last = try(); !poll.Retries(last) {
+		last = try()
+		if !poll.Retries(last) {
 			return last
 		}
 		at := slices.IndexFunc(reasons, func(r reason) bool { return r.detail == last.Error() })

@@ -84,7 +84,8 @@ func (c *Client) explain(err error) error {
 }
 
 func (c *Client) remedy(kind Kind) lang.Text {
-	switch s := c.settings; kind {
+	s := c.settings
+	switch kind {
 	case Unreachable:
 		return lang.Textf("start its server, or check api_base and the network")
 	case Busy, Flaky:

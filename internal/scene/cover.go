@@ -114,7 +114,8 @@ func (e *Element) CoverAt(point image.Point, hit []desktop.NodeID) *Cover {
 	}
 	var reached nodePath
 	for _, id := range hit {
-		if reached = pathTo(e.Pane.tree, id); reached != nil {
+		reached = pathTo(e.Pane.tree, id)
+		if reached != nil {
 			break
 		}
 	}
