@@ -62,7 +62,8 @@ func (s *session) do(ctx context.Context, calls []action.Call) error {
 	var result action.Result
 	for _, call := range calls {
 		result = job.Do(ctx, call)
-		if err = s.printResult(result); err != nil || !result.OK {
+		err = s.printResult(result)
+		if err != nil || !result.OK {
 			break
 		}
 	}

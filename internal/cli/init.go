@@ -89,7 +89,7 @@ func (s *session) initialise(ctx context.Context, wanted string) error {
 		"ANTHROPIC_API_KEY, DEEPSEEK_API_KEY or OPENROUTER_API_KEY, and run `deskbot init` again; or edit the file.", cfg.Path)
 }
 
-// findOffers lists local models first. A provider is asked for its models only with the person's leave.
+// findOffers lists local models first. A provider is asked for its models only if the person agrees.
 func (s *session) findOffers(ctx context.Context, wanted string) []offer {
 	var pulls []offer
 	offers := []offer{}

@@ -54,7 +54,7 @@ func describeUsage(u journal.Usage) lang.Text {
 	return lang.Textf("%v, %d tokens in (%d cached), %d out", millis(u.Millis), u.Input, u.Cached, u.Output)
 }
 
-// conclusion is a run's last word, which never lets an unchecked "done" pass for a proven one.
+// conclusion says how a run ended. "done" always comes with whether it was verified.
 func (t *terminal) conclusion(end journal.End) string {
 	status := t.lang.Term(string(end.Status))
 	if end.Status == journal.Done && end.Verified {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -38,8 +39,7 @@ func assignments(flag string, args []string) (routine.Values, error) {
 	return values, nil
 }
 
-// misuse makes a fault of the caller's a usage error.
-func misuse(err error) error {
+func usageIfBadArguments(err error) error {
 	if action.CodeOf(err) == action.BadArguments {
 		return usage(err)
 	}
@@ -87,11 +87,11 @@ func (s *session) routineSaveCommand() *cobra.Command {
 
 func (s *session) saveRoutine(ctx context.Context, a *app.App, run string, as compile.Options) error {
 	if s.dryRun {
-		return usage(fmt.Errorf("a routine cannot be saved in a dry run"))
+		return usage(errors.New("a routine cannot be saved in a dry run"))
 	}
 	r, err := a.SaveRoutine(ctx, run, as)
 	if err != nil {
-		return misuse(err)
+		return usageIfBadArguments(err)
 	}
 	s.term.say("saved the routine %s, with %d steps and the parameters %q", r.Name, len(r.Steps), r.ParamNames())
 	for _, step := range r.Steps {

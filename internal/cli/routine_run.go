@@ -101,14 +101,15 @@ func (s *session) runRoutine(ctx context.Context, fileOrName string, f routineFl
 	return statusOf(outcome.Status)
 }
 
-// routineOptions narrates less than a task does. A target that is not there is either forgiven or the halt's to tell,
-// and over rows the bar stands for the steps.
+// routineOptions narrates less than a task does. A missing target belongs to an optional step or is told by the halt,
+// and with rows the progress bar replaces the steps.
 func (s *session) routineOptions(r *routine.Routine, overRows bool) engine.Options {
 	opts := s.jobOptions("routine", r.Name)
 	opts.Listener = func(event journal.Event) {
 		unlocated := event.Action != nil && event.Action.Intent == nil && !s.dryRun ||
 			event.Result != nil && event.Result.Error == action.TargetNotFound && !event.Result.Sent
-		if isStep := event.Action != nil || event.Result != nil; !unlocated && (!isStep || !overRows || s.dryRun) {
+		isStep := event.Action != nil || event.Result != nil
+		if !unlocated && (!isStep || !overRows || s.dryRun) {
 			s.term.narrate(event)
 		}
 		if s.json && event.End == nil {

@@ -49,7 +49,7 @@ func redeem(home, ticket string) bool {
 
 func (v *visit) enter() {
 	if !redeem(v.app.Config.Home, v.r.FormValue("ticket")) && !v.signedIn(v.r) {
-		v.turnAway(http.StatusUnauthorized, v.say("This link has been used, or is too old"))
+		v.denyAccess(http.StatusUnauthorized, v.say("This link has been used, or is too old"))
 		return
 	}
 	http.SetCookie(v.w, &http.Cookie{
@@ -88,7 +88,7 @@ func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byt
 // admitted lets in the signed-in person, and of their forms only the console's own. It answers everyone else.
 func (v *visit) admitted() bool {
 	if !v.signedIn(v.r) {
-		v.turnAway(http.StatusUnauthorized, v.say("Open the console from deskbot"))
+		v.denyAccess(http.StatusUnauthorized, v.say("Open the console from deskbot"))
 		return false
 	}
 	if v.r.Method == http.MethodGet || v.r.Method == http.MethodHead {

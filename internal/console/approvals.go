@@ -41,7 +41,7 @@ func (v *visit) questionHead(q *question, back, kind, title string) markup.HTML 
 	if q.caller != "" {
 		from = v.say("asked by: %s", q.caller)
 	}
-	title, rest, _ := strings.Cut(legible(title), "\n") // a batch or a routine has a line for each step
+	title, rest, _ := strings.Cut(escapeInvisible(title), "\n") // a batch or a routine has a line for each step
 	return markup.Join(
 		el("div.row", theme.Warn.Badge(kind), el("span.grow.quiet.small", markup.Text(from)),
 			markup.If(q.run != "" && back != runPath, link("a.small", runPath, v.say("See the run")))),
@@ -66,7 +66,7 @@ func (v *visit) approvalQuestion(q *question, back string) markup.HTML {
 	return markup.Join(
 		v.questionHead(q, back, v.say("Needs your approval"), replay.Describe(v.lang, req.Intent)),
 		markup.If(req.Verdict.Irreversible, text("p.notice.warn", v.say("Take care: %s", v.lang.Translate(req.Verdict.Reason)))),
-		el("div.pair", picture, el("div", v.particulars(req.Intent), v.answers(path, back, req))))
+		el("div.pair", picture, el("div", v.intentDetails(req.Intent), v.answers(path, back, req))))
 }
 
 func (v *visit) answers(path, back string, req *approval.Request) markup.HTML {
@@ -84,12 +84,12 @@ func (v *visit) answers(path, back string, req *approval.Request) markup.HTML {
 			button("button.minor", "answer", "instead", v.say("Refuse with this reason"))))
 }
 
-// particulars lists in full what was observed, of which a summary gives only the beginning.
-func (v *visit) particulars(intent action.Intent) markup.HTML {
+// intentDetails lists in full what was observed, of which a summary gives only the beginning.
+func (v *visit) intentDetails(intent action.Intent) markup.HTML {
 	var rows []markup.HTML
 	add := func(name string, values ...string) {
 		if value := strings.TrimSpace(strings.Join(values, "\n")); value != "" {
-			rows = append(rows, text("dt", name), text("dd", legible(value)))
+			rows = append(rows, text("dt", name), text("dd", escapeInvisible(value)))
 		}
 	}
 	if w := intent.Window; w != nil {
@@ -113,8 +113,8 @@ func (v *visit) particulars(intent action.Intent) markup.HTML {
 	return el("dl.details", markup.Join(rows...))
 }
 
-// legible spells out the characters that would hide or reorder what the person is asked to approve.
-func legible(value string) string {
+// escapeInvisible spells out the characters that would hide or reorder what the person is asked to approve.
+func escapeInvisible(value string) string {
 	var out strings.Builder
 	for _, r := range value {
 		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {

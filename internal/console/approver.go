@@ -82,7 +82,7 @@ func (a approver) put(ctx context.Context, q *question) (approval.Answer, error)
 	a.questions.add(q)
 	defer a.questions.take(q.id)
 	if a.caller == "" {
-		a.comeForward(ctx)
+		a.raiseConsole(ctx)
 	}
 	// The person's own job waits for them; another program is not kept waiting for nobody.
 	for tick := time.Tick(time.Second); a.caller == "" || a.audience.present(); {
@@ -100,8 +100,8 @@ func (a approver) put(ctx context.Context, q *question) (approval.Answer, error)
 		"open the console and ask again, or list the tool in serve.auto_approve", q.text)
 }
 
-// comeForward raises the console's window, which the job's own window usually covers. It is a courtesy and may fail.
-func (c *Console) comeForward(ctx context.Context) {
+// raiseConsole raises the console's window, which the job's own window usually covers. It is a courtesy and may fail.
+func (c *Console) raiseConsole(ctx context.Context) {
 	for _, w := range openWindows(ctx, c.live.App()) {
 		if strings.Contains(w.Title, locate.ConsoleTitle) {
 			if desk, err := c.live.App().GUI.Desktop(); err == nil {

@@ -60,7 +60,7 @@ func TestAnotherProgramIsNotKeptWaitingOnceTheConsoleIsClosed(t *testing.T) {
 	r := newRig(t, "")
 	path, outcome := r.asked(action.Intent{Summary: "click Save"})
 	r.audience.mu.Lock()
-	r.audience.seen = time.Now().Add(-attention)
+	r.audience.seen = time.Now().Add(-presenceTimeout)
 	r.audience.mu.Unlock()
 	if _, err := outcome(); action.CodeOf(err) != action.NeedsApproval {
 		t.Errorf("got %v", err)

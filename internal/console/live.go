@@ -19,8 +19,8 @@ const (
 	longestWait = 20 * time.Second
 	// maxWaiting leaves a browser some of its six connections, however many tabs are open.
 	maxWaiting = 3
-	// attention is how long after its last request a page counts as open.
-	attention = 30 * time.Second
+	// presenceTimeout is how long after its last request a page counts as open.
+	presenceTimeout = 30 * time.Second
 )
 
 // audience knows whether a page of the console is open.
@@ -39,7 +39,7 @@ func (a *audience) saw() {
 func (a *audience) present() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return time.Since(a.seen) < attention
+	return time.Since(a.seen) < presenceTimeout
 }
 
 // count adds to the requests that wait for a change, and returns their number.

@@ -22,7 +22,7 @@ func (v *visit) welcome(trial ...health.Finding) {
 	v.show(page{path: "/", title: v.say("Welcome"), content: markup.Join(
 		heading(v.say("Welcome to deskbot"), v.say(
 			"It works your programs for you, and checks each step. First choose the model that does its thinking.")),
-		v.complaint(), v.trialReport(trial), v.modelChoices(),
+		v.errorNotice(), v.trialReport(trial), v.modelChoices(),
 		v.form("form.card.row", "/demo", el("div.grow", text("h2", v.say("See it work first")),
 			text("p.quiet", v.say("deskbot fills in a practice form. This needs no model."))),
 			text("button", v.say("Run the demo"))))})
@@ -141,7 +141,7 @@ func (v *visit) saveModel() {
 	if err == nil {
 		err = v.keepModel(chosen)
 	}
-	v.fault, v.app = err, v.live.App()
+	v.formError, v.app = err, v.live.App()
 	if err == nil {
 		clear(v.r.PostForm)
 		v.saved = true

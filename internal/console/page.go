@@ -21,9 +21,9 @@ type visit struct {
 	app  *app.App
 	lang lang.Lang
 
-	version string // of what a live page shows; see awaitChange
-	saved   bool   // the form that was sent has had its effect
-	fault   error  // why the form that was sent is shown again
+	version   string // of what a live page shows; see awaitChange
+	saved     bool   // the form that was sent has had its effect
+	formError error  // why the form that was sent is shown again
 }
 
 func (c *Console) visit(w http.ResponseWriter, r *http.Request) *visit {
@@ -55,7 +55,7 @@ func (v *visit) show(p page) {
 	if waiting > 0 {
 		alert = "(" + strconv.Itoa(waiting) + ") "
 	}
-	if v.fault != nil {
+	if v.formError != nil {
 		p.status = http.StatusUnprocessableEntity
 	}
 	v.document(cmp.Or(p.status, http.StatusOK), alert+p.title,
@@ -156,8 +156,8 @@ func (v *visit) notFound() {
 	v.problem(http.StatusNotFound, v.say("There is no such page"), v.r.URL.Path)
 }
 
-// turnAway answers someone who is not signed in. It holds nothing that is the console's alone.
-func (v *visit) turnAway(status int, title string) {
+// denyAccess answers someone who is not signed in. It holds nothing that is the console's alone.
+func (v *visit) denyAccess(status int, title string) {
 	v.document(status, title, markup.HTML{}, el("main.alone", brand(), el("div.card", text("h1", title), text("p.lead", v.say(
 		"The console can approve what deskbot does, so it opens only by a one-time link. For a new one, "+
 			"double-click deskbot again, choose Open on its tray icon, or run deskbot in a terminal.")))))

@@ -57,7 +57,7 @@ func (v *visit) routineForm() {
 		return
 	}
 	name := v.r.PathValue("name")
-	v.show(page{path: routinePath(name), title: name, content: markup.Join(heading(name, r.Description), v.complaint(),
+	v.show(page{path: routinePath(name), title: name, content: markup.Join(heading(name, r.Description), v.errorNotice(),
 		markup.If(v.r.URL.Query().Has("saved"), good(v.say("Saved. Try it with other values."))),
 		v.form("form.card.composer", routinePath(name),
 			markup.Each(r.Params, func(p routine.Param) markup.HTML {
@@ -80,10 +80,10 @@ func (v *visit) startRoutine() {
 		values[p.Name] = v.r.PostFormValue(paramField(p))
 	}
 	opts := engine.Options{Kind: "routine", Task: r.Name, DryRun: v.posted("dry_run") != ""}
-	v.fault = v.launch(opts, func(ctx context.Context, a *app.App, job *engine.Job) journal.End {
+	v.formError = v.launch(opts, func(ctx context.Context, a *app.App, job *engine.Job) journal.End {
 		return a.RunRoutine(ctx, job, r, values).End
 	})
-	if v.fault != nil {
+	if v.formError != nil {
 		v.routineForm()
 	}
 }
@@ -93,7 +93,7 @@ func (v *visit) routineOffer(story *replay.Story) markup.HTML {
 	if end := story.End(); end == nil || end.Status != journal.Done || story.Start().Kind == "routine" {
 		return markup.HTML{}
 	}
-	return keyed("div", el("details.card", markup.Flag("open", v.fault != nil),
+	return keyed("div", el("details.card", markup.Flag("open", v.formError != nil),
 		text("summary.offer", v.say("Save as a routine, to run it again with no model")),
 		v.form("form", "/runs/"+story.ID+"/routine",
 			el("div.pair",
@@ -110,7 +110,8 @@ func (v *visit) saveRoutine() {
 	if err == nil {
 		_, err = v.app.SaveRoutine(v.ctx, v.r.PathValue("run"), compile.Options{Name: v.posted("routine"), Params: params})
 	}
-	if v.fault = err; err != nil {
+	v.formError = err
+	if err != nil {
 		v.run()
 		return
 	}

@@ -60,7 +60,7 @@ func (v *visit) runs() {
 		return
 	}
 	var ids []string
-	ids, v.fault = journal.List(v.app.Config.LogsDir())
+	ids, v.formError = journal.List(v.app.Config.LogsDir())
 	shown, links := pageOf(v, ids, runsPerPage)
 	list := markup.Join(v.runList(shown), links)
 	if len(ids) == 0 {
@@ -71,7 +71,7 @@ func (v *visit) runs() {
 	title := v.say("Runs")
 	v.show(page{path: "/runs" + v.place(), title: title, content: markup.Join(
 		heading(title, v.say("Everything that deskbot has done, whoever asked for it.")),
-		v.complaint(), region("div", "runs", keyed("div", list)))})
+		v.errorNotice(), region("div", "runs", keyed("div", list)))})
 }
 
 func (v *visit) runList(ids []string) markup.HTML {
@@ -125,7 +125,7 @@ func (v *visit) run() {
 		word, tone = v.say("Paused"), theme.Warn
 	}
 	v.show(page{path: path + v.place(), title: word, reloads: story.Live && len(asked) == 0, content: markup.Join(
-		v.complaint(), region("div", "run",
+		v.errorNotice(), region("div", "run",
 			keyed("div.row.top", text("h1.grow", story.Title()), el("span", attr("role", "status"), tone.Badge(word))),
 			keyed("div", timeline.Facts()),
 			keyed("div", timeline.Ending(), v.runControls(story)),

@@ -24,7 +24,7 @@ func (v *visit) showSettings(path string, content ...markup.HTML) {
 		el("nav.tabs", attr("aria-label", title), markup.Each(tabs, func(tab option) markup.HTML {
 			return el("a", attr("href", tab.value), markup.If(tab.value == path, attr("aria-current", "page")), markup.Text(tab.label))
 		})),
-		v.complaint(), markup.If(v.saved || v.r.URL.Query().Has("saved"), good(v.say("Saved."))), markup.Join(content...))})
+		v.errorNotice(), markup.If(v.saved || v.r.URL.Query().Has("saved"), good(v.say("Saved."))), markup.Join(content...))})
 }
 
 // idle reports a running job, under which the rules must not change.
@@ -50,7 +50,7 @@ func (v *visit) save(settings ...config.Setting) error {
 
 // settle answers a tab's form: with the news that it was saved, or with the form again and its fault.
 func (v *visit) settle(fault error, again func()) {
-	v.fault = fault
+	v.formError = fault
 	if fault != nil {
 		again()
 		return

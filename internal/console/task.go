@@ -36,7 +36,7 @@ func (v *visit) home() {
 	v.show(page{path: "/", title: v.say("New task"), content: markup.Join(
 		heading(v.say("What should deskbot do?"),
 			v.say("Say it as you would to a colleague. You see each step, and can stop it at any time.")),
-		v.complaint(), region("div", "asked", v.questionCards(v.questions.list(), "/")), v.composer(),
+		v.errorNotice(), region("div", "asked", v.questionCards(v.questions.list(), "/")), v.composer(),
 		region("div", "recent", recent))})
 }
 
@@ -96,13 +96,13 @@ func (v *visit) startTask() {
 		opts.Windows = []string{window}
 	}
 	if opts.Task == "" {
-		v.fault = errors.New(v.say("Say what deskbot should do."))
+		v.formError = errors.New(v.say("Say what deskbot should do."))
 	} else {
-		v.fault = v.launch(opts, func(ctx context.Context, a *app.App, job *engine.Job) journal.End {
+		v.formError = v.launch(opts, func(ctx context.Context, a *app.App, job *engine.Job) journal.End {
 			return a.RunTask(ctx, job, agent.Task{Text: opts.Task})
 		})
 	}
-	if v.fault != nil {
+	if v.formError != nil {
 		v.home()
 	}
 }
@@ -118,7 +118,7 @@ func (v *visit) startDemo() {
 			_ = practice.Close() // the first fault is the one to show
 		}
 	}
-	v.fault = err
+	v.formError = err
 	if err != nil {
 		v.home()
 	}

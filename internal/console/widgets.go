@@ -92,12 +92,12 @@ func (v *visit) checkbox(name string, on bool, label string) markup.HTML {
 		markup.Text(label))
 }
 
-// complaint shows why the form that was sent came to nothing.
-func (v *visit) complaint() markup.HTML {
-	if v.fault == nil {
+// errorNotice shows why the form that was sent came to nothing.
+func (v *visit) errorNotice() markup.HTML {
+	if v.formError == nil {
 		return markup.HTML{}
 	}
-	return el("p.notice.bad", attr("role", "alert"), markup.Text(v.lang.Translate(v.app.Vault.Redact(v.fault.Error()))))
+	return el("p.notice.bad", attr("role", "alert"), markup.Text(v.lang.Translate(v.app.Vault.Redact(v.formError.Error()))))
 }
 
 func good(message string) markup.HTML {

@@ -141,7 +141,8 @@ func checkTree(ctx context.Context, desk desktop.Desktop, windows []desktop.Wind
 	for _, w := range windows[:min(len(windows), treeSamples)] {
 		reading, cancel := context.WithTimeout(ctx, treeTime)
 		_, failure = desk.Tree(reading, w, 50)
-		if cancel(); failure == nil {
+		cancel()
+		if failure == nil {
 			return t.Fine(lang.Textf("read the controls of %s", w.App))
 		}
 	}

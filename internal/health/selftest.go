@@ -84,7 +84,8 @@ func (t *trial) run(ctx context.Context) (findings Findings) {
 		about := Topic{ID: fmt.Sprintf("%s-%d", p.id, t.number), Title: lang.Textf("%s, monitor %d", p.title, t.number)}
 		proving, cancel := context.WithTimeout(ctx, trialTime)
 		seen, err := p.run(proving)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return append(findings, about.Fail(lang.OfError(err), Problem{Effect: p.effect, Fix: lang.Textf(
 				"run it again with your hands off the mouse and keyboard, and let your security software allow deskbot; " +
 					"if it still fails, report the output of `deskbot doctor --self-test --json`")}))
@@ -210,7 +211,8 @@ func (t *trial) click(ctx context.Context) (seen lang.Text, err error) {
 }
 
 func (t *trial) enter(ctx context.Context) (seen lang.Text, err error) {
-	if t.typed = "Text Editor 10"; t.probe.HasControl() {
+	t.typed = "Text Editor 10"
+	if t.probe.HasControl() {
 		t.typed += " 张三，@😀"
 	}
 	if err := t.press(ctx, t.window.Client.Min.Add(probeField.Min).Add(probeField.Size().Div(2))); err != nil {

@@ -49,7 +49,8 @@ func (s *Story) Export(dir string, format Format) (path string, err error) {
 		return "", fmt.Errorf("cannot write in %s: %w", dir, errors.Unwrap(err))
 	}
 	err = s.write(file, format)
-	if err = cmp.Or(file.Close(), err); err != nil && !errors.Is(err, ErrLacksFont) {
+	err = cmp.Or(file.Close(), err)
+	if err != nil && !errors.Is(err, ErrLacksFont) {
 		return "", errors.Join(err, os.Remove(file.Name()))
 	}
 	return file.Name(), err

@@ -30,8 +30,8 @@ const (
 	maxActions = 300
 )
 
-// projector is a video or an animation that is being written.
-type projector interface {
+// frameWriter is a video or an animation that is being written.
+type frameWriter interface {
 	Show(img *image.RGBA, hold time.Duration) error
 	Close() error
 }
@@ -65,7 +65,7 @@ func (s *Story) slides() []slide {
 	return append(all, slide{caption: cmp.Or(s.summary(), s.Title()), note: word, tone: tone, hold: 3 * time.Second})
 }
 
-func (s *Story) film(out projector, size image.Point) error {
+func (s *Story) film(out frameWriter, size image.Point) error {
 	if n := len(s.Attempts()); n > maxActions {
 		return fmt.Errorf("a video holds at most %d actions, and this run has %d; export it as HTML", maxActions, n)
 	}

@@ -93,7 +93,7 @@ func (t Timeline) attempt(a *journal.Attempt) markup.HTML {
 	}
 	return markup.Join(tone.Dot(), e("div.card",
 		e("div.row.top", text("h3.grow", t.describe(a)), tone.Badge(word)),
-		text("p.quiet.small", t.circumstances(a)),
+		text("p.quiet.small", t.metadata(a)),
 		e("ul", markup.Each(remarks, func(remark string) markup.HTML { return text("li", remark) })),
 		text("p.notice."+string(tone), failure),
 		e("div.shots",
@@ -126,7 +126,8 @@ func Aim(intent *action.Intent) (marks Marks) {
 	if intent == nil {
 		return marks
 	}
-	if marks.Point = intent.Point; intent.Control != nil {
+	marks.Point = intent.Point
+	if intent.Control != nil {
 		marks.Target = &intent.Control.Box
 	}
 	return marks

@@ -83,8 +83,8 @@ func (s *Story) summary() string {
 	return s.Lang.Translate(cmp.Or(s.End(), &journal.End{}).Summary)
 }
 
-// circumstances says where an action worked, how its target was found, and who allowed it.
-func (s *Story) circumstances(a *journal.Attempt) string {
+// metadata says where an action worked, how its target was found, and who allowed it.
+func (s *Story) metadata(a *journal.Attempt) string {
 	var parts []string
 	say := s.Lang.Say
 	if a.Intent != nil && a.Intent.Window != nil {
