@@ -7,18 +7,20 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/agent"
 	"deskbot/internal/app"
+	"deskbot/internal/desktop"
 	"deskbot/internal/engine"
 	"deskbot/internal/gui"
 	"deskbot/internal/journal"
 	"deskbot/internal/lang"
 	"deskbot/internal/model"
 	"deskbot/internal/routine"
+	"deskbot/internal/scene"
 )
 
 const (
@@ -64,9 +66,10 @@ func Open(ctx context.Context, a *app.App, l lang.Lang) (*Demo, error) {
 
 func (d *Demo) awaitForm(ctx context.Context, a *app.App) error {
 	words, deadline := labelsIn(d.form.lang), time.After(openingTime)
+	isNameField := func(e *scene.Element) bool { return e.Role == desktop.RoleTextBox && e.Name == words.name }
 	for tick := time.Tick(200 * time.Millisecond); ; {
 		view, err := a.Engine.Look(ctx, []string{words.title}, gui.Look{})
-		if err == nil && strings.Contains(view.Text, fmt.Sprintf("textbox %q", words.name)) {
+		if err == nil && slices.ContainsFunc(view.Scene.Elements(), isNameField) {
 			return nil
 		}
 		if code := action.CodeOf(err); code == action.AmbiguousTarget || code == action.NoDesktop {
