@@ -142,10 +142,10 @@ func (v *visit) launch(opts engine.Options, work func(context.Context, *app.App,
 	v.jobs.Go(func() {
 		defer cancel()
 		var end journal.End
-		if err := diag.Guard(func() error { end = work(ctx, a, job); return nil }); err != nil {
+		if err := diag.Contain(func() { end = work(ctx, a, job) }); err != nil {
 			end = journal.End{Status: journal.Failed, Summary: err.Error()}
 		}
-		job.End(end)
+		_ = diag.Contain(func() { job.End(end) }) // only the log is left to tell
 	})
 	v.redirect("/runs/" + job.ID())
 	return nil

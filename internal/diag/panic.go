@@ -21,6 +21,14 @@ func Guard(work func() error) (err error) {
 	return work()
 }
 
+// Contain is Guard for work that has no error of its own.
+func Contain(work func()) error {
+	return Guard(func() error {
+		work()
+		return nil
+	})
+}
+
 // Guarded wraps work for a goroutine of its own, whose panic no caller could recover.
 func Guarded(work func() error) func() error {
 	return func() error { return Guard(work) }

@@ -64,11 +64,7 @@ func (e *Engine) watchInput() error {
 
 // guard runs the work of a background goroutine. If that panics, every job stops, since nothing else could stop it.
 func (e *Engine) guard(work func()) {
-	err := diag.Guard(func() error {
-		work()
-		return nil
-	})
-	if err != nil {
+	if err := diag.Contain(work); err != nil {
 		for _, job := range e.Active() {
 			job.stop(err)
 		}

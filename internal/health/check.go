@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"deskbot/internal/app"
+	"deskbot/internal/diag"
 	"deskbot/internal/lang"
 )
 
@@ -21,7 +22,13 @@ func Check(ctx context.Context, a *app.App, serving string) Findings {
 	found := make([]Findings, len(checks))
 	var running sync.WaitGroup
 	for i, check := range checks {
-		running.Go(func() { found[i] = check(ctx, a) })
+		running.Go(func() {
+			if err := diag.Contain(func() { found[i] = check(ctx, a) }); err != nil {
+				found[i] = Findings{topic("bug", lang.Same("deskbot")).Fail(lang.OfError(err), Problem{
+					Effect: lang.Textf("a check was not finished"), Fix: lang.Textf("report the bug"),
+				})}
+			}
+		})
 	}
 	running.Wait()
 	all := slices.Concat(found...)

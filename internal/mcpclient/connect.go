@@ -15,6 +15,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/config"
 	"deskbot/internal/deadline"
+	"deskbot/internal/diag"
 )
 
 const (
@@ -108,7 +109,11 @@ func (s *server) connectProgram(ctx context.Context, c config.MCPServer, limit t
 	start := func(h handshake) {
 		started++
 		go func() {
-			l, err := s.startProgram(ctx, c, h)
+			var l *connection
+			err := diag.Guard(func() (err error) {
+				l, err = s.startProgram(ctx, c, h)
+				return err
+			})
 			outcomes <- outcome{l, err}
 		}()
 	}

@@ -6,10 +6,12 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"deskbot/internal/config"
+	"deskbot/internal/diag"
 )
 
 // Recommended is the model that deskbot offers to pull into Ollama: it has tools and eyes, and runs in 8 GB of memory.
@@ -45,18 +47,19 @@ func Discover(ctx context.Context) []Source {
 	defer cancel()
 	places := localPlaces()
 	sources := make([]Source, len(places))
-	var probes sync.WaitGroup
+	var probes errgroup.Group
 	for i, settings := range places {
-		probes.Go(func() {
+		probes.Go(diag.Guarded(func() error {
 			if client, err := New(settings); err == nil {
 				// An empty Ollama counts, since a model can be pulled into it.
 				if names, err := client.list(ctx); err == nil && (len(names) > 0 || settings.Provider == "ollama") {
 					sources[i] = Source{settings, names}
 				}
 			}
-		})
+			return nil
+		}))
 	}
-	probes.Wait()
+	_ = probes.Wait() // a server whose answer caused a panic is not listed
 	sources = slices.DeleteFunc(sources, func(s Source) bool { return s.Settings.Provider == "" })
 	for _, preset := range config.Presets() {
 		// "responses" is OpenAI's other name, with the same key.

@@ -8,8 +8,11 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/diag"
 	"deskbot/internal/locate"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
@@ -79,19 +82,22 @@ func Record(ctx context.Context, tracker *locate.Tracker, stopKey desktop.Chord,
 		return nil, err
 	}
 	ready()
-	var listening sync.WaitGroup
-	listening.Go(func() {
+	var listening errgroup.Group
+	listening.Go(diag.Guarded(func() error {
 		defer stop()
 		for event := range events {
 			if event.Kind == desktop.KeyDown && slices.Equal(event.Chord, stopKey) || !r.handle(watching, event) {
-				return
+				break
 			}
 		}
-	})
+		return nil
+	}))
 	for poll.Sleep(watching, snapshotGap) == nil {
 		r.observe(watching)
 	}
-	listening.Wait()
+	if err := listening.Wait(); err != nil {
+		return nil, err
+	}
 	ctx = context.WithoutCancel(ctx)
 	if n := len(r.gestures); n > maxGestures {
 		return nil, action.Errorf(action.BadArguments, "a recording holds at most %d clicks and entries", maxGestures)

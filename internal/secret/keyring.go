@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/zalando/go-keyring"
+
+	"deskbot/internal/diag"
 )
 
 const service = "deskbot"
@@ -44,7 +46,11 @@ func askKeyring(name string, call func() (string, error)) (string, error) {
 	}
 	answered := make(chan answer, 1)
 	go func() {
-		value, err := call()
+		var value string
+		err := diag.Guard(func() (err error) {
+			value, err = call()
+			return err
+		})
 		answered <- answer{value, err}
 	}()
 	select {

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"deskbot/internal/diag"
 )
 
 // The interfaces, and the object at the top of each program.
@@ -65,7 +67,7 @@ func dial(ctx context.Context, address string) (*link, error) {
 		return nil, cmp.Or(ctx.Err(), err, errors.New("it belongs to another user"))
 	}
 	l := &link{socket: socket, closed: make(chan struct{}), waiting: map[uint32]chan<- *reply{}, unsent: []byte("BEGIN\r\n")}
-	go l.receive(reader)
+	go diag.Contain(func() { l.receive(reader) }) //nolint:errcheck // the link closes, which fails the calls that wait
 	return l, nil
 }
 

@@ -3,6 +3,8 @@ package win32
 import (
 	"context"
 	"time"
+
+	"deskbot/internal/diag"
 )
 
 // refusalTime is how long an action may take to fail. One that takes longer is under way.
@@ -12,16 +14,15 @@ const refusalTime = 300 * time.Millisecond
 // control, then calls begin, and performs only if that is true: never after the caller has been told that it did not.
 func awaitRefusal(ctx context.Context, action func(ctx context.Context, begin func() bool) error) error {
 	begun, done := make(chan struct{}), make(chan error, 1)
-	go func() {
-		done <- action(ctx, func() bool {
-			select {
-			case begun <- struct{}{}:
-				return true
-			case <-ctx.Done():
-				return false
-			}
-		})
-	}()
+	begin := func() bool {
+		select {
+		case begun <- struct{}{}:
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+	go func() { done <- diag.Guard(func() error { return action(ctx, begin) }) }()
 	select {
 	case <-begun:
 	case err := <-done:

@@ -16,6 +16,7 @@ import (
 
 	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/win32/sdk"
+	"deskbot/internal/diag"
 )
 
 // watchBacklog is how many events wait for a slow reader. All of the desktop's input waits for a hook, so none blocks.
@@ -102,7 +103,7 @@ func hookFor[T any](see func(*watcher, uintptr, *T), isOwnPress func(*T) bool) u
 			return 1
 		}
 		if w, ok := hooks.watchers.Load(windows.GetCurrentThreadId()); ok && code == sdk.HC_ACTION {
-			see(w.(*watcher), message, event)
+			_ = diag.Contain(func() { see(w.(*watcher), message, event) }) // one event is lost, and the log says why
 		}
 		return sdk.CallNextHookEx(0, code, message, unsafe.Pointer(event))
 	})

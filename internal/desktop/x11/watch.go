@@ -15,6 +15,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/diag"
 )
 
 // Watch reports all input but this desktop's own. The server records each faked event right after the request for
@@ -29,7 +30,7 @@ func (d *Desktop) Watch(ctx context.Context) (<-chan desktop.Event, error) {
 		return nil, err
 	}
 	events := make(chan desktop.Event, 256)
-	go func() {
+	go diag.Contain(func() { //nolint:errcheck // the reader sees the events end
 		defer close(events)
 		w := watcher{x: d.x, ours: map[byte]bool{}, lent: map[xproto.Keycode][]xproto.Keysym{}}
 		for items, err := stream.next(); err == nil; items, err = stream.next() {
@@ -42,7 +43,7 @@ func (d *Desktop) Watch(ctx context.Context) (<-chan desktop.Event, error) {
 				}
 			}
 		}
-	}()
+	})
 	return events, nil
 }
 
