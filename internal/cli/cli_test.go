@@ -202,7 +202,7 @@ func TestAPersonReadsChineseAndAProgramEnglish(t *testing.T) {
 
 	r.write("note.yaml", noteYAML)
 	r.run(2, "routine", "run", "note.yaml", "--rows", r.write("bad.csv", "name\nada,bob\n")).says("第 2 行有 2 个值，却只有 1 列")
-	t.Setenv("LC_ALL", "zh_CN.UTF-8")
+	t.Setenv("DESKBOT_LANG", "zh")
 	r.run(3, "routine", "run", "note.yaml", "--rows", r.write("rows.csv", "name\n../../out\n"), "--yes").
 		prints("已拒绝：", "在第 1 步（第 5 行）中止", "在工作文件夹", "这一步没有发送任何输入", "已完成 0 行（共 1 行），1 行未处理")
 	results, _ := os.ReadFile("rows.results.csv")

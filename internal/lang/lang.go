@@ -27,7 +27,7 @@ func Parse(locale string) Lang {
 
 // User returns the language of the person at the terminal.
 func User() Lang {
-	return Parse(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), systemLocale()))
+	return Parse(cmp.Or(os.Getenv("DESKBOT_LANG"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), systemLocale()))
 }
 
 // Say translates a message, and fills it in as fmt.Sprintf does.

@@ -64,6 +64,7 @@ func (w Windows) Prepare(d *Desk) {
 	}
 	d.Setenv("WINEPREFIX", prefix)
 	d.Setenv("DESKBOT_HOME", w.Path(d.State))
+	d.Setenv("DESKBOT_LANG", "en") // this Windows is Chinese, and the tests read deskbot's messages in English
 	d.Setenv("WINEDEBUG", os.Getenv("WINEDEBUG"))
 	// Wine runs in a root of its own, into which its launcher mounts this folder.
 	d.Setenv("WINE_SHARE", Root())
