@@ -30,13 +30,14 @@ func (u *uncoverer) uncover(ctx context.Context, at *locate.Spot) error {
 	}
 	defer u.Invalidate()
 	var err error
+	field := suggester(at, cover)
 	switch {
 	case cover.Behind != nil && !u.raised:
 		u.raised = true
 		_ = u.Desk.Reveal(ctx, at.Window, cover.Behind.ID) // if the program refuses, the target stays covered
-	case u.mayEscape(at, cover):
+	case field != nil && !u.escaped:
 		u.escaped = true
-		err = u.closeSuggestions(ctx, at)
+		err = u.closeSuggestions(ctx, at, field)
 	default:
 		if point, free := locate.FreePoint(at); free {
 			at.Point = point
@@ -47,15 +48,27 @@ func (u *uncoverer) uncover(ctx context.Context, at *locate.Spot) error {
 	return cmp.Or(err, u.Covered(at, cover))
 }
 
-// mayEscape reports a field's suggestions, unless they are in a dialog, which Escape might close along with them.
-func (u *uncoverer) mayEscape(at *locate.Spot, cover *scene.Cover) bool {
-	pane := u.Now.Pane(at.Window.ID)
-	return !u.escaped && pane.Suggestions(cover.Node) == cover.Node && at.Window.Kind == desktop.KindWindow && !pane.Focus().InDialog()
+// suggester returns the field whose suggestions a cover is. It is nil in a dialog, which Escape might close with them.
+func suggester(at *locate.Spot, cover *scene.Cover) *scene.Element {
+	if at.Element == nil || at.Window.Kind != desktop.KindWindow {
+		return nil
+	}
+	if field := at.Element.Pane.SuggestsFor(cover.Node); field != nil && !field.InDialog() {
+		return field
+	}
+	return nil
 }
 
-// closeSuggestions presses Escape, and reports a field that lost its text to that.
-func (u *uncoverer) closeSuggestions(ctx context.Context, at *locate.Spot) error {
-	field := u.Now.Pane(at.Window.ID).Focus()
+// closeSuggestions presses Escape in a field, and reports one that lost its text to that.
+func (u *uncoverer) closeSuggestions(ctx context.Context, at *locate.Spot, field *scene.Element) error {
+	if !field.State.Has(desktop.Focused) {
+		if err := u.OnTop(ctx, locate.SpotOf(field)); err != nil {
+			return err
+		}
+		if err := u.press(ctx, locate.SpotOf(field), leftClick); err != nil {
+			return err
+		}
+	}
 	if err := u.pressKeys(ctx, at.Window, desktop.Chord{desktop.Escape}); err != nil {
 		return err
 	}

@@ -124,7 +124,7 @@ func (e *Element) CoverAt(point image.Point, hit []desktop.NodeID) *Cover {
 		if o.own.State.Has(desktop.Floating) && o.other.State.Has(desktop.Floating) {
 			continue
 		}
-		if list := e.Pane.Suggestions(o.other); list != nil && point.In(list.Bounds) {
+		if list := e.suggestionsOver(o.other, point); list != nil {
 			return &Cover{Node: list}
 		}
 		if onTop && !e.isDecoratedBy(o.other, point) {
@@ -185,16 +185,34 @@ func (e *Element) isDecoratedBy(over *desktop.Node, point image.Point) bool {
 	return within && (content == nil || e.field())
 }
 
-// Suggestions returns the list of options within n that hangs on the field which has the focus, or nil.
-func (p *Pane) Suggestions(n *desktop.Node) *desktop.Node {
-	field := p.Focus()
-	if field == nil || !field.field() {
+// SuggestsFor returns the field on which a list of options hangs, or nil if n is no such list.
+func (p *Pane) SuggestsFor(n *desktop.Node) *Element {
+	if n.Role != desktop.RoleList || firstNode(n, func(n *desktop.Node) bool { return n.Role == desktop.RoleOption }) == nil {
 		return nil
 	}
-	return firstNode(n, func(list *desktop.Node) bool {
-		hasOptions := slices.ContainsFunc(list.Children, func(n *desktop.Node) bool { return n.Role == desktop.RoleOption })
-		return list.Role == desktop.RoleList && hasOptions && gap(list.Bounds, field.Box) <= float64(p.px(12)) &&
-			!level(list.Bounds, field.Box) && pathTo(list, field.Node) == nil
+	fields := p.where(func(e *Element) bool {
+		outside := e.Box.Max.Y <= n.Bounds.Min.Y+p.px(4) || e.Box.Min.Y >= n.Bounds.Max.Y-p.px(4)
+		return e.field() && outside && gap(n.Bounds, e.Box) <= float64(p.px(12))
+	})
+	fields = narrow(fields, func(e *Element) bool { return e.State.Has(desktop.Focused) })
+	if len(fields) == 0 {
+		return nil
+	}
+	return fields[0]
+}
+
+// suggestionsOver finds a field's suggestions at a point of a page's element, since Chromium's hit test misses lists of
+// options. What is itself part of a pop-up may well lie over such a list.
+func (e *Element) suggestionsOver(branch *desktop.Node, point image.Point) *desktop.Node {
+	if !e.Paged || e.Is(desktop.RoleOption, desktop.RoleMenuItem) {
+		return nil
+	}
+	return firstNode(branch, func(n *desktop.Node) bool {
+		if !point.In(n.Bounds) {
+			return false
+		}
+		field := e.Pane.SuggestsFor(n)
+		return field != nil && field.layer == e.layer
 	})
 }
 

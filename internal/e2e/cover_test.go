@@ -1,0 +1,63 @@
+package e2e
+
+import (
+	"testing"
+
+	"deskbot/internal/action"
+	"deskbot/internal/testbed"
+)
+
+func TestOnlyWhatIsOnTopIsPressed(t *testing.T) {
+	t.Parallel()
+	testbed.On(t, everyPlatform, func(t *testing.T, desk *testbed.Desk) {
+		fixture := map[testbed.Platform]string{testbed.GTK: "layers_gtk", testbed.Qt: "layers_qt", testbed.Windows{}: "layers"}
+		d := formDesk{desk, t, desk.Start(fixture[desk.Platform])}
+		d.sceneWith(`button "Check" [ref`)
+		d.refuses(action.TargetCovered, "--yes", clickText("Send"))
+		d.Must(clickText("Check"), clickText("Undo"))
+		d.form.AwaitEvents("Check", "Undo")
+		if desk.Platform == testbed.GTK {
+			d.Must(`{"action":"scroll","amount":40}`)
+			d.confirms(typeInto("Line 40", "last"))
+			d.form.AwaitField("Line 40", "last")
+			return
+		}
+		d.Must(clickText("Print"))
+		d.form.AwaitEvents("Check", "Undo", "Print")
+		d.confirms(typeInto("Customer no", "C1"), typeInto("Invoice no", "5512"))
+		d.form.AwaitField("Customer no", "C1")
+		d.form.AwaitField("Invoice no", "5512")
+	})
+}
+
+// layeredPage notes in its title what was pressed. Its suggestions come before the button that they cover.
+const layeredPage = `<!doctype html><meta charset=utf-8><title>Got</title>
+<body onclick="document.title += ' ' + (event.target.dataset.name ?? '')">
+<table border=1><tr><td data-name=cell>Row one</table>
+<input aria-label=City oninput="hints.hidden = false" onkeydown="if (event.key == 'Escape') hints.hidden = true">
+<div id=hints hidden role=listbox style="position: absolute; background: #eee; width: 200px; height: 40px">
+	<div role=option data-name=hint>Yorkshire</div></div>
+<div><button data-name=save>Save</button></div>
+<p style="position: relative; margin-top: 60px"><input id=town style="width: 170px">
+	<label for=town style="position: absolute; left: 0; width: 170px">Town</label>
+<div style="position: relative"><button data-name=through>Check</button>
+	<div style="position: absolute; inset: 0; pointer-events: none">Draft draft</div></div>
+<div><div data-name=toast style="position: absolute; background: #ff0; width: 200px; height: 30px">Welcome back</div>
+	<button data-name=send>Send</button></div>
+<p><button onclick="editor.hidden = false">Edit</button>
+<div id=editor hidden role=dialog aria-modal=true aria-label="Edit row" style="position: fixed; left: 0; top: 0; background: #fff">
+	<button data-name=store style="width: 200px; height: 60px">Store</button></div>`
+
+func TestOnlyWhatIsOnTopOfAPageIsPressed(t *testing.T) {
+	t.Parallel()
+	d := formDesk{Desk: testbed.X11(t), t: t}
+	d.Chromium("file://" + d.Write("page.html", layeredPage))
+	d.confirms(`{"action":"wait","expect":{"text":"Row one"},"timeout":60}`,
+		typeInto("Town", "Leeds"), adding(clickText("Check"), `"expect":{"window":"Got through"}`),
+		typeInto("City", "York"), adding(clickText("Save"), `"expect":{"window":"Got through save"}`))
+	d.refuses(action.TargetCovered, "--yes", clickText("Send"))
+	d.Must(clickText("Edit"))
+	d.sceneWith(`dialog "Edit row" [modal]`)
+	d.refuses(action.TargetCovered, "--yes", clickText("Row one"))
+	d.confirms(adding(clickText("Store"), `"expect":{"window":"Got through save store"}`))
+}
