@@ -147,15 +147,27 @@ func formOver(overlaps []overlapping) *Cover {
 	return nil
 }
 
-// paintsOver judges by the stacking order. Toolkits also stack empty frames and layers of layout, which let a press through.
+// paintsOver judges by the stacking order, or else by the control being scrolled out of its own branch.
 func (o overlapping) paintsOver(point image.Point) bool {
-	if o.own.Z == 0 || o.other.Z <= o.own.Z {
+	return o.own.Z > 0 && (o.other.Z > o.own.Z || clips(o.own, point)) && o.paints(o.other, point)
+}
+
+// paints reports whether n shows something at a point. Toolkits also stack empty frames and whole layers of layout,
+// which let a press through.
+func (o overlapping) paints(n *desktop.Node, point image.Point) bool {
+	if n.State.Has(desktop.Offscreen) || clips(n, point) {
 		return false
 	}
-	return firstNode(o.other, func(n *desktop.Node) bool {
-		isPanel := 10*area(n.Bounds) < 9*area(o.parent.Bounds) || n.Role == desktop.RoleDialog
-		return point.In(n.Bounds) && (hasContent(n) || isPanel && firstNode(n, hasContent) != nil)
-	}) != nil
+	isPanel := 10*area(n.Bounds) < 9*area(o.parent.Bounds) || n.Role == desktop.RoleDialog
+	if point.In(n.Bounds) && (hasContent(n) || isPanel && firstNode(n, hasContent) != nil) {
+		return true
+	}
+	return slices.ContainsFunc(n.Children, func(child *desktop.Node) bool { return o.paints(child, point) })
+}
+
+// clips reports a point at which n's children cannot show. GTK hangs a page under its tab.
+func clips(n *desktop.Node, point image.Point) bool {
+	return !n.Bounds.Empty() && !point.In(n.Bounds) && n.Role != desktop.RoleTab
 }
 
 // outermostAt passes over the wrappers of a cover, which may lie elsewhere or have no size.
