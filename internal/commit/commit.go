@@ -6,6 +6,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/notation"
 	"deskbot/internal/vocab"
 )
 
@@ -94,7 +95,8 @@ func (h *History) Repeats(intent action.Intent) *Commit {
 		if c.chord != "" && c.chord != intent.Keys.String() {
 			continue
 		}
-		if c.sentBy(pressed, isDefault) && sameForm(c.before, intent.Form) && c.sameRecord(p, intent.Form, now) {
+		reentered := (c.Cleared || c.Closed) && c.serial != p.serial
+		if c.sentBy(pressed, isDefault, reentered) && sameForm(c.before, intent.Form) && c.sameRecord(p, intent.Form, now) {
 			return c
 		}
 	}
@@ -113,8 +115,9 @@ func (p *program) hasCommitted(pressed press) bool {
 }
 
 // sentBy reports whether a press does what the commit's did. Enter stands for the form's default button. Enter that only
-// looked something up does not bar Save, nor does Apply bar OK.
-func (c *Commit) sentBy(pressed press, isDefault bool) bool {
+// looked something up does not bar Save, nor does Apply bar OK, or Save bar Submit. But once the program has taken a
+// record out of its form and it has been entered anew, any button that stores would store it twice.
+func (c *Commit) sentBy(pressed press, isDefault, reentered bool) bool {
 	keyed := func(p press) bool { return p.name == enter || p.name == "ctrl+enter" }
 	switch {
 	case c.press.same(pressed), keyed(pressed):
@@ -122,7 +125,7 @@ func (c *Commit) sentBy(pressed press, isDefault bool) bool {
 	case keyed(c.press):
 		return c.sure && isDefault
 	}
-	return false
+	return reentered && isDefault || c.sure && c.press.variantOf(pressed)
 }
 
 // sameForm reports one form, perhaps opened anew, on another of its tabs, or with a field more or less.
@@ -143,9 +146,13 @@ func (c *Commit) sameRecord(p *program, form *action.FormState, now map[string]s
 				then = p.entries[id].initial
 			}
 		}
+		if then == "" && isSearchBox(id) { // a look for the record, to see that it went in
+			continue
+		}
 		left, _ := c.after.Field(id)
 		reset := value == "" || value == p.entries[id].initial || value == left.Value
-		if value != then && (!untouched || !reset) {
+		same := notation.Same(value, then, "") || notation.Same(then, value, "")
+		if !same && (!untouched || !reset) {
 			return false
 		}
 	}

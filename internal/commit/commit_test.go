@@ -236,6 +236,32 @@ func TestOtherWaysToTheSameCommit(t *testing.T) {
 			s.press("Save", shows("Saved"))
 			s.refuses(s.button("Save"))
 		},
+		"Save, and then Save and new": func(s *screen) {
+			s.press("保存", shows("已保存 Ada"))
+			s.refuses(s.button("保存并新增"))
+		},
+		"Add and keep, and then Add": func(s *screen) {
+			s.press("Add & keep", shows("17\tAda"))
+			s.refuses(s.button("Add"))
+		},
+		"entered anew, and then another button": func(s *screen) {
+			s.press("Save", fills("Name", ""))
+			s.enter("Name", "Ada")
+			s.refuses(s.button("Submit"))
+			s.refuses(s.button("OK"))
+		},
+		"a search in between": func(s *screen) {
+			s.press("Save", shows("Saved"))
+			s.enter("Search", "Ada")
+			s.send(s.key("enter", "Search"), shows("17\tAda"))
+			s.refuses(s.button("Save"))
+		},
+		"a value that the program reformats": func(s *screen) {
+			s.enter("No", "12.5")
+			s.press("Save", shows("Saved"), fills("No", "12.50"))
+			s.enter("No", "12.50")
+			s.refuses(s.button("Save"))
+		},
 		"a Next that stores": func(s *screen) {
 			s.press("Next", shows("Saved Ada"), fills("Name", ""))
 			s.refuses(s.button("Next"))
@@ -346,6 +372,23 @@ func TestWhatIsNoRepeat(t *testing.T) {
 		"Apply, and then OK": func(s *screen) {
 			s.press("Apply", shows("Saved"))
 			s.press("OK", closes)
+		},
+		"Save, and then the next stage or a copy": func(s *screen) {
+			for _, name := range []string{"Save draft", "Save", "Save as", "Save and send", "Post"} {
+				s.press(name, shows("Saved"))
+			}
+		},
+		"Add line, and then Add": func(s *screen) {
+			s.press("Add line", shows("1\tAda"))
+			s.press("Add", closes)
+		},
+		"the same value for each record that a search finds": func(s *screen) {
+			for _, number := range []string{"1001", "1002"} {
+				s.press("Save", shows("Saved"))
+				s.enter("Search", number)
+				s.press("Find", fills("No", number))
+			}
+			s.press("Save", shows("Saved"))
 		},
 		"the same search twice": func(s *screen) {
 			s.enter("Search", "Ada")

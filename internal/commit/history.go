@@ -105,6 +105,8 @@ func (p *program) inputsOf(intent action.Intent) []*entry {
 	})
 }
 
+func isSearchBox(field string) bool { return vocab.Searching.In(field) }
+
 func isTick(f action.Field) bool {
 	return f.Role == desktop.RoleCheckBox || f.Role == desktop.RoleRadio
 }
@@ -186,7 +188,9 @@ func (p *program) set(intent action.Intent, e *entry) {
 	}
 	p.entries[e.field] = e
 	p.open = p.open || e.input
-	p.serial++
+	if !isSearchBox(e.field) {
+		p.serial++
+	}
 }
 
 // forgetCommits drops the commits, since what the program holds has changed in a way that its fields do not show.
@@ -204,7 +208,7 @@ func (p *program) notePress(pressed press, intent action.Intent, r *action.Respo
 	case pressed.dismisses() || starting.In(name) || vocab.Accepting.In(name):
 	case opensForm && slices.ContainsFunc(r.Shown, func(text string) bool { return scene.SameName(text, name) }):
 		p.set(intent, &entry{field: "page", value: name, unread: true}) // a link to the page of one customer
-	case len(fields) > 0 && (isKey(name) || stepping.In(name)): // a spinner's arrow, a calendar's day, the next record
+	case len(fields) > 0 && (isKey(name) || stepping.In(name) || lookingUp.In(name)): // a spinner's arrow, a day, another record
 		for _, field := range fields {
 			p.set(intent, &entry{field: field.ID, value: field.Value})
 		}

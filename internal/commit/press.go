@@ -54,7 +54,7 @@ func keyPress(intent action.Intent) (press, bool) {
 		return press{name: control.Name, place: form.Item}, true
 	case chord == "ctrl+s":
 		return press{name: "Save"}, true
-	case chord == enter && (vocab.Searching.In(field.ID) || intent.Window.Kind == desktop.KindDialog && fetching.In(form.Title)):
+	case chord == enter && (isSearchBox(field.ID) || intent.Window.Kind == desktop.KindDialog && fetching.In(form.Title)):
 		return press{name: "Search"}, true
 	case chord == enter:
 		return press{name: enter}, !field.Multiline && form.Item == ""
@@ -68,6 +68,15 @@ func (p press) same(other press) bool {
 }
 
 func (p press) saves() bool { return vocab.Submitting.In(p.name) && !vocab.Declining.In(p.name) }
+
+// variantOf reports two names for one way of storing, such as Save and "Save and new", or Add and "Add and keep". Save As
+// makes a copy, and "Save and send" does more.
+func (p press) variantOf(other press) bool {
+	both := func(verbs vocab.Set) bool { return verbs.In(p.name) && verbs.In(other.name) }
+	goesFurther := func(name string) bool { return copying.In(name) || vocab.Sending.In(name) }
+	return p.place == other.place && (both(vocab.Saving) || both(adding)) && !goesFurther(p.name) && !goesFurther(other.name) &&
+		!other.dismisses() && (other.saves() || continuing.In(p.name+" "+other.name))
+}
 
 func (p press) dismisses() bool { return vocab.Dismissing.In(p.name) && !p.saves() }
 

@@ -18,6 +18,9 @@ const (
 	starting   vocab.Set = "new another clear reset 新建 新增 清空 清除 重置"
 	discarding vocab.Set = "clear reset revert back previous prev 清空 清除 重置 还原 上一 返回"
 	lookingUp  vocab.Set = vocab.Searching + " query lookup look-up 查询 查詢"
+	adding     vocab.Set = "add 添加 增加"
+	copying    vocab.Set = "as copy all draft template 另存 副本 全部 草稿 模板"
+	continuing vocab.Set = "and keep another 并 並" // as in "Add and keep", unlike "Add line"
 	agreeing   vocab.Set = "yes 是"
 	editing    vocab.Set = vocab.Removing + " undo redo cut paste 撤销 剪切 粘贴"
 )

@@ -18,7 +18,8 @@ const (
 	Removing   Set = "delete remove erase discard 删除 刪除 移除 删掉"
 	Searching  Set = "search find filter 搜索 搜尋 查找 筛选 过滤"
 	Saving     Set = "save 保存 儲存 存盘 另存"
-	Submitting Set = Saving + " submit send post pay finish 提交 发送 發送 支付 付款 过账 完成"
+	Sending    Set = "submit send post pay finish 提交 发送 發送 支付 付款 过账 完成"
+	Submitting Set = Saving + " " + Sending
 	Accepting  Set = "ok add create insert register confirm apply enter book order update store login log-in sign-in " +
 		"确定 確定 确认 確認 添加 登记 录入 应用 登录"
 	Dismissing Set = "cancel close no don discard abort exit quit escape 取消 关闭 關閉 否 不保存 不儲存 放弃 放棄 退出"
