@@ -107,6 +107,9 @@ func (g *entryGuard) check() error {
 
 // noteEffect tells the entries which changes the action has asked for. Current is the field that had not been left.
 func (g *entryGuard) noteEffect(result *action.Result, current *scene.Element) {
+	if g.intent.Gesture != action.Typing && !slices.Contains(g.intent.Keys, desktop.Tab) {
+		g.entries.ForgetTexts()
+	}
 	switch {
 	case g.intent.Gesture == action.Typing:
 	case scene.IsMenu(g.window) && !g.aim.Is(desktop.RoleMenuItem):

@@ -18,7 +18,7 @@ import (
 // would swallow a click. Before a press it moves the focus out, since many programs take a value only then.
 func (g *entryGuard) finishEntry(ctx context.Context) error {
 	field := g.entries.Current(g.Now)
-	if field == nil || g.Background() || scene.IsMenu(g.window) || field.Pane.Window.ID != g.window.ID {
+	if field == nil || field.Is(desktop.RoleText) || g.Background() || scene.IsMenu(g.window) || field.Pane.Window.ID != g.window.ID {
 		return nil
 	}
 	byKey := g.intent.Gesture == action.Pressing
@@ -101,7 +101,7 @@ func (g *entryGuard) leave(ctx context.Context, field *scene.Element) (left bool
 	if isMultiline(field) {
 		err = g.clickField(ctx, other)
 	} else {
-		err = g.pressKeys(ctx, w, leavingKey(field))
+		err = g.pressKeys(ctx, w, slices.Repeat([]desktop.Chord{leavingKey(field)}, max(field.Segments, 1))...)
 	}
 	if err != nil {
 		return false, err

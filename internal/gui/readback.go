@@ -68,7 +68,7 @@ func (t *typing) readBack(ctx context.Context, result *action.Result, wait bool,
 		}
 		t.typed.Multiline, t.typed.Elapsed = isMultiline(now), time.Since(t.sentAt)
 		err := t.typed.ReadBack(result, now)
-		if err != nil && wait && !trimmed && now != nil && t.typed.Completed(now.Value) {
+		if err != nil && wait && !trimmed && now != nil && now.Segments == 0 && t.typed.Completed(now.Value) {
 			trimmed = true
 			return cmp.Or(t.dropCompletion(ctx), err)
 		}
@@ -117,7 +117,7 @@ func (t *typing) changedField() *scene.Element {
 	return changed[0]
 }
 
-// verifyOnScreen confirms text that went into no known field, such as a terminal, if it now shows once more than it did.
+// verifyOnScreen reads back text that went into no known field, as in a terminal or a register that a program draws.
 func (t *typing) verifyOnScreen(ctx context.Context, result *action.Result, wait bool) error {
 	if result.Outcome == action.Unchanged && (t.at.Window.Terminal || t.typed.Secret) {
 		result.Outcome = action.Unverified // a prompt for a password shows nothing
@@ -125,18 +125,42 @@ func (t *typing) verifyOnScreen(ctx context.Context, result *action.Result, wait
 	if result.Outcome != action.Changed || scene.Fold(t.typed.Text) == "" {
 		return nil
 	}
-	err := poll.Until(ctx, limitIf(wait, verify.FollowUp), func() error {
-		if err := t.Refresh(ctx, locate.MaxAge); err != nil || t.Now.Count(t.typed.Text) > t.before.Count(t.typed.Text) {
+	echo, completed, err := t.findOnScreen(ctx, wait)
+	if completed && wait {
+		if err := t.dropCompletion(ctx); err != nil {
 			return err
 		}
-		return poll.NotYet(action.ExpectationFailed, "the text does not show")
-	})
-	if action.CodeOf(err) == action.ExpectationFailed {
+		echo, _, err = t.findOnScreen(ctx, wait)
+	}
+	switch {
+	case action.CodeOf(err) == action.NoChange:
 		result.Detail = "the text itself could not be read back"
 		return nil
-	}
-	if err == nil {
+	case err == nil:
 		result.Outcome = action.Confirmed
 	}
+	if echo != nil {
+		t.typed.AtCaret = false
+		t.noteText(echo, t.typed.Text, t.typed)
+	}
 	return err
+}
+
+// findOnScreen waits briefly for the text to show, in the scene or else in the pixels that have changed.
+func (t *typing) findOnScreen(ctx context.Context, wait bool) (echo *scene.Element, completed bool, err error) {
+	err = poll.Until(ctx, limitIf(wait, verify.FollowUp), func() (err error) {
+		if err := t.Refresh(ctx, locate.MaxAge); err != nil {
+			return err
+		}
+		echo, err = t.typed.FindEcho(t.before, t.Now)
+		if action.CodeOf(err) != action.NoChange {
+			return err
+		}
+		lines, err := t.readChangedLines(ctx)
+		if err == nil {
+			completed, err = t.typed.ReadLines(lines)
+		}
+		return err
+	})
+	return echo, completed, err
 }

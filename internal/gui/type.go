@@ -176,6 +176,9 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 			return err
 		}
 	}
+	if e := t.field(); e != nil && e.Segments > 0 {
+		return t.sendText(ctx, strings.ReplaceAll(t.typed.Text, " ", "")) // a space would open its calendar
+	}
 	if t.cell() == nil {
 		return t.sendText(ctx, t.typed.Text)
 	}
@@ -202,7 +205,7 @@ func (t *typing) sendText(ctx context.Context, text string) error {
 // focus clicks the target, and waits until the program says that it has the keyboard, where it says such things.
 func (t *typing) focus(ctx context.Context) error {
 	e := t.field()
-	if e != nil && e.State.Has(desktop.Focused) {
+	if e != nil && e.State.Has(desktop.Focused) && e.Segments == 0 {
 		return nil
 	}
 	if err := t.click(ctx, t.at, leftClick); err != nil {
@@ -247,6 +250,10 @@ func (t *typing) clearingKeys() []desktop.Chord {
 	switch {
 	case t.at.Window.Terminal || t.at.Element.Is(desktop.RoleCell, desktop.RoleTable, desktop.RoleCanvas, desktop.RoleTerminal):
 		return nil // typing replaces a cell by itself, and these keys would move about the grid
+	case e != nil && e.Segments > 0 && t.Text == "":
+		return slices.Repeat([]desktop.Chord{{desktop.Backspace}, {desktop.ArrowRight}}, e.Segments)
+	case e != nil && e.Segments > 0: // each part is replaced as it is typed
+		return nil
 	case e != nil && e.Value == "" && !e.Drawn && !e.State.Has(desktop.Secret):
 		return nil
 	case isMultiline(e):

@@ -29,6 +29,13 @@ func Same(entered, shown, blank string) bool {
 	return !(wantsNumber && hasNumber && have.knownUnit(before)) && masked(entered, shown)
 }
 
+// IsFigure reports a text that is a plain number, a date or a time.
+func IsFigure(text string) bool {
+	n, isNumber := parseNumber(normalize(text))
+	_, isMoment := parseMoment(normalize(text))
+	return isNumber && n.knownUnit(number{}) || isMoment
+}
+
 // DifferentNumbers reports two texts that are both plain numbers, and not the same.
 func DifferentNumbers(a, b string) bool {
 	x, isNumber := parseNumber(normalize(a))

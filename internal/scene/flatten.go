@@ -122,6 +122,9 @@ func flattenControl(n *desktop.Node, e *Element, view image.Rectangle) []*Elemen
 	case e.field() && n.ID == "" && e.State.Has(desktop.Multiline): // drawn, so it may be a list, whose lines are clicked
 		e.Children = inside
 		return []*Element{e}
+	case e.Role == desktop.RoleTextBox:
+		foldSegments(e, inside)
+		inside = nil
 	case e.field() || e.Role == desktop.RoleTerminal:
 		inside = nil
 	case e.Is(desktop.RoleText, desktop.RoleCell) && e.Name == "":

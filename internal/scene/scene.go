@@ -52,6 +52,8 @@ type Element struct {
 	Node  desktop.NodeID
 	Drawn bool // found in the pixels, not in a tree
 	Paged bool // part of a document, such as a web page, and not of the program around it
+	// Segments counts the parts of a date or time that are typed one after another. It is 0 for any other field.
+	Segments int
 
 	Pane     *Pane
 	Parent   *Element
@@ -105,10 +107,11 @@ func (e *Element) prose() bool { return e.Is(desktop.RoleText, desktop.RoleLink)
 // inField reports whether the element is only a line of a drawn field's value.
 func (e *Element) inField() bool { return e.Parent != nil && e.Parent.field() }
 
-// Point is where to press. A check box may stretch far beyond its caption, and take no click there.
+// Point is where to press. A check box may stretch far beyond its caption, and take no click there. A date starts at its
+// first part.
 func (e *Element) Point() image.Point {
 	p := Centre(e.Box)
-	if e.Is(desktop.RoleCheckBox, desktop.RoleRadio) && !e.Drawn {
+	if e.Is(desktop.RoleCheckBox, desktop.RoleRadio) && !e.Drawn || e.Segments > 0 {
 		p.X = min(p.X, e.Box.Min.X+e.Box.Dy()/2)
 	}
 	return p

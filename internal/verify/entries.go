@@ -68,6 +68,11 @@ func (es *Entries) Forget(window desktop.WindowID) {
 	es.drop(func(e *entry) bool { return e.place.window == window })
 }
 
+// ForgetTexts drops the entries that are known only by where their text stood, which a press or scrolling may change.
+func (es *Entries) ForgetTexts() {
+	es.drop(func(e *entry) bool { return e.place.role == desktop.RoleText })
+}
+
 // Empty reports that nothing is waiting to be saved.
 func (es *Entries) Empty() bool { return len(es.list) == 0 }
 

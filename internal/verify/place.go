@@ -27,7 +27,7 @@ func placeOf(field *scene.Element) place {
 		window: field.Pane.Window.ID, node: field.Node, role: field.Role, name: field.Name, title: field.String(),
 		box: field.Box.Sub(field.Pane.Window.Client.Min), drawn: field.Drawn,
 	}
-	if p.isCell() {
+	if field.Is(desktop.RoleCell, desktop.RoleText) { // its name is its value
 		p.name, p.row = "", rowKey(field)
 	}
 	p.unique = p.name != "" && len(p.matches(field.Pane, p.named)) == 1
@@ -104,6 +104,8 @@ func ValueOf(field *scene.Element) string {
 		return strconv.FormatBool(field.State.Has(desktop.Checked))
 	case desktop.RoleOption:
 		return strconv.FormatBool(field.State.Has(desktop.Selected))
+	case desktop.RoleText:
+		return field.Name
 	case desktop.RoleCell:
 		if editor := EditorOf(field); editor != nil {
 			return editor.Value

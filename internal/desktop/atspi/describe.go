@@ -25,6 +25,15 @@ func (w *walk) describe(c *control) {
 		if c.role != rolePassword {
 			node.Value = w.text(c.ref)
 		}
+		switch {
+		case c.inDocument && c.role == roleDateEditor:
+			w.adoptChildren(c)
+		case c.inDocument && c.role == roleSpinButton && node.State.Has(desktop.ReadOnly): // a part of a date, which has no text
+			node.Value = ask[attributes](w.ctx, w.link, c.ref, accessible+".GetAttributes").value()["valuetext"]
+			if node.Value == "0" { // it is empty; a real zero has two digits
+				node.Value = ""
+			}
+		}
 		w.label(c)
 	case desktop.RoleSlider, desktop.RoleProgress:
 		if value, err := askProperty[float64](w.ctx, w.link, c.ref, "org.a11y.atspi.Value", "CurrentValue").get(); err == nil {

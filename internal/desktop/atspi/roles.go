@@ -14,6 +14,7 @@ const (
 	roleInternalFrame role = 28
 	roleLayeredPane   role = 30
 	roleRootPane      role = 46
+	roleDateEditor    role = 12
 	roleFiller        role = 20
 	roleList          role = 31
 	roleListItem      role = 32
@@ -22,6 +23,7 @@ const (
 	rolePassword      role = 40
 	roleScrollPane    role = 49
 	roleSeparator     role = 50
+	roleSpinButton    role = 52
 	roleTearOff       role = 59
 	roleText          role = 61
 	roleToggleButton  role = 62
@@ -31,13 +33,13 @@ const (
 
 var roles = [...]desktop.Role{
 	3: desktop.RoleImage, 6: desktop.RoleCanvas, 7: desktop.RoleCheckBox, 8: desktop.RoleMenuItem,
-	10: desktop.RoleHeader, roleComboBox: desktop.RoleComboBox, 12: desktop.RoleTextBox, 15: desktop.RoleSlider,
+	10: desktop.RoleHeader, roleComboBox: desktop.RoleComboBox, roleDateEditor: desktop.RoleTextBox, 15: desktop.RoleSlider,
 	18: desktop.RoleCanvas, 26: desktop.RoleImage, 27: desktop.RoleImage, 29: desktop.RoleText,
 	roleList: desktop.RoleList, roleListItem: desktop.RoleOption, roleMenu: desktop.RoleMenu, 34: desktop.RoleMenuBar,
 	35: desktop.RoleMenuItem, roleTab: desktop.RoleTab, 38: desktop.RoleTabList, rolePassword: desktop.RoleTextBox,
 	41: desktop.RoleMenu, 42: desktop.RoleProgress, 43: desktop.RoleButton, 44: desktop.RoleRadio,
 	45: desktop.RoleMenuItem, 47: desktop.RoleCell, 48: desktop.RoleScrollBar, 51: desktop.RoleSlider,
-	52: desktop.RoleTextBox, 54: desktop.RoleStatusBar, 55: desktop.RoleTable, 56: desktop.RoleCell,
+	roleSpinButton: desktop.RoleTextBox, 54: desktop.RoleStatusBar, 55: desktop.RoleTable, 56: desktop.RoleCell,
 	57: desktop.RoleHeader, 58: desktop.RoleCell, 60: desktop.RoleTerminal, roleText: desktop.RoleTextBox,
 	roleToggleButton: desktop.RoleButton, 63: desktop.RoleToolbar, 65: desktop.RoleTree, 66: desktop.RoleTable,
 	79: desktop.RoleTextBox, 82: desktop.RoleDocument, 88: desktop.RoleLink, 90: desktop.RoleRow,

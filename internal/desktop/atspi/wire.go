@@ -153,9 +153,12 @@ func decodeReply(message []byte) *reply {
 // relations maps each kind of relation to its first target.
 type relations map[uint32]ref
 
+// attributes are a control's further facts, by name.
+type attributes map[string]string
+
 // result lists what calls return.
 type result interface {
-	bool | int32 | uint32 | float64 | string | role | states | extents | ref | []ref | relations
+	bool | int32 | uint32 | float64 | string | role | states | extents | ref | []ref | relations | attributes
 }
 
 // decode reads the body, or the property's value that it wraps.
@@ -215,6 +218,14 @@ func (d *decoder) read(into any) string {
 			d.array(8, func() { (*v)[kind] = cmp.Or((*v)[kind], d.ref()) })
 		})
 		return "a(ua(so))"
+	case *attributes:
+		*v = attributes{}
+		d.array(8, func() {
+			d.take(0, 8)
+			name := d.string()
+			(*v)[name] = d.string()
+		})
+		return "a{ss}"
 	}
 	return ""
 }
