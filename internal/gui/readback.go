@@ -153,12 +153,17 @@ func (t *typing) findOnScreen(ctx context.Context, wait bool) (echo *scene.Eleme
 			return err
 		}
 		echo, err = t.typed.FindEcho(t.before, t.Now)
-		if action.CodeOf(err) != action.NoChange {
+		if echo != nil {
 			return err
 		}
+		shows := err == nil // but perhaps as the start of a longer word
 		lines, err := t.readChangedLines(ctx)
-		if err == nil {
-			completed, err = t.typed.ReadLines(lines)
+		if err != nil {
+			return err
+		}
+		completed, err = t.typed.ReadLines(lines)
+		if shows && !completed {
+			return nil
 		}
 		return err
 	})

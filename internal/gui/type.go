@@ -3,8 +3,10 @@ package gui
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -177,7 +179,7 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 		}
 	}
 	if e := t.field(); e != nil && e.Segments > 0 {
-		return t.sendText(ctx, strings.ReplaceAll(t.typed.Text, " ", "")) // a space would open its calendar
+		return t.sendText(ctx, segmentKeys(t.typed.Text))
 	}
 	if t.cell() == nil {
 		return t.sendText(ctx, t.typed.Text)
@@ -187,6 +189,13 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 		return err
 	}
 	return t.sendText(ctx, rest)
+}
+
+var loneDigit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d\b`) })
+
+// segmentKeys is a date or time as a field in parts takes it: it moves on after two digits, and a space opens its calendar.
+func segmentKeys(text string) string {
+	return strings.ReplaceAll(loneDigit().ReplaceAllString(text, "0$0"), " ", "")
 }
 
 func (t *typing) sendText(ctx context.Context, text string) error {

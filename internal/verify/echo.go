@@ -44,12 +44,12 @@ func (t Typed) ReadLines(lines []Line) (completed bool, err error) {
 		switch {
 		case line.Now == line.Before:
 		case scene.Fold(line.Now) == scene.Fold(t.Text) || notation.Same(t.Text, line.Now, ""):
-			return false, nil
+			err = nil
 		case starts && ending != "" && !pushedAlong(ending, line.Before):
-			completed, err = true, poll.Retry(t.differs(string(desktop.RoleText), line.Now))
+			return true, poll.Retry(t.differs(string(desktop.RoleText), line.Now))
 		}
 	}
-	return completed, err
+	return false, err
 }
 
 // pushedAlong reports an ending that may be older text, which the typing has moved to the right.
