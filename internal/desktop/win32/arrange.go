@@ -79,7 +79,7 @@ func arrange(stack []topLevel) []desktop.Window {
 func ownerOf(stack []topLevel, i int, isMenu bool) *topLevel {
 	t := stack[i]
 	for _, id := range t.owners {
-		if at := slices.IndexFunc(stack, func(o topLevel) bool { return o.ID == id }); at >= 0 {
+		if at := slices.IndexFunc(stack, func(o topLevel) bool { return o.ID == id }); at >= 0 && !t.isCopyOf(stack[at]) {
 			return &stack[at]
 		}
 	}
@@ -91,6 +91,14 @@ func ownerOf(stack []topLevel, i int, isMenu bool) *topLevel {
 		}
 	}
 	return nil
+}
+
+// isCopyOf reports whether it is a second form like its owner, as Delphi and Lazarus open them. Its fields have the
+// same names, so as a dialog it would get the owner's input. A message box may share the title, but cannot be minimised.
+func (t topLevel) isCopyOf(owner topLevel) bool {
+	modal := owner.Disabled && !t.Disabled
+	alike := t.Title != "" && t.Title == owner.Title && t.Class == owner.Class
+	return alike && has(t.style, sdk.WS_MINIMIZEBOX) && !modal
 }
 
 func (t topLevel) kind(owned bool, activePID int) desktop.Kind {

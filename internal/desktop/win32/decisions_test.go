@@ -95,6 +95,28 @@ func TestHostsEndAtTheLauncher(t *testing.T) {
 	}
 }
 
+func TestACopyOfAFormIsNoDialogOfIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		title         string
+		style         uint32
+		ownerDisabled bool
+		want          desktop.Kind
+	}{
+		"a copy":        {"入库单", sdk.WS_OVERLAPPEDWINDOW, false, desktop.KindWindow},
+		"a modal copy":  {"入库单", sdk.WS_OVERLAPPEDWINDOW, true, desktop.KindDialog},
+		"a message box": {"入库单", sdk.WS_CAPTION, false, desktop.KindDialog},
+		"another form":  {"查找", sdk.WS_OVERLAPPEDWINDOW, false, desktop.KindDialog},
+	} {
+		frame := image.Rect(0, 0, 300, 200)
+		owner := topLevel{Window: desktop.Window{ID: 1, Title: "入库单", Class: "Window", Frame: frame, Disabled: c.ownerDisabled}}
+		second := topLevel{Window: desktop.Window{ID: 2, Title: c.title, Class: "Window", Frame: frame}, style: c.style}
+		second.owners = []desktop.WindowID{owner.ID}
+		if got := arrange([]topLevel{second, owner})[0]; got.Kind != c.want || (got.Owner == 0) != (c.want == desktop.KindWindow) {
+			t.Errorf("%s is a %s of %d, want a %s", name, got.Kind, got.Owner, c.want)
+		}
+	}
+}
+
 func TestArrange(t *testing.T) {
 	window := func(id desktop.WindowID, thread uint32, class string, change func(*topLevel)) topLevel {
 		w := topLevel{
