@@ -126,6 +126,6 @@ func tool(name string) string {
 }
 
 // startOffline starts a program with no network, so that a stray press of Connect or Update reaches nothing.
-func startOffline(d *testbed.Desk, line ...string) {
-	d.Start("unshare", append([]string{"--map-current-user", "--net"}, line...)...)
+func startOffline(d *testbed.Desk, line ...string) *testbed.Program {
+	return d.Start("unshare", append([]string{"--map-current-user", "--net"}, line...)...)
 }

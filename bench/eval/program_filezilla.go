@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 
 	"deskbot/internal/testbed"
 )
@@ -26,6 +27,11 @@ var filezilla = program{open: func(d *testbed.Desk) func() state {
 		for _, server := range readXML(sites).all("Server") {
 			r := server.record(nil)
 			s.add("site", r["Name"], r)
+		}
+		for _, bookmark := range readXML(filepath.Join(folder, "bookmarks.xml")).all("Bookmark") {
+			r := bookmark.record(record{"SyncBrowsing": "0", "DirectoryComparison": "0"})
+			r["LocalDir"] = strings.TrimSuffix(r["LocalDir"], "/")
+			s.add("bookmark", r["Name"], r)
 		}
 		return s
 	}

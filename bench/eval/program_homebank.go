@@ -33,7 +33,9 @@ var homebank = program{open: func(d *testbed.Desk) func() state {
 			table := entry.XMLName.Local
 			r := entry.record(nil)
 			switch table {
-			case "properties", "cur": // it completes these whenever it saves
+			case "cur": // it completes these whenever it saves
+			case "properties":
+				s.add("file", table, record{"title": r["title"], "auto_smode": r["auto_smode"], "auto_weekday": r["auto_weekday"]})
 			case "ope":
 				r["amount"] = fmt.Sprintf("%.2f", must(strconv.ParseFloat(r["amount"], 64)))
 				day := r["date"]

@@ -11,7 +11,7 @@ import (
 var keepassxc = program{open: func(d *testbed.Desk) func() state {
 	database := filepath.Join(d.Dir, "office.kdbx")
 	key := place(filepath.Join(d.Dir, "office.key"), "any file can be the key")
-	place(filepath.Join(d.Home, ".config", "keepassxc", "keepassxc.ini"), "[General]\nUpdateCheckMessageShown=true\n[GUI]\nCheckForUpdates=false\n")
+	settings := place(filepath.Join(d.Home, ".config", "keepassxc", "keepassxc.ini"), "[General]\nUpdateCheckMessageShown=true\n[GUI]\nCheckForUpdates=false\n")
 	cli := func(command string, args ...string) string {
 		return d.Tool("keepassxc-cli", append([]string{command, "--no-password", "--key-file", key, database}, args...)...)
 	}
@@ -22,6 +22,11 @@ var keepassxc = program{open: func(d *testbed.Desk) func() state {
 	d.Await("the unlocked database", func() bool { return strings.Contains(d.See(), "Webmail") })
 	return func() state {
 		s := state{}
+		sections := readINI(settings)
+		delete(sections["GUI"], "TrayIconAppearance") // it fills this in whenever its settings are saved
+		for _, name := range []string{"General", "GUI", "Security"} {
+			s.add("settings", name, sections[name])
+		}
 		export := parseXML([]byte(cli("export")))
 		meta := export.named("Meta")[0].record(nil)
 		s.add("database", "settings", record{

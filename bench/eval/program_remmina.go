@@ -1,9 +1,8 @@
 package main
 
 import (
-	"os"
+	"maps"
 	"path/filepath"
-	"strings"
 
 	"deskbot/internal/testbed"
 )
@@ -20,13 +19,8 @@ func remmina(args ...string) program {
 		return func() state {
 			s := state{}
 			for _, file := range must(filepath.Glob(filepath.Join(d.Home, ".local", "share", "remmina", "*.remmina"))) {
-				r := record{}
-				for line := range strings.SplitSeq(string(must(os.ReadFile(file))), "\n") {
-					name, value, _ := strings.Cut(line, "=")
-					if value != "0" && value != remminaDefaults[name] {
-						r[name] = value
-					}
-				}
+				r := readINI(file)["remmina"]
+				maps.DeleteFunc(r, func(name, value string) bool { return value == "0" || value == remminaDefaults[name] })
 				s.add("connection", r["name"], r)
 			}
 			return s

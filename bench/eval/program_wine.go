@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,10 +17,44 @@ var winecfg = program{wine: true, open: func(d *testbed.Desk) func() state {
 	d.StartWindows("winecfg")
 	return func() state {
 		s := readRegistry(d, `HKCU\Software\Wine`, `HKLM\Software\Microsoft\Windows NT\CurrentVersion`)
-		maps.DeleteFunc(s, func(_ recordID, values record) bool { return len(values) == 0 }) // a key with no values holds no setting
+		// A look at the page of themes is enough for it to store a copy of the colours.
+		maps.DeleteFunc(s, func(id recordID, values record) bool { return len(values) == 0 || strings.HasSuffix(id.key, `\Colors`) })
 		return s
 	}
 }}
+
+const (
+	browserKey  = `HKEY_CURRENT_USER\Software\Microsoft\Internet Explorer\Main`
+	internetKey = `HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\Internet Settings`
+)
+
+// internetOptions is the Internet applet of Wine's control panel.
+var internetOptions = program{wine: true, open: func(d *testbed.Desk) func() state {
+	d.StartWindows("control", "inetcpl.cpl")
+	return func() state {
+		s := readRegistry(d, browserKey, internetKey)
+		browser := s[recordID{"key", browserKey}]
+		browser["Start Page"] = strings.TrimSuffix(browser["Start Page"], "/") // OK adds one to a bare host
+		settings := s[recordID{"key", internetKey}]
+		if settings["ProxyEnable"] == "dword:00000000" {
+			delete(settings, "ProxyEnable") // the default
+		}
+		// This key packs the connection's settings into bytes. Only automatic detection is stored nowhere else.
+		connections := recordID{"key", internetKey + `\Connections`}
+		if detectsProxy(s[connections]["DefaultConnectionSettings"]) {
+			settings["AutoDetect"] = "1"
+		}
+		maps.DeleteFunc(s, func(id recordID, values record) bool { return len(values) == 0 || id == connections })
+		return s
+	}
+}}
+
+// detectsProxy reads the flags, which are the ninth byte of a connection's settings.
+func detectsProxy(settings string) bool {
+	const flags, autoDetect = 8, 0x08
+	bytes := strings.Split(settings, ",")
+	return len(bytes) > flags && must(strconv.ParseUint(bytes[flags], 16, 8))&autoDetect != 0
+}
 
 const ledgerKey = `HKEY_CURRENT_USER\Software\Ledger`
 

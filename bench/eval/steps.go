@@ -16,6 +16,11 @@ func choose(target, value string) string {
 	return fmt.Sprintf(`{"action":"select","target":%s,"value":%q}`, targetJSON(target), value)
 }
 
+// spell types into whatever has the focus.
+func spell(text string) string { return fmt.Sprintf(`{"action":"type","text":%q}`, text) }
+
+const pressEnter = `{"action":"key","keys":["enter"]}`
+
 // pick chooses a tab, or follows a menu path.
 func pick(value string) string { return fmt.Sprintf(`{"action":"select","value":%q}`, value) }
 

@@ -38,6 +38,22 @@ func readSQLite(d *testbed.Desk, file string, queries map[string]string) state {
 	return s
 }
 
+// readINI returns a record for each section of a file.
+func readINI(file string) map[string]record {
+	sections := map[string]record{}
+	values := record{}
+	for line := range strings.SplitSeq(string(must(os.ReadFile(file))), "\n") {
+		name, value, isValue := strings.Cut(line, "=")
+		if strings.HasPrefix(line, "[") {
+			values = record{}
+			sections[strings.Trim(line, "[]")] = values
+		} else if isValue {
+			values[name] = value
+		}
+	}
+	return sections
+}
+
 // place writes a file that a program starts with, and returns its path.
 func place(path, content string) string {
 	must(0, os.MkdirAll(filepath.Dir(path), 0o700))

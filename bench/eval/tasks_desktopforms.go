@@ -61,7 +61,7 @@ func desktopFormJobs() []job {
 			want:  []string{"add pay: name=Corner Stationers"},
 			solution: []string{
 				pick("Manage > Payees"), click("Add"), enter(`{"type":"textbox","nth":2}`, "Corner Stationers"),
-				`{"action":"key","keys":["enter"]}`, click("Close"), click("Save"),
+				pressEnter, click("Close"), click("Save"),
 			},
 		},
 		task{
@@ -153,7 +153,7 @@ func desktopFormJobs() []job {
 			want:  []string{"add cat: name=差旅费"},
 			solution: []string{
 				pick("管理 > 类别"), click("添加"), enter(`{"type":"textbox","nth":2}`, "差旅费"),
-				`{"action":"key","keys":["enter"]}`, click("关闭"), click("保存"),
+				pressEnter, click("关闭"), click("保存"),
 			},
 		},
 		task{
