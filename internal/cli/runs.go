@@ -38,6 +38,14 @@ func readRun(args []string, l lang.Lang) (*replay.Story, error) {
 	return replay.Read(logs, cmp.Or(strings.Join(args, ""), "last"), l)
 }
 
+// outputLang is the language of standard output, which for programs is English.
+func (s *session) outputLang() lang.Lang {
+	if s.json {
+		return lang.English
+	}
+	return s.term.lang
+}
+
 // runEntry is a run as `runs list --json` gives it.
 type runEntry struct {
 	Run      string         `json:"run"`
@@ -91,7 +99,7 @@ func (s *session) listRuns(limit int) error {
 	}
 	entries := []runEntry{}
 	for _, id := range ids {
-		if story, err := replay.Read(logs, id, lang.English); err != nil {
+		if story, err := replay.Read(logs, id, s.outputLang()); err != nil {
 			s.term.warn("%v", err)
 		} else {
 			entries = append(entries, entryOf(story))
@@ -116,7 +124,7 @@ func (s *session) showRunCommand() *cobra.Command {
 		Short: "Print a run's steps; last names the newest",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			story, err := readRun(args, s.term.lang)
+			story, err := readRun(args, s.outputLang())
 			switch {
 			case err != nil:
 				return err

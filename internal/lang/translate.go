@@ -12,7 +12,7 @@ import (
 // models and programs read them too, and are translated only where a person is shown them.
 //
 // It finds the catalogue's formats that the message was made from, and replaces their words. All else stays as it is,
-// and so does everything in double quotes. Nothing may be decided by what it returns.
+// and so does everything in double quotes or braces. Nothing may be decided by what it returns.
 func (l Lang) Translate(english string) string {
 	if l != Chinese {
 		return english
@@ -105,7 +105,7 @@ func (s *search) fit(t template, rest string, args []string, yield func([]string
 		return
 	}
 	v, next := t.verbs[len(args)], t.words[len(args)+1]
-	for _, end := range outsideQuotes(rest) {
+	for _, end := range cutPoints(rest) {
 		if s.steps > 0 && strings.HasPrefix(rest[end:], next) && v.gives(rest[:end]) {
 			s.steps--
 			s.fit(t, rest[end:], append(slices.Clip(args), rest[:end]), yield)
@@ -116,17 +116,22 @@ func (s *search) fit(t template, rest string, args []string, yield func([]string
 // apply translates by one pattern. The arguments may be messages in their turn.
 func (s *search) apply(p pattern, args []string) translation {
 	filled := map[int]string{}
-	inner, prose := 0, false
+	inner, prose, endsInData := 0, false, false
 	for i, v := range p.english.verbs {
 		arg := translation{text: args[i]}
 		if v.takesText() {
 			arg = s.translate(args[i])
 			prose = prose || strings.Contains(args[i], " ")
+			endsInData = arg.letters == 0 && !strings.ContainsAny(args[i], `"{`)
 		}
 		filled[v.arg] = arg.text
 		inner += arg.letters
 	}
-	if !p.distinct && prose && inner == 0 {
+	// A short format needs more evidence than that it fits: "read %s" fits a model's sentence, and "%s to %s" the
+	// path C:\How to.txt.
+	words := p.english.words
+	joins := words[0] == "" && words[len(words)-1] == "" && p.letters > 0
+	if !p.distinct && (prose && inner == 0 || joins && endsInData) {
 		return translation{}
 	}
 	return translation{p.chinese.fill(filled), p.letters + inner}
@@ -138,7 +143,7 @@ func (v verb) takesText() bool { return v.letter == 's' || v.letter == 'v' || v.
 func (v verb) gives(text string) bool {
 	switch v.letter {
 	case 'q':
-		return strings.HasPrefix(text, `"`) && outsideQuotes(text)[1] == len(text) ||
+		return strings.HasPrefix(text, `"`) && cutPoints(text)[1] == len(text) ||
 			strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
 	case 'd', 'f', 'g':
 		return text != "" && strings.Trim(text, "0123456789+-.e") == ""
@@ -146,18 +151,22 @@ func (v verb) gives(text string) bool {
 	return true
 }
 
-// outsideQuotes lists the offsets in text, its end included, that do not lie within double quotes.
-func outsideQuotes(text string) []int {
+// cutPoints lists the offsets in text, its end included, that lie within neither double quotes nor braces.
+func cutPoints(text string) []int {
 	offsets := []int{0}
-	quoted := false
+	quoted, depth := false, 0
 	for i := 0; i < len(text); i++ {
 		switch {
 		case text[i] == '"':
 			quoted = !quoted
 		case text[i] == '\\' && quoted:
 			i++
+		case text[i] == '{' && !quoted:
+			depth++
+		case text[i] == '}' && !quoted:
+			depth = max(depth-1, 0)
 		}
-		if !quoted {
+		if !quoted && depth == 0 {
 			offsets = append(offsets, i+1)
 		}
 	}

@@ -19,11 +19,14 @@ func TestTranslate(t *testing.T) {
 		`2 of 5 rows done, 1 in doubt, 2 left; the results are in r.csv`: `已完成 2 行（共 5 行），1 行存疑，2 行未处理；结果在 r.csv 中`,
 
 		// Data and other programs' words stay as they are.
-		`button "the person said no" is gone`: `按钮 "the person said no" 已消失`,
-		`the routine table`:                   `流程 table`,
-		`read the value and went to the list`: `read the value and went to the list`,
-		`Save`:                                `Save`,
-		``:                                    ``,
+		`button "the person said no" is gone`:                                        `按钮 "the person said no" 已消失`,
+		`the routine table`:                                                          `流程 table`,
+		`read the value and went to the list`:                                        `read the value and went to the list`,
+		`write "a" to C:\How to guide.txt`:                                           `把 "a" 写入 C:\How to guide.txt`,
+		`the person said no: click {target: {text: A}, expect: {text: it is empty}}`: `用户已拒绝：click {target: {text: A}, expect: {text: it is empty}}`,
+		`read C:\a with b.txt`:                                                       `read C:\a with b.txt`,
+		`Save`:                                                                       `Save`,
+		``:                                                                           ``,
 	} {
 		if got := Chinese.Translate(english); got != want {
 			t.Errorf("%s\n got %s\nwant %s", english, got, want)
