@@ -27,6 +27,9 @@ var layers = strings.Fields(`
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")
 
+// positions turns a position in any of the sources into a file and a line.
+var positions = token.NewFileSet()
+
 // sources calls visit for each file of the product, for every system, with its package's folder under internal.
 func sources(t *testing.T, visit func(folder, name string, file *ast.File)) {
 	t.Helper()
@@ -36,7 +39,7 @@ func sources(t *testing.T, visit func(folder, name string, file *ast.File)) {
 			return err
 		}
 		folder := strings.TrimPrefix(path.Dir(filepath.ToSlash(name)), root+"/")
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(positions, name, nil, parser.ParseComments|parser.SkipObjectResolution)
 		if err == nil && !slices.Contains(aids, top(folder)) {
 			visit(folder, name, file)
 		}
