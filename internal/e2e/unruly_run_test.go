@@ -51,7 +51,7 @@ type unrulyTally struct {
 }
 
 // runUnruly makes the runs side by side, and checks the share of halts over them all.
-func runUnruly(t *testing.T, runs []*unrulyRun) *unrulyTally {
+func runUnruly(t *testing.T, runs []*unrulyRun) {
 	tally := &unrulyTally{}
 	t.Run(fmt.Sprint("seed=", *unrulySeed), func(t *testing.T) {
 		for i, r := range runs {
@@ -64,9 +64,8 @@ func runUnruly(t *testing.T, runs []*unrulyRun) *unrulyTally {
 	t.Logf("%d actions on %d orders: %d faults; %d of %d well-behaved orders halted\n%s",
 		tally.actions, tally.orders, tally.faults, len(tally.halts), tally.wellBehaved, strings.Join(tally.halts, "\n"))
 	if halts := len(tally.halts); halts > 0 && float64(halts) >= mostHalts*float64(tally.wellBehaved) {
-		t.Errorf("too many well-behaved orders halted")
+		t.Error("too many well-behaved orders halted")
 	}
-	return tally
 }
 
 func (r *unrulyRun) run(t *testing.T, random *rand.Rand, tally *unrulyTally) {
