@@ -67,7 +67,7 @@ func (g *guide) groundChoice(f *field, proposed string, entries []*entry) []*ent
 			slices.ContainsFunc(entries, func(o *entry) bool { return o != e && o.field.kind == textField })
 	}
 	taken := func(s span) bool {
-		return overlapsAny(t.values, s) || t.passive(t.clauseAt(s)) ||
+		return overlapsAny(t.values, s) || t.passive(t.clauseAt(s)) && t.clauseAt(s).span != s ||
 			slices.ContainsFunc(entries, func(e *entry) bool { return e.at.Overlaps(s) && !yields(e, s) })
 	}
 	named := t.namedOptions(f, taken)

@@ -11,6 +11,8 @@ import (
 	"deskbot/internal/gui"
 	"deskbot/internal/journal"
 	"deskbot/internal/scene"
+	"deskbot/internal/secret"
+	"deskbot/internal/vocab"
 )
 
 // maxRounds is how often the model is asked about one page of a form.
@@ -51,6 +53,13 @@ func (t *task) credit(e *entry) {
 	t.labels = append(t.labels, t.mention(e.field.words()).Spans...)
 	if e.at != (span{}) {
 		t.values = append(t.values, e.at)
+	}
+	if e.field.kind != textField || e.value == e.field.value {
+		return
+	}
+	t.typed = true
+	if tokens := t.tokensIn(e.at); len(tokens) > 0 && tokens[len(tokens)-1].Kind != vocab.Code && !t.quoted(e.at) {
+		t.texts = append(t.texts, e.at)
 	}
 }
 
@@ -157,7 +166,7 @@ func (g *guide) checkEntries(p *page) error {
 		if e.field.kind == checkField {
 			held = fmt.Sprint(now.chosen())
 		}
-		if (e.field.kind != choiceField || now.Is(desktop.RoleComboBox)) && !g.sameValue(held, e.value) && !isSecret(e.value) {
+		if (e.field.kind != choiceField || now.Is(desktop.RoleComboBox)) && !g.sameValue(held, e.value) && !secret.Mentioned(e.value) {
 			return g.halt(journal.Failed, "%q now holds %q in place of %q, so the form was not saved. Check what the program allows there.", e.field.name, held, e.shown())
 		}
 	}

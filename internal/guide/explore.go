@@ -10,6 +10,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/gui"
+	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 	"deskbot/internal/vocab"
 )
@@ -55,10 +56,8 @@ func (g *guide) await(ctx context.Context, limit time.Duration, holds func(*page
 		if err != nil || holds(p) || time.Now().After(deadline) {
 			return err
 		}
-		select {
-		case <-time.After(lookGap):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := poll.Sleep(ctx, lookGap); err != nil {
+			return err
 		}
 	}
 }
@@ -169,7 +168,8 @@ func (g *guide) needsOtherTabs(p *page) bool {
 	t := g.task
 	switch {
 	case g.form.sent:
-		return len(t.unplaced()) > 0
+		_, remarks := t.leftovers()
+		return len(t.unplaced())+len(remarks) > 0
 	case slices.ContainsFunc(g.usable(p, g.controlMoves(p)), func(m *move) bool { return m.exact || m.score >= 1 && !m.control.Is(desktop.RoleTab) }) && !g.isForm(p):
 		return false
 	case g.form.rounds > 0 || !g.isForm(p):

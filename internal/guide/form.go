@@ -52,6 +52,7 @@ func (g *guide) fill(ctx context.Context, p *page) (bool, error) {
 	if err := g.listOptions(ctx, p, fields); err != nil {
 		return false, err
 	}
+	g.task.noteHints(fields)
 	fields = g.shortlist(fields)
 	asked := text + describe(fields)
 	if len(fields) == 0 || g.form.rounds > 0 && asked == g.form.asked {
@@ -69,13 +70,15 @@ func (g *guide) fill(ctx context.Context, p *page) (bool, error) {
 func (g *guide) readValues(ctx context.Context, title, text string, fields []*field) ([]*entry, error) {
 	order, properties := []string{}, map[string]*jsonschema.Schema{}
 	for _, f := range fields {
-		value := &jsonschema.Schema{Type: "string"}
+		// A model that is held to a string where it wants to write a number writes nonsense.
+		kinds := []*jsonschema.Schema{{Type: "string"}, {Type: "number"}}
 		if f.kind == checkField {
-			value.Type = "boolean"
+			kinds = []*jsonschema.Schema{{Type: "boolean"}}
 		} else if len(f.options) > 0 {
-			value = oneOf(namesOf(f.options))
+			kinds = []*jsonschema.Schema{oneOf(namesOf(f.options))}
 		}
-		order, properties[f.name] = append(order, f.name), &jsonschema.Schema{AnyOf: []*jsonschema.Schema{value, {Type: "null"}}}
+		order = append(order, f.name)
+		properties[f.name] = &jsonschema.Schema{AnyOf: append(kinds, &jsonschema.Schema{Type: "null"})}
 	}
 	if g.page != nil && g.page.isEditor() {
 		title = "What to write"

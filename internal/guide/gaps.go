@@ -12,7 +12,8 @@ import (
 func (t *task) gaps() (open []span) {
 	for _, l := range t.literals {
 		c := t.clauseAt(l.span)
-		waived := t.passive(c) && (l.weak || !c.remark) || l.weak && t.isPreface(c) && t.asksFor(vocab.Adding)
+		waived := t.passive(c) && (l.weak || !c.remark) || l.weak && t.isPreface(c) && t.asksFor(vocab.Adding) ||
+			l.weak && t.says(days, l.span) && t.isRemark(t.tail(c)) && len(t.values) > 0
 		if !waived && !t.placed(l.span) {
 			open = append(open, l.span)
 		}
@@ -55,34 +56,6 @@ func (t *task) isPreface(c clause) bool {
 	return len(t.values) > 0 && !slices.ContainsFunc(t.values, func(v span) bool { return v.Start < c.End })
 }
 
-// unexplained lists the clauses, from the first value on, that end in words for which nothing has been done. Words before
-// a value only lead up to it.
-func (t *task) unexplained() (open []clause) {
-	for _, c := range t.clauses {
-		from := c.Start
-		for _, s := range slices.Concat(t.values, t.pressed, t.labels) {
-			if c.Overlaps(s) {
-				from = max(from, s.End)
-			}
-		}
-		first := t.isPreface(c) || len(t.values) == 0 && !slices.ContainsFunc(t.pressed, func(s span) bool { return s.Start < c.End })
-		command := from == c.Start && t.says(acting+" "+pressing, c.span)
-		least := 2.0
-		if from == c.Start && !t.says(altering, c.span) {
-			least = 1
-		}
-		if !first && !command && !t.passive(c) && !t.isNews(c) && t.strangeWords(span{Start: from, End: c.End}) >= least {
-			open = append(open, c)
-		}
-	}
-	return open
-}
-
-// isNews reports an opening clause that only tells what has happened, as "Tom has left" does.
-func (t *task) isNews(c clause) bool {
-	return c == t.clauses[0] && len(t.clauses) > 1 && (t.says("has have", c.span) && !t.says("has-a has-an has-the", c.span) || strings.HasSuffix(t.text(c.span), "了"))
-}
-
 // strangeWords counts the words in a part of the task that are neither usual nor on the screen.
 func (t *task) strangeWords(in span) (count float64) {
 	usual := slices.Concat(t.known, t.shown, (idle + " " + acting + " " + pressing + " " + altering + " " + vocab.Adding).Find(t.Phrase))
@@ -122,7 +95,8 @@ func (t *task) object() (s span, ok bool) {
 // open lists all that is left to do.
 func (t *task) open() []span {
 	open := t.gaps()
-	for _, c := range t.unexplained() {
+	requests, _ := t.leftovers()
+	for _, c := range requests {
 		open = append(open, c.span)
 	}
 	return open
@@ -169,6 +143,7 @@ func (t *task) withQuotes(s span) span {
 // notice accounts for the names in the task that a page shows as its own: its title, labels and chosen record.
 func (t *task) notice(p *page) {
 	t.shown = append(t.shown, t.mention(p.window.Title).Spans...)
+	t.noteHints(p.fields())
 	for _, text := range p.identity(!t.asksFor(vocab.Removing)) {
 		shown := vocab.Parse(text)
 		for _, l := range t.literals {
@@ -185,6 +160,13 @@ const maxIdentity = 12
 // isNewValue reports a literal that has to be entered or pressed, whatever shows already.
 func (t *task) isNewValue(l literal) bool {
 	return t.follows(becoming, l.span) || t.says(pressing, t.clauseAt(l.span).span) || overlapsAny(t.words(reckoning), l.span)
+}
+
+// precedes reports whether one of a set's words stands just after a span.
+func (t *task) precedes(s span, set vocab.Set) bool {
+	return slices.ContainsFunc(t.words(set), func(word span) bool {
+		return word.Start >= s.End && strings.TrimSpace(t.Text[s.End:word.Start]) == ""
+	})
 }
 
 // follows reports whether one of a set's words stands just before a span.

@@ -15,7 +15,6 @@ import (
 	"deskbot/internal/journal"
 	"deskbot/internal/model"
 	"deskbot/internal/scene"
-	"deskbot/internal/secret"
 	"deskbot/internal/vocab"
 )
 
@@ -204,11 +203,21 @@ func (g *guide) finished(p *page) bool {
 	default:
 		summary += t.lang.Say(" The program gave no confirmation; check it there.")
 	}
+	summary += g.skipped()
 	if p.unsaved() {
 		summary += t.lang.Say(" The document has changes that are not saved yet.")
 	}
 	g.end = journal.End{Status: journal.Done, Verified: verified, Summary: summary}
 	return true
+}
+
+// skipped tells the person which words of the task were not acted on.
+func (g *guide) skipped() string {
+	words := g.task.skipped()
+	if words == "" {
+		return ""
+	}
+	return g.task.lang.Say(" Nothing was entered for %q.", words)
 }
 
 // do performs an action, and ends the run where no other way could help.
@@ -224,5 +233,3 @@ func (g *guide) do(ctx context.Context, call action.Call) (action.Result, error)
 	}
 	return result, nil
 }
-
-func isSecret(value string) bool { return secret.Mentioned(value) }

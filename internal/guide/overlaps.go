@@ -23,14 +23,11 @@ func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
 	all := slices.Clone(entries)
 	for _, e := range entries {
 		for _, f := range fields {
-			leads := func(label span) bool {
-				return label.End <= e.at.Start && linking().MatchString(t.Text[label.End:e.at.Start])
-			}
 			named := t.mention(f.name)
 			moved := &entry{f, e.value, e.at}
 			known := slices.ContainsFunc(all, func(o *entry) bool { return *o == *moved })
-			if f.kind == textField && !known && named.Share >= enough && slices.ContainsFunc(named.Spans, leads) &&
-				t.cue(e.field.words(), e.at) < min(t.cue(f.name, e.at), enough) && g.suits(moved) {
+			if f.kind == textField && !known && named.Share >= enough && t.leadsTo(named.Spans, e.at) &&
+				t.cue(e.field.words(), e.at) < min(t.cue(f.name, e.at), enough) && !g.isFarFetched(moved) && g.suits(moved) {
 				all = append(all, moved)
 			}
 		}
@@ -38,11 +35,38 @@ func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
 	return all
 }
 
+// withLabelled adds the numbers and quotations that the model left out, where a field's label stands directly before one.
+func (g *guide) withLabelled(entries []*entry, fields []*field) []*entry {
+	t := g.task
+	for _, l := range t.literals {
+		c := t.clauseAt(l.span)
+		whole := t.quoted(l.span) || l.End == c.End
+		if l.weak || !whole || t.passive(c) || overlapsAny(slices.Concat(t.values, spansOf(entries)), l.span) || t.says(reckoning, l.span) {
+			continue
+		}
+		for _, f := range fields {
+			taken := slices.ContainsFunc(entries, func(o *entry) bool { return o.field == f })
+			if f.kind == textField && !taken && t.leadsTo(t.names(f.name), l.span) {
+				found := g.groundText(f, t.text(l.span))
+				entries = append(entries, slices.DeleteFunc(found, func(e *entry) bool { return e.at != l.span })...)
+			}
+		}
+	}
+	return entries
+}
+
+// leadsTo reports that one of the labels stands directly before a value.
+func (t *task) leadsTo(labels []span, value span) bool {
+	return slices.ContainsFunc(labels, func(label span) bool {
+		return label.End <= value.Start && linking().MatchString(t.Text[label.End:value.Start])
+	})
+}
+
 // isMisplaced reports a phone number or the like in a field that is not named for one. Its own may be further down.
 func (t *task) isMisplaced(e *entry) bool {
-	return t.cue(e.field.words(), e.at) == 0 && slices.ContainsFunc(t.words(particular), func(word span) bool {
-		return word.End <= e.at.Start && linking().MatchString(t.Text[word.End:e.at.Start])
-	})
+	own := t.mention(e.field.words()).Spans
+	return t.leadsTo(slices.DeleteFunc(t.words(particular), func(word span) bool { return overlapsAny(own, word) }), e.at) &&
+		t.cue(e.field.words(), e.at) < 1
 }
 
 // withNameSplit shares a whole name between the two fields for it, where it was put into one.

@@ -75,7 +75,7 @@ func (g *guide) tryRoutine(ctx context.Context) (bool, error) {
 	}
 	g.end = journal.End{Status: journal.Done, Verified: result.Outcome == action.Confirmed}
 	g.end.Summary = strings.TrimSpace(g.task.lang.Say("Ran the routine %s with %s. %s",
-		r.Name, strings.Join(g.done, ", "), result.Text))
+		r.Name, strings.Join(g.done, ", "), result.Text)) + g.skipped()
 	return true, nil
 }
 

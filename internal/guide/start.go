@@ -57,7 +57,8 @@ func (g *guide) concerns(p *page) bool {
 		return false
 	}
 	aboutFiles := t.asksFor("file folder command script 文件 文件夹 命令 脚本") && !t.asksFor(vocab.Saving+" "+pressing)
-	return !aboutFiles || len(t.mention(p.window.Title).Spans) > 0
+	namesField := slices.ContainsFunc(p.fields(), func(f *field) bool { return t.mention(f.name).Share > enough })
+	return !aboutFiles || namesField || len(t.mention(p.window.Title).Spans) > 0
 }
 
 func (g *guide) chooseWindow(ctx context.Context, p *page, others []*move) (*page, error) {

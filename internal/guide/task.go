@@ -22,7 +22,10 @@ type task struct {
 	clauses  []clause
 	literals []literal
 
+	hints   []hint
+	typed   bool   // some value went into a text field
 	values  []span // entered or chosen
+	texts   []span // those of them that were typed, and have no quotation marks or digit to end them
 	pressed []span // named a control that was pressed
 	labels  []span // named a field that got a value
 	known   []span // named something that the screen showed
@@ -118,10 +121,19 @@ func (t *task) findLiterals() {
 		t.findChineseNames()
 	}
 	for _, s := range t.words(reckoning) {
-		if !overlapsAny(sequencing.Find(t.Phrase), s) {
+		if !overlapsAny(sequencing.Find(t.Phrase), s) && !t.isRate(s) {
 			t.literals = append(t.literals, literal{span: s})
 		}
 	}
+}
+
+// isRate reports "each", "every" or "most" in a price, an interval or a limit, where nothing has to be counted.
+func (t *task) isRate(s span) bool {
+	beforeNumber := slices.ContainsFunc(t.tokensIn(span{Start: s.End, End: s.End + len("多 0")}), func(token vocab.Token) bool {
+		_, isNumber := number(token.Key)
+		return isNumber
+	})
+	return t.says("each every all most least 每 最", s) && (beforeNumber || t.precedes(s, periods) || t.says("each", s) && t.clauseAt(s).End == s.End)
 }
 
 // findChineseNames finds what names a record, which no capital letter marks: the end of what stands before 的 or after
@@ -159,7 +171,10 @@ func (t *task) alters() bool {
 func (t *task) onlyCommands() bool {
 	commands := t.words(vocab.Removing + " print export import 打印 导出 导入")
 	begins := len(commands) > 0 && !t.passive(t.clauseAt(commands[0])) && (t.lang == lang.Chinese || t.clauseAt(commands[0]).Start == commands[0].Start)
-	return begins && !t.asksFor(vocab.Adding+" "+altering+" "+writing+" set 填 设")
+	givesValues := begins && len(t.hints) > 0 && slices.ContainsFunc(t.literals, func(l literal) bool {
+		return !l.weak && t.clauseAt(l.span) != t.clauseAt(commands[0])
+	})
+	return begins && !givesValues && !t.asksFor(vocab.Adding+" "+altering+" "+writing+" set 填 设")
 }
 
 // words finds a set's words where they are the task's own, and no part of a value.

@@ -1,12 +1,9 @@
 package guide
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"deskbot/internal/desktop"
 	"deskbot/internal/scene"
@@ -29,7 +26,7 @@ func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*
 			texts = append(texts, g.groundText(f, proposed[f])...)
 		}
 	}
-	entries, rivals = g.settleOverlaps(slices.DeleteFunc(g.withCued(texts, fields), g.task.isMisplaced))
+	entries, rivals = g.settleOverlaps(slices.DeleteFunc(g.withCued(g.withLabelled(texts, fields), fields), g.task.isMisplaced))
 	for _, f := range fields {
 		taken := slices.Concat(g.task.values, spansOf(entries))
 		switch {
@@ -63,9 +60,9 @@ func (g *guide) groundText(f *field, value string) (found []*entry) {
 		return []*entry{{f, date, at}}
 	}
 	for _, at := range t.places(value) {
-		at = g.wholeName(t.withoutLabel(at, f.name))
+		at = g.wholeName(t.trim(at, f))
 		e := &entry{f, t.text(at), at}
-		if !overlapsAny(t.values, at) && !overlapsAny(g.references, at) && !t.isInstruction(e) && g.suits(e) {
+		if !overlapsAny(t.values, at) && !overlapsAny(g.references, at) && !t.isInstruction(e) && !g.isFarFetched(e) && g.suits(e) {
 			found = append(found, e)
 		}
 	}
@@ -75,86 +72,6 @@ func (g *guide) groundText(f *field, value string) (found []*entry) {
 		return []*entry{{field: f, value: value}}
 	}
 	return found
-}
-
-// places lists where a text stands in the task, each widened to the whole token or quotation that it is most of.
-func (t *task) places(value string) (spans []span) {
-	pattern := regexp.MustCompile(`(?i)` + strings.Join(strings.Fields(regexp.QuoteMeta(value)), `\s*`))
-	for _, match := range pattern.FindAllStringIndex(t.Text, -1) {
-		if at, whole := t.widen(span{Start: match[0], End: match[1]}); whole {
-			spans = append(spans, at)
-		}
-	}
-	// 12.5 is not what the task says, but it is what the model means by 12.50.
-	for _, token := range t.Tokens {
-		if spans == nil && sameNumber(token.Key, value) {
-			spans = append(spans, token.Span)
-		}
-	}
-	return spans
-}
-
-// widen reports false for a piece of a word or number.
-func (t *task) widen(at span) (span, bool) {
-	for _, q := range t.quotes {
-		if q.Overlaps(at) && (at.Holds(q) && at.End-at.Start <= q.End-q.Start+len(`“”.`) || q.Holds(at) && 3*(at.End-at.Start) > 2*(q.End-q.Start)) {
-			return q, true
-		}
-	}
-	tokens := slices.DeleteFunc(slices.Clone(t.Tokens), func(token vocab.Token) bool { return !token.Overlaps(at) })
-	if len(tokens) == 0 {
-		return at, false
-	}
-	first, last := tokens[0], tokens[len(tokens)-1]
-	head, tail := t.Text[first.Start:max(at.Start, first.Start)], t.Text[min(at.End, last.End):last.End]
-	if !strings.ContainsFunc(head+tail, vocab.IsAlphanumeric) {
-		end := last.End
-		if closer := strings.IndexAny(t.Text[end:max(at.End, end)], ")）%"); closer >= 0 {
-			_, size := utf8.DecodeRuneInString(t.Text[end+closer:])
-			end += closer + size
-		}
-		return span{Start: min(first.Start, at.Start), End: end}, true
-	}
-	if first == last && first.Kind == vocab.Code && strings.ContainsAny(first.Key, `/\`) && 2*(at.End-at.Start) > first.End-first.Start {
-		return first.Span, true // most of a path
-	}
-	// A host may stand before its port, and a number before its unit.
-	_, isNumber := number(t.text(at))
-	separators := ":"
-	if isNumber {
-		separators = ":x*" // as in 1280x720
-	}
-	unit := isNumber && head == "" && !strings.ContainsFunc(tail, func(r rune) bool { return !unicode.IsLetter(r) })
-	return at, unit || (head == "" || strings.Contains(separators, head[len(head)-1:])) && (tail == "" || strings.Contains(separators, tail[:1]))
-}
-
-// wholeName widens a value to the name of a record on the screen that the task gives in full, as "Current account".
-func (g *guide) wholeName(at span) span {
-	if g.page == nil || g.task.quoted(at) {
-		return at
-	}
-	for _, e := range g.page.scene.Elements() {
-		if !e.Is(desktop.RoleCell, desktop.RoleOption, desktop.RoleTreeItem) {
-			continue
-		}
-		for _, s := range g.task.names(e.Name) {
-			if s.Start == at.Start && s.End > at.End {
-				at = s
-			}
-		}
-	}
-	return at
-}
-
-// withoutLabel takes the field's own name off the front of a Chinese value, which no space sets apart.
-func (t *task) withoutLabel(at span, label string) span {
-	for _, s := range t.names(label) {
-		if s.Start == at.Start && s.End < at.End && !t.quoted(at) && s.Start == t.clauseAt(at).Start && vocab.Parse(label).Chinese() {
-			rest := t.Text[s.End:at.End]
-			at.Start = at.End - len(strings.TrimLeft(rest, " :：是为"))
-		}
-	}
-	return at
 }
 
 // maxUncued is the most tokens of a value that runs over several clauses with no label before it.
@@ -179,6 +96,29 @@ func (t *task) isInstruction(e *entry) bool {
 	return scene.SameName(e.value, e.field.name) || t.quoted(e.at)
 }
 
+// isFarFetched reports a value that nothing in the task ties to its field, and that is not of the field's kind either.
+func (g *guide) isFarFetched(e *entry) bool {
+	f, t := e.field, g.task
+	c, cue := t.clauseAt(e.at), t.cue(f.words(), e.at)
+	hasDigit := strings.ContainsAny(e.value, "0123456789")
+	_, wasNumber := number(f.value)
+	_, isNumber := number(e.value)
+	switch {
+	case t.quoted(e.at):
+		return false
+	case wasNumber && !isNumber && hasDigit && len(t.tokensIn(e.at)) > 1, isNumber && t.precedes(e.at, multiplying):
+		return true
+	case coded.In(f.name) && !hasDigit && cue < 1 && !vocab.Set("name title 名称").In(f.name):
+		return true
+	case cue >= enough:
+		return false
+	case f.isNotes() && f.control != nil && !g.page.isEditor() && t.mention(f.name).Share < enough:
+		return !c.Holds(e.at) || hasDigit || slices.ContainsFunc(t.hints, func(h hint) bool { return h.Overlaps(e.at) })
+	}
+	// Asked again about what is left over, a small model finds a field for anything.
+	return len(g.form.entries) > 0 && !t.isLiteral(e.at) && !overlapsAny(t.mention(f.words()).Spans, c.span)
+}
+
 // suits reports whether the field can be meant to get the value. What a record already holds is replaced only where
 // the task points at it.
 func (g *guide) suits(e *entry) bool {
@@ -192,7 +132,9 @@ func (g *guide) suits(e *entry) bool {
 		return true
 	case wasNumber && !isNumber, f.is(desktop.Secret) && !t.asksFor("password passphrase pin 密码 口令"), f.control != nil && t.alters() && g.isStray(e):
 		return false
-	case f.value == "" || wasNumber || f.kind != textField || g.opened:
+	case f.value == "" || wasNumber || f.kind != textField || g.opened || g.page.startsRecord():
+		return true
+	case slices.ContainsFunc(t.Tokens, func(token vocab.Token) bool { return token.Span == e.at && token.Kind == vocab.Code }):
 		return true
 	}
 	return t.asksFor(vocab.Adding) || f.is(desktop.Multiline) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)

@@ -8,8 +8,8 @@ const (
 	joining    vocab.Set = sequencing + " but so without 但"
 	sequencing vocab.Set = "and then also afterwards finally 然后 并且 并 接着 最后 之后"
 	// remarking begins a clause that explains, and asks for nothing.
-	remarking vocab.Set = "once because since so-that in-case thanks thank 因为 以便 以免 免得 谢谢"
-	negating  vocab.Set = "no not never without nothing none don-t doesn-t isn-t empty blank unchanged as-is showing 不 勿 无需 留空 保持"
+	remarking vocab.Set = "once because since so-that in-case thanks thank 因为 以便 以免 免得 省得 方便 用来 用于 谢谢 辛苦"
+	negating  vocab.Set = "no not never without nothing none don-t doesn-t isn-t can-t cannot won-t empty blank unchanged alone as-is showing 不 勿 无需 留空 保持"
 	// unsetting says that a box is to be cleared.
 	unsetting vocab.Set = "no not never without don-t doesn-t isn-t off untick uncheck unselect deselect clear disable hide stop " +
 		"inactive deactivate 不 勿 无需 取消 关闭 关掉 禁用 停用 隐藏 去掉"
@@ -36,11 +36,25 @@ const (
 		"一下 就行 即可 好了 吧 啊 呢 把 给 将 是 为 在 到 里 中 上 下 个 条 这 那 他 她 它 我 们 帮 都 也 就 好 完 后 设 填 写 选 " +
 		"记录 信息 资料 表单 文件 然后 并 再 元 块 秒 天 件"
 	// particular words name a kind of value that belongs in a field of that name and no other.
-	particular vocab.Set = "phone telephone mobile email e-mail postcode zip password city country 电话 手机 邮箱 邮编 密码 城市 国家"
+	particular vocab.Set = "phone telephone mobile email e-mail postcode zip password city country fax vat-number tax-number iban 传真 税号 身份证号 电话 手机 邮箱 邮编 密码 城市 国家"
 	enquiring  vocab.Set = "what which who when where how 多少 什么 哪 谁 几"
 	writing    vocab.Set = "write type enter append line 写 输入 追加 一行"
 	appending  vocab.Set = "append add end 追加 末尾 最后 加一行"
 	spending   vocab.Set = "expense spent paid 支出 付了 花了"
+	// telling begins English words that only tell something, unless they hold a word that is wishing.
+	telling vocab.Set = "the my our i we he she they it that this these there nobody everyone everybody people someone when while " +
+		"until till before after otherwise for to is are was were has have hi hello cheers"
+	wishing vocab.Set = "should must want wants like prefer be 应该 必须 希望 想"
+	// ordering asks for a change, in Chinese wherever it stands.
+	ordering vocab.Set = toggling + " " + setting + " make mark keep have use set put let allow give move assign stop " +
+		"把 将 设 改 填 让 加 删 换 放 写 标 允许 打开 显示 隐藏 取消 去掉"
+	toggling    vocab.Set = "turn enable disable tick untick 启用 禁用 开启 关掉 关闭 勾"
+	multiplying vocab.Set = "hundred thousand million dozen 百 千 万 亿"
+	periods     vocab.Set = "time minute hour day morning week month year page 次 分 小时 天 周 月 年 页 秒"
+	days        vocab.Set = "monday tuesday wednesday thursday friday saturday sunday january february march april may june july " +
+		"august september october november december"
+	// coded fields hold a code or a number.
+	coded vocab.Set = "code no number id sku 编号 编码 代码 号码"
 	// becoming stands before a new value.
 	becoming vocab.Set = "to as 成 为 到"
 )
