@@ -28,6 +28,9 @@ func (g *guide) groundTick(f *field, proposed string, taken []span, form []*fiel
 		}
 	}
 	listed := len(whole) > 0 && t.says(setting, span{End: whole[0].Start})
+	if f.enables && !t.says(unsetting, c.span) && slices.ContainsFunc(t.gaps(), func(s span) bool { return t.isLiteral(s) && !isTaken(s) }) {
+		return []*entry{{f, "true", at}}
+	}
 	if state := tickState(f, proposed, t.says(unsetting, c.span), listed, m.Share == 1); state != "" {
 		return []*entry{{f, state, at}}
 	}
@@ -54,7 +57,8 @@ func (t *task) fitsOtherField(f *field, m vocab.Mention, spans []span, form []*f
 	return slices.ContainsFunc(form, func(other *field) bool {
 		o := t.Mention(vocab.Parse(other.name), nil)
 		better := o.Share > m.Share || o.Share == m.Share && o.Words > m.Words
-		return other != f && better && !slices.ContainsFunc(spans, func(s span) bool { return !overlapsAny(o.Spans, s) })
+		own := slices.DeleteFunc(slices.Clone(spans), func(s span) bool { return overlapsAny(o.Spans, s) })
+		return other != f && better && (len(own) == 0 || other.kind == checkField && m.Share < 1 && 2*len(own) < len(spans))
 	})
 }
 
@@ -91,7 +95,9 @@ func (t *task) namedOptions(f *field, taken func(span) bool) []*entry {
 	var named []*entry
 	for _, o := range f.options {
 		for _, s := range slices.DeleteFunc(t.names(o.name), taken) {
-			named = append(named, &entry{f, o.name, s})
+			if !generic.In(o.name) || len(t.tokensIn(s)) > 2 || overlapsAny(t.mention(f.name).Spans, t.clauseAt(s).span) {
+				named = append(named, &entry{f, o.name, s})
+			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(named), func(e *entry) bool {
@@ -105,7 +111,7 @@ func (g *guide) nearOption(f *field, proposed string, taken func(span) bool, use
 	m, label := t.Mention(vocab.Parse(proposed), taken), t.Mention(vocab.Parse(f.name), taken)
 	free, isFree := t.freeClause(slices.Concat(t.values, used))
 	switch {
-	case proposed == f.value && m.Share < 1:
+	case proposed == f.value && m.Share < 1, generic.In(proposed) && len(label.Spans) == 0 && !t.foreign(f.name):
 	case len(m.Spans) > 0 && g.fitsBest(f, proposed, taken):
 		return &entry{f, proposed, m.Spans[0]}
 	case t.foreign(proposed) && label.Share >= 1 && len(label.Spans) > 0:

@@ -24,8 +24,9 @@ type form struct {
 	rounds  int
 	asked   string
 	entries []*entry
-	sent    bool // some entry changed a field
-	picked  bool // the run chose the record that it shows
+	sent    bool       // some entry changed a field
+	grey    []*control // the buttons that were disabled before the first entry
+	picked  bool       // the run chose the record that it shows
 }
 
 func (f *form) has(field *field) bool {
@@ -53,6 +54,8 @@ func (t *task) credit(e *entry) {
 	t.labels = append(t.labels, t.mention(e.field.words()).Spans...)
 	if e.at != (span{}) {
 		t.values = append(t.values, e.at)
+	} else {
+		t.copied = true
 	}
 	if e.field.kind != textField || e.value == e.field.value {
 		return

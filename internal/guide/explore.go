@@ -158,7 +158,7 @@ func (g *guide) hasFieldsForTask(p *page) bool {
 		}
 	}
 	return len(named) > 0 && !slices.ContainsFunc(t.clauses, func(c clause) bool {
-		open := overlapsAny(t.unplaced(), c.span) || len(t.values) == 0 && !t.passive(c) && !t.says(acting+" "+pressing, c.span)
+		open := overlapsAny(t.unplaced(), c.span) || len(t.values) == 0 && !t.passive(c) && !t.isRemark(c.span) && !t.says(acting+" "+pressing, c.span)
 		return open && !overlapsAny(named, c.span)
 	})
 }

@@ -28,6 +28,8 @@ type field struct {
 	hint     string // a parameter's description
 	value    string // what it holds
 	options  []option
+	enables  bool   // it is a box that must be ticked before the field after it takes a value
+	under    string // the heading that tells it from an earlier field with the same label
 }
 
 // option is a choice of a field. That of a drop-down has no control until the list is open.
@@ -49,11 +51,14 @@ func (f *field) isNotes() bool { return f.is(desktop.Multiline) || vocab.Notes.I
 func (p *page) fields() (fields []*field) {
 	var radios *field
 	heading := ""
-	for _, c := range p.controls {
+	for i, c := range p.controls {
 		switch {
 		case c.Is(desktop.RoleText, desktop.RoleGroup) && c.label != "":
 			heading, radios = c.label, nil
 		case !c.enabled():
+			if n := len(fields) - 1; n >= 0 && c.Is(desktop.RoleTextBox) && fields[n].control == p.controls[i-1] {
+				fields[n].enables = fields[n].value == "false"
+			}
 		case c.Is(desktop.RoleRadio):
 			if radios == nil || radios.tab != c.tab || radios.value != "" && c.chosen() {
 				radios = &field{control: c, kind: choiceField, name: heading}
@@ -62,6 +67,12 @@ func (p *page) fields() (fields []*field) {
 			radios.offer(c)
 		default:
 			if f := p.fieldOf(c); f != nil {
+				if slices.ContainsFunc(p.controls[:i], func(o *control) bool {
+					return c.label != "" && o.label == c.label && o.Role == c.Role && o.tab == c.tab && o.Row == c.Row
+				}) ||
+					f.kind == textField && slices.ContainsFunc(fields, func(o *field) bool { return o.enables && o.label == c.label }) {
+					f.under = heading
+				}
 				fields = append(fields, f)
 			}
 		}
@@ -80,6 +91,9 @@ func (p *page) fieldOf(c *control) *field {
 		}
 	case c.Is(desktop.RoleComboBox):
 		f.kind = choiceField
+		if c.Row != "" && !strings.Contains(c.Row, " | ") && !c.Paged { // GTK names a drop-down after its value
+			f.name = cleanLabel(c.Row)
+		}
 	case c.Is(desktop.RoleCheckBox) && c.label != "":
 		f.kind, f.value = checkField, fmt.Sprint(c.chosen())
 	case c.Is(desktop.RoleList) && len(c.Children) > 0:
@@ -107,6 +121,9 @@ func nameApart(fields []*field) {
 	taken := map[string]int{}
 	for _, f := range fields {
 		f.name = cmp.Or(strings.Trim(f.name, "* "), namelessField[f.kind])
+		if f.under != "" {
+			f.name = f.under + ": " + f.name
+		}
 		taken[f.name]++
 		if n := taken[f.name]; n > 1 {
 			f.name = fmt.Sprint(f.name, " ", n)

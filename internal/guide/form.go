@@ -52,6 +52,9 @@ func (g *guide) fill(ctx context.Context, p *page) (bool, error) {
 	if err := g.listOptions(ctx, p, fields); err != nil {
 		return false, err
 	}
+	if !g.form.sent {
+		g.form.grey = slices.DeleteFunc(p.buttons(), (*control).enabled)
+	}
 	g.task.noteHints(fields)
 	fields = g.shortlist(fields)
 	asked := text + describe(fields)

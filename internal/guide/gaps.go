@@ -10,6 +10,9 @@ import (
 // gaps lists the parts of the task that demand something which has not been done: a name or value with no place, and a
 // word such as "click" or "delete" with no press.
 func (t *task) gaps() (open []span) {
+	if !t.copied {
+		open = slices.Clone(t.toCopy)
+	}
 	for _, l := range t.literals {
 		c := t.clauseAt(l.span)
 		waived := t.passive(c) && (l.weak || !c.remark) || l.weak && t.isPreface(c) && t.asksFor(vocab.Adding) ||
@@ -59,9 +62,9 @@ func (t *task) isPreface(c clause) bool {
 // strangeWords counts the words in a part of the task that are neither usual nor on the screen.
 func (t *task) strangeWords(in span) (count float64) {
 	usual := slices.Concat(t.known, t.shown, (idle + " " + acting + " " + pressing + " " + altering + " " + vocab.Adding).Find(t.Phrase))
-	for _, token := range t.Tokens {
+	for i, token := range t.Tokens {
 		switch {
-		case !in.Holds(token.Span) || overlapsAny(usual, token.Span) || t.acted(token.Span):
+		case !in.Holds(token.Span) || t.isUnit(i) || overlapsAny(usual, token.Span) || t.acted(token.Span):
 		case token.Kind == vocab.Han:
 			count += 0.5
 		default:
@@ -81,7 +84,7 @@ func (t *task) object() (s span, ok bool) {
 	for _, token := range t.Tokens {
 		switch {
 		case token.Start < verbs[0].End, !ok && overlapsAny(usual, token.Span):
-		case overlapsAny(usual, token.Span) || overlapsAny(t.values, token.Span) || !t.clauseAt(verbs[0]).Holds(token.Span):
+		case overlapsAny(usual, token.Span) || overlapsAny(t.values, token.Span) || t.quoted(token.Span) || !t.clauseAt(verbs[0]).Holds(token.Span):
 			return s, ok
 		case !ok:
 			s, ok = token.Span, true

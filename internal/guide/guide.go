@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/desktop"
 	"deskbot/internal/gui"
 	"deskbot/internal/journal"
 	"deskbot/internal/model"
@@ -50,8 +51,9 @@ type guide struct {
 	task *task
 	end  journal.End
 
-	page       *page  // the latest look
-	seen       string // the signature of the look that the turn began with
+	first      desktop.WindowID // the window that the run began in
+	page       *page            // the latest look
+	seen       string           // the signature of the look that the turn began with
 	form       form
 	chosenForm string // the place whose fields the model chose to fill in
 	opened     bool   // the run opened the form, so what it holds are defaults or the record that was meant

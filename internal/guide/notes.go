@@ -20,10 +20,21 @@ func (g *guide) takeNotes(p *page) {
 					note := slices.DeleteFunc(slices.Clone(line), func(other string) bool { return other == cell })
 					g.notes, g.references = append(g.notes, slices.Insert(note, 0, cell)), append(g.references, names...)
 					t.labels = append(t.labels, names...)
+					t.toCopy = append(t.toCopy, word)
 				}
 			}
 		}
 	}
+}
+
+// noted returns the one value of the note that a proposed value names, or else the proposed value.
+func (g *guide) noted(proposed string) string {
+	for _, note := range g.notes {
+		if len(note) == 2 && note[0] == proposed {
+			return note[1]
+		}
+	}
+	return proposed
 }
 
 // facts lists a page's rows, its filled fields and its texts such as "Total: 12", each as a name and values.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"deskbot/internal/desktop"
 	"deskbot/internal/scene"
@@ -25,14 +26,21 @@ func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
 		for _, f := range fields {
 			named := t.mention(f.name)
 			moved := &entry{f, e.value, e.at}
+			led := named.Share >= enough && t.leadsTo(named.Spans, e.at) || t.abbreviates(f.name, e.at)
 			known := slices.ContainsFunc(all, func(o *entry) bool { return *o == *moved })
-			if f.kind == textField && !known && named.Share >= enough && t.leadsTo(named.Spans, e.at) &&
+			if f.kind == textField && !known && led &&
 				t.cue(e.field.words(), e.at) < min(t.cue(f.name, e.at), enough) && !g.isFarFetched(moved) && g.suits(moved) {
 				all = append(all, moved)
 			}
 		}
 	}
 	return all
+}
+
+// abbreviates reports a clause that is the first character of a Chinese label and then the value, as 名芳 is for 名字.
+func (t *task) abbreviates(label string, value span) bool {
+	before := t.Text[t.clauseAt(value).Start:value.Start]
+	return utf8.RuneCountInString(before) == 1 && utf8.RuneCountInString(label) == 2 && strings.HasPrefix(label, before)
 }
 
 // withLabelled adds the numbers and quotations that the model left out, where a field's label stands directly before one.

@@ -167,7 +167,8 @@ func (g *guide) accept(before *page, m *move, r reaction) {
 	} else {
 		t.pressed = slices.DeleteFunc(t.pressed, func(s span) bool { return t.says(vocab.Saving, s) })
 	}
-	g.mustSave = document && (t.asksFor(vocab.Saving) || !g.wasUnsaved)
+	unconfirmed := g.page.window.ID == before.window.ID && before.isDialog() && vocab.Adding.In(m.label) && g.page.button(confirming) != nil
+	g.mustSave = unconfirmed || document && (t.asksFor(vocab.Saving) || !g.wasUnsaved)
 	g.form, g.opened, g.opener, g.guessed = form{rounds: maxRounds, place: before.place()}, false, nil, false
 	clear(g.menus)
 }

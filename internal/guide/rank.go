@@ -46,6 +46,9 @@ func (g *guide) rate(m *move, around string) *move {
 	case g.lacksRecord():
 		m.score *= 1.8
 	}
+	if object, ok := t.object(); ok && m.menu != nil && slices.ContainsFunc(t.names(m.label), func(s span) bool { return s.End == object.End }) {
+		m.score += 0.7 // it is the kind of thing that is to be added
+	}
 	if told, ok := t.toldToPress(m.label); ok {
 		m.exact, m.spans = true, append(m.spans, told)
 		m.score += 1.5

@@ -40,6 +40,9 @@ func (g *guide) reaction(before, after *page) reaction {
 	oldProse, oldRows := lines(before.scene)
 	prose, rows := lines(after.scene)
 	prose, rows = added(oldProse, prose), added(oldRows, rows)
+	if title := after.window.Title; title != before.window.Title && !g.showsEntry(before.window.Title) && !g.stillHolds(before, after) {
+		rows = append(rows, title) // the new record's own page
+	}
 	if r := g.inWords(before, after, prose, first(rows, g.showsEntry)); r.kind != silent {
 		return r
 	}

@@ -132,10 +132,25 @@ func (g *guide) isForTask(p *page) bool {
 	switch {
 	case t.onlyCommands():
 		return g.opened && p.isDialog() && !t.asksFor(vocab.Removing)
-	case t.alters() && p.startsRecord():
+	case t.alters() && p.startsRecord(), g.namesOtherPage(p):
 		return false
 	}
 	return !g.needsNewRecord(p)
+}
+
+// namesOtherPage reports a link whose whole name is in the task, on a page whose title the task has nothing of.
+func (g *guide) namesOtherPage(p *page) bool {
+	t := g.task
+	own, _, _ := strings.Cut(strings.NewReplacer(" – ", "|", " - ", "|").Replace(p.window.Title), "|")
+	if g.opened || len(t.mention(own).Spans) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(g.usable(p, g.controlMoves(p)), func(m *move) bool {
+		return m.is(desktop.RoleLink) && slices.ContainsFunc(t.names(m.label), func(s span) bool {
+			named := slices.ContainsFunc(t.hints, func(h hint) bool { return h.Overlaps(s) })
+			return !named && !t.quoted(s) && !t.acted(s) && t.clauseAt(s) == t.clauses[0] && !t.says(vocab.Adding+" "+altering, s)
+		})
+	})
 }
 
 // startsRecord reports a title such as "Add customer".

@@ -21,7 +21,7 @@ func (t *task) noteHints(fields []*field) {
 			spans = m.Spans
 		}
 		for _, o := range f.options {
-			if o.name != f.value {
+			if o.name != f.value && !generic.In(o.name) {
 				spans = append(spans, t.names(o.name)...)
 			}
 		}
@@ -106,7 +106,7 @@ func (t *task) isRemark(words span) bool {
 	}
 	if t.Chinese() {
 		cutShort := slices.ContainsFunc(t.texts, func(s span) bool { return s.End == words.Start })
-		return !cutShort && !t.says(ordering, words)
+		return !cutShort && t.says(chatting, words) && !t.says(ordering, words)
 	}
 	leads := t.words(joining + " please just")
 	for _, token := range t.Tokens {

@@ -18,7 +18,9 @@ func (g *guide) save(ctx context.Context, p *page) error {
 	if g.editsInList(p, button) {
 		return g.commit(ctx, p, &move{text: "Enter", key: "enter"})
 	}
-	if g.startsAnother(p, button) {
+	if add := g.enabledAdd(p); add != nil {
+		button = add
+	} else if g.startsAnother(p, button) {
 		button = nil
 	}
 	if next != nil && next.enabled() && (button == nil || !button.enabled() || len(g.task.unplaced()) > 0) &&
@@ -53,6 +55,17 @@ func (g *guide) editsInList(p *page, button *control) bool {
 	}
 	opener := g.opener.control
 	return opener.Pane.Window.ID == p.window.ID && p.again(opener) == button && len(g.form.entries) == 1 && len(g.task.unplaced()) == 0
+}
+
+// enabledAdd returns the Add that was grey until the form was filled in, or nil. OK would drop what it has not taken.
+func (g *guide) enabledAdd(p *page) *control {
+	for _, c := range p.buttons() {
+		wasGrey := slices.ContainsFunc(g.form.grey, func(old *control) bool { return old.key == c.key })
+		if wasGrey && c.enabled() && !c.elsewhere && vocab.Adding.In(c.label) && g.task.asksFor(vocab.Adding) {
+			return c
+		}
+	}
+	return nil
 }
 
 // startsAnother reports an Add beside the record that is being edited, or an Update among settings.
@@ -214,6 +227,10 @@ func (g *guide) send(ctx context.Context, p *page, m *move) (action.Result, erro
 
 // saveDocument saves the file in which a program keeps the record that it has just taken.
 func (g *guide) saveDocument(ctx context.Context, p *page) error {
+	if ok := p.button(confirming); ok != nil && p.isDialog() && !g.tried[p.place()+ok.key] {
+		g.tried[p.place()+ok.key] = true
+		return g.commit(ctx, p, g.moveOf(ok))
+	}
 	if closer := p.button(closing); closer != nil && p.isDialog() && !g.tried[p.place()+closer.key] {
 		g.tried[p.place()+closer.key] = true
 		_, err := g.press(ctx, p, g.moveOf(closer))

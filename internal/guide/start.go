@@ -31,6 +31,7 @@ func (g *guide) start(ctx context.Context) error {
 		p, err = g.chooseWindow(ctx, p, others)
 	}
 	if err == nil {
+		g.first = p.window.ID
 		g.wasUnsaved, g.couldSave = p.unsaved(), p.offersSave()
 	}
 	return err

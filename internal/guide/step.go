@@ -35,10 +35,25 @@ func (g *guide) step(ctx context.Context, p *page) (bool, error) {
 		return false, err
 	}
 	m, err := g.chooseMove(ctx, p, g.withFilling(p, moves))
-	if m == nil || err != nil {
+	switch {
+	case err != nil:
 		return false, err
+	case m == nil:
+		return g.backOut(ctx, p)
 	}
 	return true, g.perform(ctx, p, m)
+}
+
+// backOut closes a dialog that the run has opened in vain, and reports whether there was one.
+func (g *guide) backOut(ctx context.Context, p *page) (bool, error) {
+	cancel := p.button("cancel close 取消 关闭")
+	if !p.isDialog() || cancel == nil || p.window.ID == g.first || len(g.done) == 0 || g.commits > 0 || g.form.sent || g.tried[p.place()+cancel.key] {
+		return false, nil
+	}
+	g.tried[p.place()+cancel.key] = true
+	_, err := g.press(ctx, p, &move{control: cancel})
+	g.task.pressed, g.task.shown, g.done, g.opener, g.opened = nil, nil, nil, nil, false
+	return true, g.planned(err)
 }
 
 // withFilling adds the page's fields as a move, where they have not been asked about.
@@ -67,6 +82,10 @@ func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, 
 		return nil, nil
 	}
 	best, most := moves[0], maxMoves
+	settings := slices.IndexFunc(moves, func(m *move) bool { return m.menu != nil && configuring.In(m.label) })
+	if best.score < enough && settings >= 0 && !g.task.asksFor(vocab.Adding+" "+acting) {
+		return moves[settings], nil
+	}
 	if best.score < enough && guessing {
 		most = maxUnnamed
 		moves = slices.DeleteFunc(moves, func(m *move) bool { return m.score <= 0.1 && !m.onlyOpens(p) })
@@ -157,7 +176,10 @@ func (g *guide) navigate(ctx context.Context, p *page, m *move) error {
 	// A link's page comes later than the link's own change of looks.
 	changed := func(now *page) bool { return now.signature() != g.seen }
 	if result.OK && m.is(desktop.RoleLink) {
-		if err := g.await(ctx, settleTime/2, changed); err != nil {
+		loaded := func(now *page) bool {
+			return now.window.Title != p.window.Title || len(now.controls) != len(p.controls)
+		}
+		if err := g.await(ctx, settleTime/2, loaded); err != nil {
 			return err
 		}
 	}

@@ -23,6 +23,8 @@ type task struct {
 	literals []literal
 
 	hints   []hint
+	toCopy  []span // ask for a value from the screen
+	copied  bool   // such a value has been entered
 	typed   bool   // some value went into a text field
 	values  []span // entered or chosen
 	texts   []span // those of them that were typed, and have no quotation marks or digit to end them
@@ -110,7 +112,7 @@ func (t *task) findLiterals() {
 		first, _ := utf8.DecodeRuneInString(t.text(token.Span))
 		capital := unicode.IsUpper(first) && token.Key != "i" && !sentenceEnds().MatchString(t.gapBefore(i))
 		switch {
-		case t.quoted(token.Span):
+		case t.quoted(token.Span), t.isUnit(i):
 		case token.Kind == vocab.Code:
 			t.literals = append(t.literals, literal{span: token.Span})
 		case token.Kind == vocab.Word && (capital || t.lang == lang.Chinese), token.Kind == vocab.Han && t.lang != lang.Chinese:
@@ -125,6 +127,15 @@ func (t *task) findLiterals() {
 			t.literals = append(t.literals, literal{span: s})
 		}
 	}
+}
+
+// isUnit reports a short word after a number, such as kB or the s of kB/s.
+func (t *task) isUnit(i int) bool {
+	if i == 0 || t.Tokens[i].Kind != vocab.Word || len(t.Tokens[i].Key) > 2 {
+		return false
+	}
+	_, afterNumber := number(t.Tokens[i-1].Key)
+	return afterNumber && strings.TrimSpace(t.gapBefore(i)) == "" || t.gapBefore(i) == "/" && t.isUnit(i-1)
 }
 
 // isRate reports "each", "every" or "most" in a price, an interval or a limit, where nothing has to be counted.

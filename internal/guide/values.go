@@ -49,7 +49,7 @@ func spansOf(entries []*entry) (spans []span) {
 // groundText returns an entry for each place in the task that a proposed text may come from.
 func (g *guide) groundText(f *field, value string) (found []*entry) {
 	t := g.task
-	value = strings.Trim(value, `"“”「」`)
+	value = g.noted(strings.Trim(value, `"“”「」`))
 	if value == "" || value == f.value && len(t.names(value)) == 0 {
 		return nil
 	}
@@ -104,6 +104,8 @@ func (g *guide) isFarFetched(e *entry) bool {
 	_, wasNumber := number(f.value)
 	_, isNumber := number(e.value)
 	switch {
+	case f.under != "" && t.mention(f.under).Share < 0.7:
+		return true
 	case t.quoted(e.at):
 		return false
 	case wasNumber && !isNumber && hasDigit && len(t.tokensIn(e.at)) > 1, isNumber && t.precedes(e.at, multiplying):
@@ -128,7 +130,11 @@ func (g *guide) suits(e *entry) bool {
 	switch {
 	case !t.isLiteral(e.at) && vocab.Parse(f.name+" "+g.title()).Mention(vocab.Parse(e.value), nil).Share == 1:
 		return false // "a new customer" is no customer's name
-	case f.value == e.value || t.mention(f.words()).Share >= enough:
+	case f.value == e.value:
+		return true
+	case g.overwrites(e):
+		return false
+	case t.mention(f.words()).Share >= enough:
 		return true
 	case wasNumber && !isNumber, f.is(desktop.Secret) && !t.asksFor("password passphrase pin 密码 口令"), f.control != nil && t.alters() && g.isStray(e):
 		return false
@@ -138,6 +144,17 @@ func (g *guide) suits(e *entry) bool {
 		return true
 	}
 	return t.asksFor(vocab.Adding) || f.is(desktop.Multiline) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)
+}
+
+// overwrites reports that a task to add a record would replace a text on a page that nothing shows to be a new record's.
+func (g *guide) overwrites(e *entry) bool {
+	t, f := g.task, e.field
+	_, numeric := number(f.value)
+	if f.control == nil || f.value == "" || numeric || g.opened || !t.asksFor(vocab.Adding) || g.page.isEditor() || len(t.shown) > 0 {
+		return false
+	}
+	commit := g.page.commitButton(t)
+	return !vocab.Adding.In(g.title()) && commit != nil && vocab.Set("apply update changes 应用 更新 修改 变更").In(commit.label)
 }
 
 // isStray reports an edit of a field that the task does not name: with the name of the record that was meant, which

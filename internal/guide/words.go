@@ -9,7 +9,7 @@ const (
 	sequencing vocab.Set = "and then also afterwards finally 然后 并且 并 接着 最后 之后"
 	// remarking begins a clause that explains, and asks for nothing.
 	remarking vocab.Set = "once because since so-that in-case thanks thank 因为 以便 以免 免得 省得 方便 用来 用于 谢谢 辛苦"
-	negating  vocab.Set = "no not never without nothing none don-t doesn-t isn-t can-t cannot won-t empty blank unchanged alone as-is showing 不 勿 无需 留空 保持"
+	negating  vocab.Set = "no not never without nothing none don-t doesn-t isn-t can-t cannot won-t empty blank unchanged alone as-is showing 不 勿 无需 留空 保持 用默认 按默认 默认的 默认就"
 	// unsetting says that a box is to be cleared.
 	unsetting vocab.Set = "no not never without don-t doesn-t isn-t off untick uncheck unselect deselect clear disable hide stop " +
 		"inactive deactivate 不 勿 无需 取消 关闭 关掉 禁用 停用 隐藏 去掉"
@@ -43,8 +43,10 @@ const (
 	spending   vocab.Set = "expense spent paid 支出 付了 花了"
 	// telling begins English words that only tell something, unless they hold a word that is wishing.
 	telling vocab.Set = "the my our i we he she they it that this these there nobody everyone everybody people someone when while " +
-		"until till before after otherwise for to is are was were has have hi hello cheers"
-	wishing vocab.Set = "should must want wants like prefer be 应该 必须 希望 想"
+		"until till before after otherwise for to is are was were has have will can does hi hello cheers"
+	// chatting marks a Chinese sentence, where a bare label and its value have no such word.
+	chatting vocab.Set = "了 的 要 会 很 太 都 就 已 吧 呢 啊 我 你 他 她 大家 们 这 那 尽快 一下 一次 即可"
+	wishing  vocab.Set = "should must want wants like prefer be 应该 必须 希望 想"
 	// ordering asks for a change, in Chinese wherever it stands.
 	ordering vocab.Set = toggling + " " + setting + " make mark keep have use set put let allow give move assign stop " +
 		"把 将 设 改 填 让 加 删 换 放 写 标 允许 打开 显示 隐藏 取消 去掉"
@@ -53,6 +55,9 @@ const (
 	periods     vocab.Set = "time minute hour day morning week month year page 次 分 小时 天 周 月 年 页 秒"
 	days        vocab.Set = "monday tuesday wednesday thursday friday saturday sunday january february march april may june july " +
 		"august september october november december"
+	// generic options mean nothing without their field's name.
+	generic     vocab.Set = "on off yes no none default auto 是 否 无 开 关 默认 自动"
+	configuring vocab.Set = "preferences settings 首选项 设置"
 	// coded fields hold a code or a number.
 	coded vocab.Set = "code no number id sku 编号 编码 代码 号码"
 	// becoming stands before a new value.
@@ -61,10 +66,11 @@ const (
 
 // What the name of a control suggests.
 const (
-	advancing vocab.Set = "next continue 下一步 下一页 继续"
-	closing   vocab.Set = "close done 关闭 關閉"
-	leading   vocab.Set = "settings preferences options properties manage edit new add 设置 选项 首选项 属性 管理 编辑 新建 新增 添加"
-	agreeing  vocab.Set = "ok yes confirm continue 确定 確定 是 确认 好"
+	advancing  vocab.Set = "next continue 下一步 下一页 继续"
+	closing    vocab.Set = "close done 关闭 關閉"
+	leading    vocab.Set = "settings preferences options properties manage edit new add 设置 选项 首选项 属性 管理 编辑 新建 新增 添加"
+	confirming vocab.Set = "ok 确定 確定"
+	agreeing   vocab.Set = "ok yes confirm continue 确定 確定 是 确认 好"
 	// risky controls are pressed only if the task names them.
 	risky vocab.Set = vocab.Removing + " " + vocab.Dismissing + " " + vocab.Submitting + " ok apply reset clear restore revert " +
 		"undo cut paste lock log-out logout sign-out donate search find replace print export import connect 确定 应用 重置 清除 清空 恢复 撤销 剪切 粘贴 锁定 注销 捐赠 搜索 查找 替换 打印 导出 导入 连接"

@@ -21,7 +21,7 @@ const (
 	Sending    Set = "submit send post pay finish 提交 发送 發送 支付 付款 过账 完成"
 	Submitting Set = Saving + " " + Sending
 	Accepting  Set = "ok add create insert register confirm apply enter book order update store login log-in sign-in " +
-		"确定 確定 确认 確認 添加 登记 录入 应用 登录"
+		"确定 確定 确认 確認 添加 增加 创建 登记 录入 应用 登录"
 	Dismissing Set = "cancel close no don discard abort exit quit escape 取消 关闭 關閉 否 不保存 不儲存 放弃 放棄 退出"
 	Declining  Set = "don not without 不保存 不儲存"
 )

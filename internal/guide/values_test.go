@@ -1,0 +1,86 @@
+package guide
+
+import (
+	"slices"
+	"testing"
+
+	"deskbot/internal/desktop"
+	"deskbot/internal/journal"
+)
+
+func TestAValueLosesItsUnitAndItsLabel(t *testing.T) {
+	for task, reply := range map[string]string{
+		"Set the speed to 80 kB/s.": `{"Speed":"80 kB/s"}`,
+		"把 Speed 设为 80 分钟。":         `{"Speed":"为 80"}`,
+	} {
+		r := newRig("Limits", box("Speed", "50"), button("OK", saves("Saved")))
+		r.replies = []string{reply}
+		r.run(t, task, journal.Done, "Speed=80")
+	}
+}
+
+func TestAWordIsNoCode(t *testing.T) {
+	r := newRig("Item", box("Name", ""), box("Code", ""), button("Save", saves("Saved")))
+	r.replies = []string{`{"Name":"Bolt","Code":"steel"}`}
+	r.run(t, "Add the steel item Bolt.", journal.Done, "Name=Bolt")
+}
+
+func TestALabelledNumberIsEnteredThoughTheModelLeftItOut(t *testing.T) {
+	r := customerForm(`{"Name":"Ada"}`)
+	r.run(t, "Add Ada, phone 555-0134.", journal.Done, "Name=Ada; Phone=555-0134")
+	if len(r.prompts) != 1 {
+		t.Errorf("asked %q", r.prompts)
+	}
+}
+
+func TestAFormIsNotSavedWithoutTheValueToCopy(t *testing.T) {
+	r := newRig("Prices", text("Bolt: 4.20"), box("Item", ""), box("Price", ""), button("Save", saves("Saved")))
+	r.replies = []string{`{"Item":"Nut"}`}
+	r.run(t, "Add Nut at the same price as Bolt.", journal.Failed)
+}
+
+func TestATaskToAddOverwritesNoSetting(t *testing.T) {
+	r := newRig("Basic settings", box("Name", "My project"), button("Apply changes", saves("Saved")))
+	r.replies = []string{`{"Name":"question"}`}
+	if end := r.finish(t, `Add the ticket type with the name "question".`); end.Status == journal.Done || r.records != nil {
+		t.Errorf("%+v with %q", end, r.records)
+	}
+}
+
+func TestAGenericOptionNeedsItsFieldsName(t *testing.T) {
+	r := newRig("Connection", dropDown("Sound", "Local", "Off"), tick("Clipboard sync"), button("Save", saves("Saved")))
+	r.front().widgets[1].state = desktop.Checked
+	r.replies = []string{`{"Sound":"Off","Clipboard sync":false}`}
+	r.run(t, "Turn clipboard sync off.", journal.Done, "")
+}
+
+func TestAnAddThatTheEntryEnabledComesBeforeOK(t *testing.T) {
+	add := button("Add", func(r *rig) {
+		r.front().widgets[0].value = ""
+		r.front().widgets = append(r.front().widgets, &widget{role: desktop.RoleOption, name: "riched20"})
+	})
+	add.state = desktop.Disabled
+	library := box("Library", "")
+	library.keep = func(typed string) string {
+		add.state = 0
+		return typed
+	}
+	r := newRig("Office")
+	r.open("Libraries", library, add, button("OK", (*rig).close))
+	r.replies = []string{`{"Library":"riched20"}`}
+	r.run(t, "Add the library riched20.", journal.Done)
+	if want := []string{"type Library", "click Add", "click OK"}; !slices.Equal(r.calls, want) {
+		t.Errorf("got %q, want %q", r.calls, want)
+	}
+}
+
+func TestTheNewRecordsOwnPageIsProof(t *testing.T) {
+	r := newRig("New ticket", box("Summary", ""), button("Create ticket", func(r *rig) {
+		r.store()
+		r.front().title, r.front().widgets = "#7 (Printer jams)", []*widget{box("Comment", "")}
+	}))
+	r.replies = []string{`{"Summary":"Printer jams"}`}
+	if end := r.run(t, `Create a ticket "Printer jams".`, journal.Done, "Summary=Printer jams"); !end.Verified {
+		t.Error(end)
+	}
+}
