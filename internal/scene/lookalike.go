@@ -34,6 +34,16 @@ func FoldLookAlikes(text string) string {
 	}, Fold(text))
 }
 
+// LookAlikes returns r with the characters that OCR reads alike, in lower case.
+func LookAlikes(r rune) string {
+	for group := range strings.FieldsSeq(lookAlikeGroups) {
+		if strings.Contains(group, strings.ToLower(string(r))) {
+			return group
+		}
+	}
+	return string(r)
+}
+
 // LooksAlike reports whether OCR could have read one text as the other. A caller may let a look-alike stand in only if it
 // was read from pixels, nothing matches exactly, and no other text is alike too.
 func LooksAlike(a, b string) bool { return FoldLookAlikes(a) == FoldLookAlikes(b) }

@@ -1,10 +1,15 @@
 package verify
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -16,6 +21,7 @@ import (
 type counter struct {
 	text    string
 	pattern *regexp.Regexp // set in place of text
+	widened func() *regexp.Regexp
 	entered Entered
 
 	lowest   map[desktop.WindowID]counts
@@ -44,7 +50,8 @@ func newCounters(expect action.Expect, entered Entered) (all []*counter) {
 		all = append(all, &counter{text: expect.Text})
 	}
 	if expect.Matches != "" {
-		all = append(all, &counter{pattern: regexp.MustCompile("(?m)" + expect.Matches)}) // it was compiled when it was read
+		pattern := regexp.MustCompile("(?m)" + expect.Matches) // it was compiled when it was read
+		all = append(all, &counter{pattern: pattern, widened: sync.OnceValue(func() *regexp.Regexp { return widen(pattern) })})
 	}
 	for _, c := range all {
 		c.entered, c.lowest, c.lastLine = entered, map[desktop.WindowID]counts{}, map[desktop.WindowID]string{}
@@ -60,14 +67,23 @@ func (c *counter) what() string {
 	return scene.Quote(c.text)
 }
 
-// find returns the matches that count, and those that do not. In drawn lines, a sole look-alike stands in for the text.
-func (c *counter) find(lines []string, drawn bool) (found, rejected []match) {
-	var all []match
-	if c.pattern != nil {
-		all = c.findPattern(lines)
-	} else {
-		all = c.findText(lines, identical)
+// find returns the matches that count, and those that do not. Drawn is the part of the lines that OCR read. If nothing
+// matches exactly, a look-alike there stands in for the text, unless two different ones do.
+func (c *counter) find(lines, drawn []string) (found, rejected []match) {
+	found, rejected = c.sift(c.search(lines, false))
+	if found != nil || rejected != nil || drawn == nil || utf8.RuneCountInString(c.text) == 1 {
+		return found, rejected
 	}
+	found, rejected = c.sift(c.search(drawn, true))
+	if slices.ContainsFunc(found, func(m match) bool {
+		return c.key(m) == c.key(found[0]) && scene.Fold(m.text) != scene.Fold(found[0].text)
+	}) {
+		return nil, found
+	}
+	return found, rejected
+}
+
+func (c *counter) sift(all []match) (found, rejected []match) {
 	for _, m := range all {
 		if c.isWhole(m) && !c.entered.contradicted(m) {
 			found = append(found, m)
@@ -78,17 +94,24 @@ func (c *counter) find(lines []string, drawn bool) (found, rejected []match) {
 	return found, rejected
 }
 
-// findText lets only a text of several lines run over the end of one.
-func (c *counter) findText(lines []string, same func(shown, wanted string) bool) []match {
-	return slices.DeleteFunc(findText(strings.Join(lines, "\n"), c.text, same), func(m match) bool {
-		return strings.Contains(m.text, "\n") && !strings.Contains(c.text, "\n")
-	})
-}
-
-func (c *counter) findPattern(lines []string) (all []match) {
+// search lists every place where the text or pattern stands. Only a text of several lines may run over the end of one.
+func (c *counter) search(lines []string, lookAlikes bool) (all []match) {
+	if c.pattern == nil {
+		fold := unicode.ToLower
+		if lookAlikes {
+			fold = foldLookAlike
+		}
+		return slices.DeleteFunc(findText(strings.Join(lines, "\n"), c.text, fold), func(m match) bool {
+			return strings.Contains(m.text, "\n") && !strings.Contains(c.text, "\n")
+		})
+	}
 	// A prompt ends in a space, which OCR cannot see.
 	for _, text := range []string{strings.Join(lines, "\n"), strings.Join(lines, " \n") + " "} {
-		for _, at := range c.pattern.FindAllStringIndex(strings.ReplaceAll(text, cellBreak, " "), -1) {
+		pattern := c.pattern
+		if lookAlikes {
+			pattern = c.widened()
+		}
+		for _, at := range pattern.FindAllStringIndex(strings.ReplaceAll(text, cellBreak, " "), -1) {
 			all = append(all, matchAt(text, at[0], at[1]))
 		}
 		if all != nil {
@@ -96,6 +119,32 @@ func (c *counter) findPattern(lines []string) (all []match) {
 		}
 	}
 	return all
+}
+
+// widen returns a pattern in which each literal character also matches its look-alikes.
+func widen(pattern *regexp.Regexp) *regexp.Regexp {
+	tree, _ := syntax.Parse(pattern.String(), syntax.Perl) // it has been compiled
+	var visit func(*syntax.Regexp)
+	visit = func(node *syntax.Regexp) {
+		for _, sub := range node.Sub {
+			visit(sub)
+		}
+		if node.Op != syntax.OpLiteral {
+			return
+		}
+		var classes strings.Builder
+		for _, r := range node.Rune {
+			classes.WriteString("[")
+			for _, alike := range scene.LookAlikes(r) {
+				fmt.Fprintf(&classes, `\x{%x}`, alike)
+			}
+			classes.WriteString("]")
+		}
+		widened, _ := syntax.Parse(classes.String(), syntax.Perl|syntax.FoldCase)
+		*node = *widened
+	}
+	visit(tree)
+	return regexp.MustCompile(tree.String())
 }
 
 // isWhole lets a pattern begin and end anywhere but in the middle of a name or code that begins with an entered value.
@@ -113,11 +162,11 @@ func (c *counter) key(m match) string {
 	if c.pattern == nil {
 		return ""
 	}
-	return scene.Fold(m.text)
+	return scene.FoldLookAlikes(m.text)
 }
 
 func (c *counter) countIn(lines []string) map[string]int {
-	found, _ := c.find(lines, false)
+	found, _ := c.find(lines, nil)
 	count := map[string]int{}
 	for _, m := range found {
 		count[c.key(m)]++
@@ -127,18 +176,16 @@ func (c *counter) countIn(lines []string) map[string]int {
 
 // read counts a window's matches. It also reads a message box's text as one line, since OCR sees where it wraps.
 func (c *counter) read(pane scene.PaneText) (count counts, found, rejected []match) {
-	found, rejected = c.find(Lines(pane.Lines), pane.Drawn)
-	if found == nil && pane.Message != "" {
-		found, _ = c.find([]string{pane.Message}, pane.Drawn)
+	found, rejected = c.findIn(pane, pane.Lines)
+	outside := found
+	switch {
+	case found == nil && pane.Message != "":
+		found, _ = c.findIn(pane, []scene.TextLine{{{Text: pane.Message}}})
+		outside = found
+	case found != nil:
+		outside, _ = c.findIn(pane, without(pane.Lines, func(p scene.Phrase) bool { return p.Input }))
 	}
 	count = counts{}
-	if found == nil {
-		return count, nil, rejected
-	}
-	outside := found
-	if pane.Message == "" {
-		outside, _ = c.find(Lines(withoutInput(pane.Lines)), pane.Drawn)
-	}
 	for _, m := range found {
 		count[countKey{c.key(m), false}]++
 	}
@@ -148,9 +195,17 @@ func (c *counter) read(pane scene.PaneText) (count counts, found, rejected []mat
 	return count, found, rejected
 }
 
-func withoutInput(lines []scene.TextLine) (kept []scene.TextLine) {
+func (c *counter) findIn(pane scene.PaneText, lines []scene.TextLine) (found, rejected []match) {
+	var drawn []string
+	if pane.Drawn {
+		drawn = Lines(without(lines, func(p scene.Phrase) bool { return p.Node != "" }))
+	}
+	return c.find(Lines(lines), drawn)
+}
+
+func without(lines []scene.TextLine, unwanted func(scene.Phrase) bool) (kept []scene.TextLine) {
 	for _, line := range lines {
-		kept = append(kept, slices.DeleteFunc(slices.Clone(line), func(p scene.Phrase) bool { return p.Input }))
+		kept = append(kept, slices.DeleteFunc(slices.Clone(line), unwanted))
 	}
 	return kept
 }
@@ -198,8 +253,8 @@ func (c *counter) observe(s *scene.Text) (seen sighting) {
 
 // findPainted returns the matches in the pixels, if there are more than there were.
 func (c *counter) findPainted(painted Painted) []match {
-	before, _ := c.find(painted.Before, true)
-	after, _ := c.find(painted.After, true)
+	before, _ := c.find(painted.Before, painted.Before)
+	after, _ := c.find(painted.After, painted.After)
 	old := map[string]int{}
 	for _, m := range before {
 		old[c.key(m)]++

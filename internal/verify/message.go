@@ -69,29 +69,34 @@ func normalize(text string) string {
 	})
 }
 
-// findText lists the places where text stands in lines, ignoring case, width and spacing. Same compares folded texts.
-func findText(lines, text string, same func(shown, wanted string) bool) (matches []match) {
+// findText lists the places where text stands in lines, ignoring case, width and spacing. Fold is unicode.ToLower, or
+// foldLookAlike.
+func findText(lines, text string, fold func(rune) rune) (matches []match) {
 	lines = normalize(lines)
-	var folded strings.Builder
-	var starts, ends, offsets []int // of each rune that counts: in lines, and in folded
+	var shown []rune
+	var starts, ends []int // of each rune that counts
 	for at, r := range lines {
 		if !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) {
-			starts, ends, offsets = append(starts, at), append(ends, at+utf8.RuneLen(r)), append(offsets, folded.Len())
-			folded.WriteRune(unicode.ToLower(r))
+			_, size := utf8.DecodeRuneInString(lines[at:])
+			shown, starts, ends = append(shown, fold(r)), append(starts, at), append(ends, at+size)
 		}
 	}
-	offsets = append(offsets, folded.Len())
-	shown, wanted := folded.String(), scene.Fold(normalize(text))
-	length := utf8.RuneCountInString(wanted)
-	for i := 0; length > 0 && i+length <= len(starts); i++ {
-		if same(shown[offsets[i]:offsets[i+length]], wanted) {
-			matches = append(matches, matchAt(lines, starts[i], min(ends[i+length-1], len(lines))))
+	wanted := []rune(strings.Map(fold, scene.Fold(normalize(text))))
+	for i := 0; len(wanted) > 0 && i+len(wanted) <= len(shown); i++ {
+		if slices.Equal(shown[i:i+len(wanted)], wanted) {
+			matches = append(matches, matchAt(lines, starts[i], ends[i+len(wanted)-1]))
 		}
 	}
 	return matches
 }
 
-func identical(shown, wanted string) bool { return shown == wanted }
+// foldLookAlike gives one character for all that OCR reads alike.
+func foldLookAlike(r rune) rune {
+	if folded := []rune(scene.FoldLookAlikes(string(r))); len(folded) == 1 {
+		return folded[0]
+	}
+	return r
+}
 
 // whole reports whether the match is no mere part of a longer word, name, code or number.
 func (m match) whole() bool { return m.beginsWhole() && m.endsWhole() }

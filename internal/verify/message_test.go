@@ -87,3 +87,28 @@ func TestMessagesAboutAnyValue(t *testing.T) {
 		}
 	}
 }
+
+func TestASoleLookAlikeInPixelsMeetsAnExpectation(t *testing.T) {
+	code, numbered := action.Expect{Text: "Saved C0006"}, action.Expect{Matches: `登録\s*\d+\s*C0006`}
+	for _, c := range []struct {
+		expect      action.Expect
+		shown       []string
+		drawn, want bool
+	}{
+		{code, []string{"Saved CO006"}, true, true},
+		{code, []string{"Saved CO006"}, false, false},
+		{code, []string{"Saved C0008"}, true, false},
+		{code, []string{"Saved CO006", "Saved C0O06"}, true, false},
+		{numbered, []string{"登錄 12 CO006"}, true, true},
+		{numbered, []string{"登錄 12 CO007"}, true, false},
+		{action.Expect{Text: "切换视图"}, []string{"切换视国"}, true, true},
+		{action.Expect{Text: "保存成功"}, []string{"末保存成功"}, true, false},
+	} {
+		e, _ := OfWrite(c.expect, showing("").Text(), Memory{})
+		now := showing("", c.shown...).Text()
+		now.Panes[0].Drawn = c.drawn
+		if err := e.Judge(now, 0); (err == nil) != c.want {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}

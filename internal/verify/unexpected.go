@@ -195,7 +195,7 @@ func (b Box) Succeeds() bool { return vocab.SaysSuccess(b.Entered.wording(b.Mess
 func (b Box) Says(expect action.Expect) bool {
 	counters := newCounters(expect, b.Entered)
 	return counters != nil && !slices.ContainsFunc(counters, func(c *counter) bool {
-		found, _ := c.find([]string{b.Message}, true)
+		found, _ := c.find([]string{b.Message}, []string{b.Message})
 		return !slices.ContainsFunc(found, func(m match) bool {
 			return vocab.Objects(b.Entered.wording(m.text)) || !vocab.Objects(b.Entered.wording(m.before+" "+m.after))
 		})

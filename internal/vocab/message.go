@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// failure is the words that leave no doubt, even beside a word of success.
+	// failure is the words that leave no doubt, even beside a word of success. OCR may read 未 as 末.
 	failure Set = "fail fails failed failure error errors exception invalid illegal incorrect denied rejected refused aborted " +
 		"cannot can-t couldn-t could-not unable unsuccessful not-saved not-added not-stored not-allowed rolled-back " +
-		"失败 失敗 错误 錯誤 出错 出錯 有误 无效 無效 非法 无法 無法 不能 不允许 拒绝 拒絕 异常 異常 未能 未保存 未成功 不成功 回滚"
+		"失败 失敗 错误 錯誤 出错 出錯 有误 无效 無效 非法 无法 無法 不能 不允许 拒绝 拒絕 异常 異常 未能 未保存 末保存 未成功 不成功 回滚"
 	// obstacle adds to trouble what keeps a record out without calling it an error.
 	obstacle Set = "exists exist in-use taken unknown insufficient exceed conflict forbidden unavailable timeout timed-out never " +
 		"discarded skipped blocked declined won-t hasn-t haven-t 占用 冲突 超时 锁定 已锁 禁止 过期 过长 为空 已有 已经存在 没 沒有 重複"
