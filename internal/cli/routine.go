@@ -94,6 +94,7 @@ func (s *session) saveRoutine(ctx context.Context, a *app.App, run string, as co
 		return usageIfBadArguments(err)
 	}
 	s.term.say("saved the routine %s, with %d steps and the parameters %q", r.Name, len(r.Steps), r.ParamNames())
+	r.Review(s.term.warn)
 	for _, step := range r.Steps {
 		_, _ = secret.Replace(step.String(), func(mention, _ string) (string, error) {
 			name := strings.TrimSuffix(strings.TrimPrefix(mention, "{{secret:"), "}}")
@@ -118,6 +119,9 @@ type routineEntry struct {
 	Params      []string `json:"params"`
 	Steps       int      `json:"steps"`
 	Error       string   `json:"error,omitempty"`
+
+	Constants []routine.Constant `json:"constants,omitempty"`
+	Weak      []routine.WeakStep `json:"weak,omitempty"`
 }
 
 func routineEntryOf(e routine.Entry) routineEntry {
@@ -125,7 +129,10 @@ func routineEntryOf(e routine.Entry) routineEntry {
 		return routineEntry{Name: e.Name, Path: e.Path, Params: []string{}, Error: e.Err.Error()}
 	}
 	r := e.Routine
-	return routineEntry{Name: r.Name, Path: r.Path, Tool: r.ToolName(), Description: r.Description, Params: r.ParamNames(), Steps: len(r.Steps)}
+	return routineEntry{
+		Name: r.Name, Path: r.Path, Tool: r.ToolName(), Description: r.Description, Params: r.ParamNames(), Steps: len(r.Steps),
+		Constants: r.Constants(), Weak: r.WeakSteps(),
+	}
 }
 
 func (s *session) routineListCommand() *cobra.Command {

@@ -98,5 +98,6 @@ func (s *session) saveRun(a *app.App, end journal.End, name string) error {
 		return exitFailed
 	}
 	s.term.say("saved as the routine %s: %s", name, r.Path)
+	r.Review(s.term.warn)
 	return nil
 }

@@ -58,7 +58,7 @@ func (v *visit) routineForm() {
 	}
 	name := v.r.PathValue("name")
 	v.show(page{path: routinePath(name), title: name, content: markup.Join(heading(name, r.Description), v.errorNotice(),
-		markup.If(v.r.URL.Query().Has("saved"), good(v.say("Saved. Try it with other values."))),
+		markup.If(v.r.URL.Query().Has("saved"), v.savedNotice(r)),
 		v.form("form.card.composer", routinePath(name),
 			markup.Each(r.Params, func(p routine.Param) markup.HTML {
 				usual := ""
@@ -68,6 +68,15 @@ func (v *visit) routineForm() {
 				return field(paramField(p), p.Name, p.Description, v.input(paramField(p), usual))
 			}),
 			el("div.field", v.dryRunBox()), el("div.buttons", text("button.primary", v.say("Start")))))})
+}
+
+// savedNotice follows the saving of a routine, with what should be checked in it.
+func (v *visit) savedNotice(r *routine.Routine) markup.HTML {
+	notices := []markup.HTML{good(v.say("Saved. Try it with other values."))}
+	r.Review(func(format string, args ...any) {
+		notices = append(notices, text("p.notice", v.lang.Say(format, args...)))
+	})
+	return markup.Join(notices...)
 }
 
 func (v *visit) startRoutine() {

@@ -111,7 +111,7 @@ func (s *Step) String() string { return s.Describe(nil) }
 func (s *Step) Describe(values Values) string {
 	words := s.Action + " " + s.Args.inline(values)
 	if s.dialog != nil {
-		words += " in the dialog " + s.dialog.inline(values)
+		words += " dialog: " + s.dialog.inline(values)
 	}
 	if s.Into != "" {
 		words += " into " + s.Into
