@@ -28,6 +28,11 @@ type runningJob struct {
 // startJob starts a batch whose standard input is a terminal.
 func (d formDesk) startJob(flags string, batch ...string) *runningJob {
 	d.t.Helper()
+	return d.startAtTerminal(append([]string{"do", "--json", "[" + strings.Join(batch, ",") + "]"}, strings.Fields(flags)...)...)
+}
+
+func (d formDesk) startAtTerminal(args ...string) *runningJob {
+	d.t.Helper()
 	keyboard, terminal, err := pty.Open()
 	if err != nil {
 		d.t.Fatal(err)
@@ -35,7 +40,7 @@ func (d formDesk) startJob(flags string, batch ...string) *runningJob {
 	defer terminal.Close()
 	d.t.Cleanup(func() { _ = keyboard.Close() })
 	j := &runningJob{d: d, keyboard: keyboard}
-	j.cmd = d.Command(append([]string{"do", "--json", "[" + strings.Join(batch, ",") + "]"}, strings.Fields(flags)...)...)
+	j.cmd = d.Command(args...)
 	j.cmd.Stdin, j.cmd.Stdout = terminal, &j.stdout
 	j.Program = d.Supervise(j.cmd)
 	return j

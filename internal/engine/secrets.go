@@ -6,6 +6,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -133,6 +134,8 @@ func (a *attempt) redact() {
 	}
 	r.Exact = action.Exact{Text: cmp.Or(r.Exact.Text, r.Text), Path: r.Path}
 	r.Text, r.Detail, r.Path, r.Data = redactText(r.Text), redact(r.Detail), redact(r.Path), action.MapStrings(r.Data, vault.RedactContent)
+	// A routine that is saved from the run could never meet such a check.
+	r.Evidence.Checks = slices.DeleteFunc(r.Evidence.Checks, func(e action.Expect) bool { return vault.Transient(e.String()) })
 	if r.Actual != nil {
 		r.Actual = new(redact(*r.Actual))
 	}

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,6 +80,9 @@ func TestACallerCanQuoteWhatItWasShown(t *testing.T) {
 		shown := r.Do(`{"action":"read_text","target":"Code"}`).Text
 		typed := r.Want(`{"action":"type","target":"Copy","text":"`+shown+`"}`, action.Confirmed)
 		opened := r.Want(`{"action":"click","target":"Open `+shown+`","expect":{"text":"Opened `+shown+`"}}`, action.Confirmed)
+		if checks := fmt.Sprint(opened.Evidence.Checks); strings.Contains(checks, "ABC123") {
+			t.Errorf("a saved routine is offered %s", checks)
+		}
 		if copied.Value() != "X-ABC123" {
 			t.Errorf("%q was entered as %q", shown, copied.Value())
 		}

@@ -70,6 +70,16 @@ func (v *Vault) markFor(name, shown string, exact bool) string {
 	return mark
 }
 
+// Transient reports whether text would be shown with a mark that only this process can undo.
+func (v *Vault) Transient(text string) bool {
+	transient := false
+	_, _ = Replace(v.Redact(text), func(mention, _ string) (string, error) { // a broken mention is no mark
+		transient = transient || strings.Contains(mention, "~")
+		return "", nil
+	})
+	return transient
+}
+
 // Boundary returns where text may be cut, at or before at, without leaving a secret in halves.
 func (v *Vault) Boundary(text string, at int) int {
 	v.mu.Lock()
