@@ -58,6 +58,9 @@ func (c *Compiler) Save(ctx context.Context, run *journal.Run, as Options) (*rou
 		return nil, action.Errorf(action.BadArguments, "run %s did not end as done, so it shows no way of doing its job", run.ID)
 	}
 	params := bindingsOf(as.Params)
+	for _, b := range params { // the journal has each value as it was shown
+		b.value = c.Engine.Redact(b.value)
+	}
 	actions := fromFirstTab(simplify(c.actionsOf(ctx, run, run.Attempts())))
 	if len(params) == 0 {
 		params = fromTask(run.Start().Task, actions)

@@ -26,6 +26,9 @@ const (
 // passwordSeed makes digests that tell one password from another, and mean nothing outside this process.
 var passwordSeed = maphash.MakeSeed()
 
+// Redact returns a text as results and journals show it.
+func (e *Engine) Redact(text string) string { return e.parts.Vault.Redact(text) }
+
 func (j *Job) reveal(text, app string) (string, error) {
 	revealed, err := j.engine.parts.Vault.Reveal(text, app)
 	switch {
