@@ -39,11 +39,17 @@ func Compare(before, now []action.Shown) (differences []Difference) {
 // mostDetails is how many fields, and how many differences, a question lists.
 const mostDetails = 12
 
-// Details are the lines that go with a question: what has changed since an earlier yes, and what the form holds.
-func (r Request) Details() (lines []lang.Text) {
+// Changes says what has changed since an earlier yes.
+func (r Request) Changes() (lines []lang.Text) {
 	for _, d := range r.Changed[:min(len(r.Changed), mostDetails)] {
 		lines = append(lines, lang.Textf("Changed since you were asked: %s was %.80q, and is now %.80q", d.Name, d.Was, d.Value))
 	}
+	return lines
+}
+
+// Details is Changes, followed by what the form holds. It is for a question that comes without a picture.
+func (r Request) Details() []lang.Text {
+	lines := r.Changes()
 	entries := slices.DeleteFunc(slices.Clone(r.Shown), func(v action.Shown) bool { return v.Kind != action.Entered || v.Value == "" })
 	for _, entry := range entries[:min(len(entries), mostDetails)] {
 		lines = append(lines, lang.Textf("%s holds %.80q", entry.Name, entry.Value))

@@ -18,6 +18,9 @@ func (t *terminal) Approve(ctx context.Context, req approval.Request) (approval.
 	if req.Verdict.Irreversible {
 		t.line(yellow, "  Take care: %s", t.lang.Translate(req.Verdict.Reason))
 	}
+	for _, detail := range req.Details() {
+		t.line(yellow, "  %s", t.lang.Translate(detail.EN))
+	}
 	line, err := t.readLine(ctx, "  y = yes, n = no, a = yes for %s in this run, or say why not: ", req.Program())
 	return parseAnswer(line), err
 }

@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/approval"
+	"deskbot/internal/lang"
 	"deskbot/internal/markup"
 	"deskbot/internal/replay"
 	"deskbot/internal/theme"
@@ -66,6 +67,7 @@ func (v *visit) approvalQuestion(q *question, back string) markup.HTML {
 	return markup.Join(
 		v.questionHead(q, back, v.say("Needs your approval"), replay.Describe(v.lang, req.Intent)),
 		markup.If(req.Verdict.Irreversible, text("p.notice.warn", v.say("Take care: %s", v.lang.Translate(req.Verdict.Reason)))),
+		markup.Each(req.Changes(), func(change lang.Text) markup.HTML { return text("p.notice.warn", v.lang.Translate(change.EN)) }),
 		el("div.pair", picture, el("div", v.intentDetails(req.Intent), v.answers(path, back, req))))
 }
 

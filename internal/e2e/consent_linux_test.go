@@ -33,6 +33,7 @@ func TestAYesDoesNotCoverWhatWasTypedMeanwhile(t *testing.T) {
 	j.answer("y")
 	j.answer("n")
 	j.ends(3, action.Denied)
+	d.shows(j.Output(), `was "quantity 5", and is now "quantity 500"`)
 	if saved := d.Tool("cat", "note.txt"); saved != "" {
 		t.Errorf("%q was saved", saved)
 	}

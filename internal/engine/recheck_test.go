@@ -14,6 +14,7 @@ import (
 	"deskbot/internal/engine"
 	"deskbot/internal/engine/enginetest"
 	"deskbot/internal/journal"
+	"deskbot/internal/lang"
 )
 
 // order is a form whose Save button shows that it was pressed.
@@ -147,4 +148,15 @@ func TestAnAnswerToAnEarlierQuestionCoversOnlyWhatThatShowed(t *testing.T) {
 		}
 		r.WantReceived()
 	})
+}
+
+func TestTheDetailsOfAQuestionReadInChinese(t *testing.T) {
+	quantity := action.Shown{Kind: action.Entered, Name: `textbox "数量"`, Value: "500"}
+	var got []string
+	for _, line := range (approval.Request{Shown: []action.Shown{quantity}, Changed: []approval.Difference{{Shown: quantity, Was: "5"}}}).Details() {
+		got = append(got, lang.Chinese.Translate(line.EN))
+	}
+	if all := strings.Join(got, "\n"); len(got) != 2 || strings.ContainsAny(all, "aeiou") || !strings.Contains(all, "500") {
+		t.Errorf("got %s", all)
+	}
 }
