@@ -174,7 +174,7 @@ func (es *Entries) Observe(s *scene.Scene) {
 		if field == nil || editing || isCovered(s, field) {
 			return false
 		}
-		return e.read(field)
+		return field.State.Has(desktop.Secret) || e.read(field) // a drawn field is known to be masked only once it is filled
 	})
 }
 
