@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,8 @@ type stock struct {
 	t       *testing.T
 	window  *desktoptest.Window
 	code    *desktoptest.Control
+	submit  *desktoptest.Control
+	ok      *desktoptest.Control // of the latest message box
 	saved   []string
 	notices []string
 }
@@ -41,7 +44,7 @@ func inStock(t *testing.T, answer func(s *stock, code string, taken bool), test 
 		s := &stock{Rig: rig, t: t, window: rig.Desk.Open("Stock")}
 		s.code = s.window.Field("Code")
 		s.window.Field("Amount")
-		s.window.Button("Save", func() {
+		s.submit = s.window.Button("Save", func() {
 			code := s.code.Value()
 			if code != "A3" {
 				s.saved = append(s.saved, code)
@@ -55,7 +58,7 @@ func inStock(t *testing.T, answer func(s *stock, code string, taken bool), test 
 func (s *stock) box(message string) {
 	dialog := s.window.Dialog("提示")
 	dialog.Label(message)
-	dialog.Button("OK", dialog.Close)
+	s.ok = dialog.Button("OK", dialog.Close)
 }
 
 // boxes answers with one of two message boxes that have the same title.
@@ -78,6 +81,34 @@ func (s *stock) save(calls ...string) *routine.Routine {
 			s.t.Fatalf("%s: %v", call, err)
 		}
 	}
+	return s.compile(job)
+}
+
+// record is save for a person who types the code, clicks Save, and clicks OK in the box that follows.
+func (s *stock) record() *routine.Routine {
+	s.t.Helper()
+	ctx, stop := context.WithCancel(s.t.Context())
+	defer stop()
+	job := s.Job(engine.Options{})
+	_, err := job.RecordPerson(ctx, func() {
+		go func() {
+			defer stop()
+			s.PersonClicks(s.code)
+			s.PersonTypes("A0")
+			s.PersonClicks(s.submit)
+			time.Sleep(time.Second)
+			s.PersonClicks(s.ok)
+			time.Sleep(time.Second)
+		}()
+	})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return s.compile(job)
+}
+
+func (s *stock) compile(job *engine.Job) *routine.Routine {
+	s.t.Helper()
 	job.End(journal.End{Status: journal.Done})
 	run, err := journal.Read(s.Config.LogsDir(), job.ID())
 	if err != nil {
@@ -133,6 +164,16 @@ func TestASavedRoutineKnowsADialogByWhatItSays(t *testing.T) {
 			s.mustHaltAtA3(r)
 		})
 	}
+}
+
+func TestARecordedRoutineKnowsADialogByWhatItSays(t *testing.T) {
+	inStock(t, boxes("单据 17 (%) 入账", "单据 % 挂起"), func(t *testing.T, s *stock) {
+		r := s.record()
+		if !slices.Equal(r.Apps, []string{"stock"}) || !strings.Contains(string(r.Source), "dialog:") {
+			t.Errorf("recorded as\n%s", r.Source)
+		}
+		s.mustHaltAtA3(r)
+	})
 }
 
 func TestARoutineThatExpectsOnlyATitleTakesNoRefusal(t *testing.T) {

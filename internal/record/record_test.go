@@ -2,7 +2,6 @@ package record_test
 
 import (
 	"context"
-	"image"
 	"slices"
 	"testing"
 	"time"
@@ -23,23 +22,6 @@ func TestGesturesBecomeActionsWithoutThePassword(t *testing.T) {
 
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
-		hand, _ := r.Desk.Input(desktop.Window{})
-		click := func(p image.Point) {
-			time.Sleep(time.Second)
-			_ = hand.Move(ctx, p)
-			for _, kind := range []desktop.EventKind{desktop.ButtonDown, desktop.ButtonUp} {
-				r.Desk.Person(desktop.Event{Kind: kind, Point: p, Button: desktop.Left})
-				time.Sleep(time.Millisecond)
-				_ = hand.Button(ctx, desktop.Left, kind == desktop.ButtonDown)
-			}
-		}
-		write := func(text string) {
-			for _, letter := range text {
-				time.Sleep(200 * time.Millisecond)
-				r.Desk.Person(desktop.Event{Kind: desktop.KeyDown, Chord: desktop.Chord{desktop.Key(letter)}, Text: string(letter)})
-				_ = hand.Text(ctx, string(letter), desktop.TextOptions{})
-			}
-		}
 		var got []string
 		job := r.Job(engine.Options{Listener: func(e journal.Event) {
 			if a := e.Action; a != nil {
@@ -52,11 +34,11 @@ func TestGesturesBecomeActionsWithoutThePassword(t *testing.T) {
 		_, err := job.RecordPerson(ctx, func() {
 			go func() {
 				defer stop()
-				click(user.Box().Min)
-				write("ada")
-				click(password.Box().Min)
-				write("1234")
-				click(enter.Box().Min)
+				r.PersonClicks(user)
+				r.PersonTypes("ada")
+				r.PersonClicks(password)
+				r.PersonTypes("1234")
+				r.PersonClicks(enter)
 				time.Sleep(time.Second)
 			}()
 		})

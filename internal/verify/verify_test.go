@@ -2,6 +2,8 @@ package verify
 
 import (
 	"image"
+	"image/color"
+	"image/draw"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -88,5 +90,24 @@ func TestASlowSampleDoesNotEndSettling(t *testing.T) {
 	done := s.Add(Sample{showing("", "Saved"), 5 * time.Second, 10 * time.Second})
 	if outcome, changes := s.Result(); !done || outcome != action.Changed || len(changes) != 1 {
 		t.Errorf("done is %v, with %s and %v", done, outcome, changes)
+	}
+}
+
+// Chromium adds its use of memory to a tab's name, and paints nothing.
+func TestATabThatIsRenamedOnlyInTheTreeIsNoEffect(t *testing.T) {
+	withTab := func(name string, paint color.Color) *scene.Scene {
+		s := showing("")
+		pane, box := s.Panes[0], image.Rect(0, 30, 90, 50)
+		pane.Elements = append(pane.Elements, &scene.Element{Role: desktop.RoleTab, Name: name, Node: "tab", Box: box})
+		pane.Picture = image.NewRGBA(image.Rect(0, 0, 200, 100))
+		draw.Draw(pane.Picture, box, image.NewUniform(paint), image.Point{}, draw.Src)
+		return linked(s)
+	}
+	for paint, want := range map[color.Color]action.Outcome{color.White: action.Unchanged, color.Black: action.Changed} {
+		s := Settler{Before: withTab("Orders", color.White), Limit: 2 * time.Second}
+		s.Add(Sample{withTab("Orders - Memory usage - 31 MB", paint), 0, time.Millisecond})
+		if outcome, changes := s.Result(); outcome != want {
+			t.Errorf("painted %v: got %s with %v", paint, outcome, changes)
+		}
 	}
 }
