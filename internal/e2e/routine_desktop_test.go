@@ -15,14 +15,6 @@ import (
 	"deskbot/internal/testbed/standin"
 )
 
-// patience lets a program on a busy machine take its time.
-const patience = "gui: {settle: 10s}\n"
-
-func patient(d *testbed.Desk) *testbed.Desk {
-	d.Configure(patience)
-	return d
-}
-
 func savedRoutine(d *testbed.Desk, name string) string {
 	data, _ := os.ReadFile(filepath.Join(d.State, "routines", name+".yaml"))
 	return string(data)
@@ -52,7 +44,7 @@ func TestASavedRunRepeatsWithOtherValuesAndNoModel(t *testing.T) {
 		standin.Do(clickText("Subscribe"), `{"action":"select","target":{"text":"Country"},"value":"France"}`),
 		standin.Do(clickText("Save")),
 		standin.Done())
-	d.Configure(patience + server.Config())
+	d.Configure(server.Config())
 	mustEnd(d, journal.Done, 0, "--yes", "--window", "Customer", "--save", "add", "Save Ada of France as a subscriber")
 	source := savedRoutine(d, "add")
 	t.Log(source)
@@ -144,7 +136,7 @@ func learnEntry(d *testbed.Desk) {
 
 func TestTheWholeJobIsSavedFromOneRunAndReplays(t *testing.T) {
 	t.Parallel()
-	d := patient(testbed.Wine(t))
+	d := testbed.Wine(t)
 	uploader := d.Start("uploader", "at=760,420")
 	crm := d.Start("crm")
 	file := func(name string) string { return d.Platform.Path(filepath.Join(d.Workspace, name)) }
@@ -171,7 +163,7 @@ func TestTheWholeJobIsSavedFromOneRunAndReplays(t *testing.T) {
 
 func TestRowsGoPastAPopUpThatComesSometimes(t *testing.T) {
 	t.Parallel()
-	d := patient(testbed.Wine(t))
+	d := testbed.Wine(t)
 	crm := d.Start("crm", "popup-every=2")
 	learnEntry(d)
 	path := filepath.Join(d.State, "routines", "enter.yaml")
@@ -186,7 +178,7 @@ func TestRowsGoPastAPopUpThatComesSometimes(t *testing.T) {
 
 func TestAMovedCommandHaltsAndIsHealed(t *testing.T) {
 	t.Parallel()
-	d := patient(testbed.Wine(t))
+	d := testbed.Wine(t)
 	crm := d.Start("crm", "export-in-menu")
 	source := `format: 1
 window: 客户管理
@@ -204,7 +196,7 @@ steps:
 	crm.AwaitEvents()
 
 	server := standin.New(t, standin.Do(`{"action":"select","target":{"text":"螺丝"},"value":"导出","context":true}`), standin.Done())
-	d.Configure(patience + server.Config())
+	d.Configure(server.Config())
 	outcome = routineExits(d, 0, "export.yaml", "--heal")
 	t.Log(outcome.Diff)
 	mustSay(t, outcome.Diff, "-  - {action: click", "context: true", "   # The stock goes")
@@ -219,7 +211,7 @@ steps:
 
 func TestAnIconClickedByItsPixelsIsFoundElsewhere(t *testing.T) {
 	t.Parallel()
-	d := patient(testbed.Wine(t))
+	d := testbed.Wine(t)
 	crm := d.Start("crm")
 	at := crm.State().Centre("print")
 	d.Must(clickTarget(fmt.Sprintf(`{"x":%d,"y":%d}`, at.X, at.Y)))

@@ -79,7 +79,7 @@ func TestEvalDrift(t *testing.T) {
 	for _, s := range driftSubjects() {
 		saved := t.TempDir()
 		t.Run(s.program+"/save", func(t *testing.T) {
-			d := patient(testbed.New(t, s.platform))
+			d := testbed.New(t, s.platform)
 			d.Start(s.program)
 			d.Must(s.job...)
 			saveLast(d, "job", s.params...)
@@ -107,7 +107,7 @@ func (s driftSubject) replay(t *testing.T, saved string, change drift) string {
 	if change.platform != nil {
 		s.platform = change.platform
 	}
-	d := patient(testbed.New(t, s.platform, testbed.Screen("1920x1200")))
+	d := testbed.New(t, s.platform, testbed.Screen("1920x1200"))
 	if err := os.CopyFS(filepath.Join(d.State, "routines"), os.DirFS(saved)); err != nil {
 		t.Fatal(err)
 	}

@@ -24,7 +24,7 @@ import (
 // enterThroughKills enters rows while killing deskbot at random moments. At a row in doubt it does what the user is told
 // to do: it looks in the program's own file, and decides.
 func enterThroughKills(t *testing.T, d *testbed.Desk, rows, kills int) {
-	patient(d).Start("crm")
+	d.Start("crm")
 	began := time.Now()
 	learnEntry(d)
 	span, want := time.Since(began), writeCustomers(d, rows)
@@ -154,7 +154,7 @@ var personPace = sync.OnceValue(func() time.Duration {
 func TestARecordingReplaysAndHoldsNoPassword(t *testing.T) {
 	t.Parallel()
 	testbed.On(t, []testbed.Platform{testbed.GTK, testbed.Windows{}}, func(t *testing.T, d *testbed.Desk) {
-		form := patient(d).Start("form")
+		form := d.Start("form")
 		recorder := d.Supervise(d.Command("routine", "record", "shown", "--window", "Customer", "--param", "name=Ada"))
 		d.Await("the recorder", func() bool { return strings.Contains(recorder.Output(), "Recording") || recorder.Exited() })
 
@@ -185,7 +185,7 @@ func TestARecordingReplaysAndHoldsNoPassword(t *testing.T) {
 			t.Errorf("the password was stored: %s", out)
 		}
 
-		d.Configure(patience + "secrets: {password: {env: FORM_PASSWORD}}")
+		d.Configure("secrets: {password: {env: FORM_PASSWORD}}")
 		d.Setenv("FORM_PASSWORD", "another-one")
 		routineExits(d, 0, "shown", "--set", "name=李四")
 		form.AwaitEvents("New", "Save", "New", "Save")

@@ -13,7 +13,7 @@ import (
 func TestSoakRoutineRows(t *testing.T) {
 	const rows = 200
 	d, server := testbed.Wine(t), standin.New(t)
-	d.Configure(patience + server.Config())
+	d.Configure(server.Config())
 	d.Start("crm")
 	learnEntry(d)
 	want := writeCustomers(d, rows)
