@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"deskbot/internal/config"
-	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/native"
 	"deskbot/internal/diag"
 	"deskbot/internal/engine"
@@ -59,7 +58,7 @@ func New(cfg *config.Config, opts Options) (*App, error) {
 	})
 	a.GUI = gui.New(gui.Options{
 		Config: cfg, Reader: a.Reader, Grounder: a.grounder(), Vault: a.Vault, Hides: policy.Hides, Shared: SharedDir(),
-		Open: func() (desktop.Desktop, error) { return native.Open(native.Options{DPIAware: cfg.GUI.DPIAware}) },
+		Open: native.Open,
 	})
 	a.closers = append(a.closers, a.GUI.Close)
 	a.Engine = engine.New(engine.Parts{

@@ -3,13 +3,8 @@ package native
 
 import "deskbot/internal/desktop"
 
-// Options are the user's choices that a back end needs.
-type Options struct {
-	DPIAware bool
-}
-
 // Open connects to the desktop. The error wraps desktop.ErrNoDesktop or desktop.ErrUnsupported, and names the remedy.
-func Open(opts Options) (desktop.Desktop, error) { return open(opts) }
+func Open() (desktop.Desktop, error) { return open() }
 
 // Name identifies this user's desktop without connecting to it, in characters that are safe in a file name.
 func Name() string { return name() }

@@ -13,7 +13,7 @@ import (
 	"deskbot/internal/desktop/x11"
 )
 
-func open(Options) (desktop.Desktop, error) {
+func open() (desktop.Desktop, error) {
 	d, err := x11.Open()
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 	"deskbot/internal/desktop"
 )
 
-func open(Options) (desktop.Desktop, error) {
+func open() (desktop.Desktop, error) {
 	return nil, fmt.Errorf("%w: deskbot works the desktops of Windows and X11, not of %s; its other tools work here",
 		desktop.ErrUnsupported, runtime.GOOS)
 }

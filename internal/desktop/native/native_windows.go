@@ -11,8 +11,7 @@ import (
 	"deskbot/internal/desktop/win32"
 )
 
-// open ignores Options.DPIAware: to a process that is not aware, Windows gives a picture and a pointer that disagree.
-func open(Options) (desktop.Desktop, error) {
+func open() (desktop.Desktop, error) {
 	d, err := win32.Open()
 	if err != nil {
 		return nil, err
