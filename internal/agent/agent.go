@@ -32,11 +32,11 @@ type Task struct {
 
 // Agent is what the loop needs besides a job.
 type Agent struct {
-	Models   *model.Chain
-	LentEyes bool                // a second model answers questions about the screen
-	Secrets  []string            // their names
-	Redact   func(string) string // takes their values out of a text
-	Routines []guide.Routine     // the saved ones
+	Models      *model.Chain
+	VisionModel bool                // a second model answers questions about the screen
+	Secrets     []string            // their names
+	Redact      func(string) string // takes their values out of a text
+	Routines    []guide.Routine     // the saved ones
 }
 
 // run is one task in progress.
@@ -129,7 +129,7 @@ func (r *run) begin(ctx context.Context) (err error) {
 // listTools lists the tools, which MCP servers and saved routines may change during a run.
 func (r *run) listTools(ctx context.Context) {
 	r.tools = newToolbox(r.job.Engine().Tools(ctx))
-	r.tools.visionModel = r.LentEyes
+	r.tools.visionModel = r.VisionModel
 }
 
 // ask gets the model's next turn, with its calls parsed and repaired.

@@ -26,5 +26,5 @@ func (a *App) grounder() scene.Grounder {
 	if !model.MaySee(settings) {
 		return nil
 	}
-	return model.Eyes{Settings: settings, Redact: a.Vault.Redact}
+	return model.Vision{Settings: settings, Redact: a.Vault.Redact}
 }

@@ -27,7 +27,7 @@ func (a *App) RunTask(ctx context.Context, job *engine.Job, task agent.Task) jou
 	task.MaxTime = cmp.Or(task.MaxTime, time.Duration(a.Config.Model.MaxRunTime))
 	job.BeginTask()
 	loop := agent.Agent{
-		Models: models, LentEyes: a.Config.VisionModel.Named(),
+		Models: models, VisionModel: a.Config.VisionModel.Named(),
 		Secrets: slices.Sorted(maps.Keys(a.Config.Secrets)), Redact: a.Vault.Redact, Routines: a.guideRoutines(),
 	}
 	return loop.Run(ctx, job, task)

@@ -14,7 +14,7 @@ import (
 	"deskbot/internal/diag"
 )
 
-// Recommended is the model that deskbot offers to pull into Ollama: it has tools and eyes, and runs in 8 GB of memory.
+// Recommended is the model that deskbot offers to pull into Ollama: it has tools and vision, and runs in 8 GB of memory.
 const Recommended = "qwen3.5:4b"
 
 // Source is a place where models can be had.

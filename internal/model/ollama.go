@@ -53,7 +53,7 @@ func encodeOllama(c *Client, req Request) any {
 	body.Options.Context, body.Options.Predict = c.window, req.MaxOutput
 	body.Options.Temperature = c.settings.Temperature
 	switch effort := c.settings.ReasoningEffort; {
-	case c.skipsThinking(): // any model takes this, and a template may heed it without Ollama knowing that it thinks
+	case c.skipsThinking(): // any model takes this, and a template may obey it without Ollama knowing that it thinks
 		body.Think = action.Encode(false)
 	case c.thinks && effort != "":
 		body.Think = action.Encode(effort)
@@ -197,7 +197,7 @@ func (c *Client) listOllama(ctx context.Context) (names []string, err error) {
 	return names, err
 }
 
-// bestInOllama prefers a model with tools, then one with eyes, then the one that was pulled last. One without
+// bestInOllama prefers a model with tools, then one with vision, then the one that was pulled last. One without
 // a chat template is the last resort.
 func (c *Client) bestInOllama(ctx context.Context, names []string) string {
 	best, bestScore := names[0], -1

@@ -189,15 +189,15 @@ func TestAnUnknownModelIsTestedOnceBeforeItPoints(t *testing.T) {
 		step := pointing(convention, 0)
 		server := standin.New(t, step, step, step)
 		server.Models = []string{"unheard-of " + string(convention)}
-		eyes := Eyes{Settings: at(server, "openai"), Redact: strings.TrimSpace}
+		vision := Vision{Settings: at(server, "openai"), Redact: strings.TrimSpace}
 		for range 2 {
-			if p, err := eyes.Point(t.Context(), desktop, "the blue panel"); err != nil || !p.In(panel) {
+			if p, err := vision.Point(t.Context(), desktop, "the blue panel"); err != nil || !p.In(panel) {
 				t.Errorf("%s: %v, %v", convention, p, err)
 			}
 		}
 	}
-	eyes := Eyes{Settings: at(standin.New(t, standin.Say("[5,5]"), standin.Say("[5,5]")), "openai"), Redact: strings.TrimSpace}
-	if p, err := eyes.Point(t.Context(), desktop, "the blue panel"); action.CodeOf(err) != action.Unsupported {
+	vision := Vision{Settings: at(standin.New(t, standin.Say("[5,5]"), standin.Say("[5,5]")), "openai"), Redact: strings.TrimSpace}
+	if p, err := vision.Point(t.Context(), desktop, "the blue panel"); action.CodeOf(err) != action.Unsupported {
 		t.Errorf("a model that cannot point: %v, %v", p, err)
 	}
 }

@@ -124,15 +124,15 @@ func TestASmallTargetGetsACloserLook(t *testing.T) {
 	sloppy := pointing(Pixels, 10) // enough to miss at the first look
 	server := standin.New(t, sloppy, sloppy, sloppy, sloppy, standin.Say(`{"found":false}`))
 	server.Models = []string{"gpt-4o"}
-	eyes := Eyes{Settings: at(server, "openai"), Redact: strings.TrimSpace}
+	vision := Vision{Settings: at(server, "openai"), Redact: strings.TrimSpace}
 
-	if p, err := eyes.Point(t.Context(), desktop, "the red dot"); err != nil || !p.In(small) {
+	if p, err := vision.Point(t.Context(), desktop, "the red dot"); err != nil || !p.In(small) {
 		t.Errorf("small: %v, %v", p, err)
 	}
-	if p, err := eyes.Point(t.Context(), desktop, "the blue panel"); err != nil || !p.In(large) || len(server.Requests()) != 3 {
+	if p, err := vision.Point(t.Context(), desktop, "the blue panel"); err != nil || !p.In(large) || len(server.Requests()) != 3 {
 		t.Errorf("large: %v, %v after %d requests", p, err, len(server.Requests()))
 	}
-	if _, err := eyes.Point(t.Context(), desktop, "the red dot"); action.CodeOf(err) != action.TargetNotFound {
+	if _, err := vision.Point(t.Context(), desktop, "the red dot"); action.CodeOf(err) != action.TargetNotFound {
 		t.Errorf("not there on a closer look: %v", err)
 	}
 }

@@ -19,10 +19,10 @@ import (
 // stage is a desktop of one window, whose tree a test writes.
 type stage struct {
 	desktop.Desktop
-	nodes []*desktop.Node
-	inked []image.Rectangle
-	frame image.Rectangle // of the window, if it is not stageWindow's
-	eyes  *Observer
+	nodes    []*desktop.Node
+	inked    []image.Rectangle
+	frame    image.Rectangle // of the window, if it is not stageWindow's
+	observer *Observer
 }
 
 var stageWindow = desktop.Window{
@@ -32,7 +32,7 @@ var stageWindow = desktop.Window{
 
 func newStage(t *testing.T, nodes ...*desktop.Node) *stage {
 	s := &stage{nodes: nodes}
-	s.eyes = &Observer{
+	s.observer = &Observer{
 		Desk: s, TreeLimit: time.Minute, Shared: t.TempDir(), Hides: func(app, _, _ string) bool { return app == "vault.exe" },
 		Redact: strings.NewReplacer("hunter2", "*").Replace,
 	}
@@ -62,9 +62,9 @@ func (s *stage) observe(t *testing.T) *Scene {
 	if !s.frame.Empty() {
 		w.Frame, w.Client = s.frame, s.frame
 	}
-	seen, err := s.eyes.Observe(t.Context(), Windows{w}, Windows{w}, TreeOnly)
+	seen, err := s.observer.Observe(t.Context(), Windows{w}, Windows{w}, TreeOnly)
 	if err == nil {
-		err = s.eyes.Name(t.Context(), seen)
+		err = s.observer.Name(t.Context(), seen)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -293,7 +293,7 @@ func TestAWindowThatRisesDuringALookIsNoChangeOfTheOneBelow(t *testing.T) {
 
 	s.inked = []image.Rectangle{image.Rect(300, 300, 340, 340)} // the other's, which is on top by the time of the picture
 	risen := func(context.Context) (Windows, error) { return Windows{other, stageWindow}, nil }
-	after, err := s.eyes.ObserveSteady(t.Context(), before.Windows, risen, func(Windows) Windows { return Windows{stageWindow} }, TreeOnly)
+	after, err := s.observer.ObserveSteady(t.Context(), before.Windows, risen, func(Windows) Windows { return Windows{stageWindow} }, TreeOnly)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -307,7 +307,7 @@ func TestPicturesShowNoPasswordSecretOrHiddenProgram(t *testing.T) {
 		with(at(0, 1, desktop.RoleTextBox, "Note"), "is hunter2", 0), with(at(0, 2, desktop.RoleTextBox, "Name"), "Ada", 0))
 	seen := s.observe(t)
 	seen.Windows = append(seen.Windows, desktop.Window{ID: 2, Kind: desktop.KindWindow, App: "vault.exe", Frame: image.Rect(700, 0, 900, 100)})
-	picture, err := s.eyes.Screenshot(t.Context(), seen, image.Rect(0, 0, 1000, 600))
+	picture, err := s.observer.Screenshot(t.Context(), seen, image.Rect(0, 0, 1000, 600))
 	if err != nil {
 		t.Fatal(err)
 	}

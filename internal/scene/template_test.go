@@ -51,7 +51,7 @@ func crosses(points ...image.Point) *image.RGBA {
 }
 
 func TestACorrectionIsAFirstGuessForFifteenMinutes(t *testing.T) {
-	eyes, now := &Observer{Shared: t.TempDir()}, time.Now()
+	observer, now := &Observer{Shared: t.TempDir()}, time.Now()
 	prediction := Prediction{Key: "k", Scale: 1, Template: Template{Pixels: Crop(crosses(image.Point{}), image.Rect(-8, -8, 8, 8))}}
 	for _, step := range []struct {
 		why   string
@@ -70,7 +70,7 @@ func TestACorrectionIsAFirstGuessForFifteenMinutes(t *testing.T) {
 		{"back in place, with a neighbour at the guess", 0, []image.Point{{0, 0}, {24, 0}}, []image.Point{{0, 0}}},
 	} {
 		now = now.Add(step.after)
-		found, err := eyes.Correct(t.Context(), crosses(step.shown...), prediction, now)
+		found, err := observer.Correct(t.Context(), crosses(step.shown...), prediction, now)
 		if err != nil || len(found) != len(step.want) {
 			t.Fatalf("%s: got %v, %v; want %v", step.why, found, err, step.want)
 		}
@@ -81,10 +81,10 @@ func TestACorrectionIsAFirstGuessForFifteenMinutes(t *testing.T) {
 		}
 	}
 
-	if err := os.WriteFile(eyes.correctionsPath(), []byte("{damaged"), 0o600); err != nil {
+	if err := os.WriteFile(observer.correctionsPath(), []byte("{damaged"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if found, err := eyes.Correct(t.Context(), crosses(image.Pt(9, 9)), prediction, now); err != nil || len(found) != 1 {
+	if found, err := observer.Correct(t.Context(), crosses(image.Pt(9, 9)), prediction, now); err != nil || len(found) != 1 {
 		t.Errorf("with a damaged file, got %v, %v", found, err)
 	}
 }
