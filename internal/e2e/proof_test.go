@@ -28,7 +28,7 @@ func TestAMessageThatTheTreeLeavesOutIsReadFromThePixels(t *testing.T) {
 
 func TestSavingNamesItsConstantsAndWeakSteps(t *testing.T) {
 	t.Parallel()
-	d := patient(testbed.X11(t))
+	d := testbed.X11(t)
 	d.Start("form")
 	d.Must(typeInto("Name", "Ada"), typeInto("客户名称", "-12.50"), clickText("Save"), adding(clickText("Save"), `"expect":"nothing"`))
 	out := d.Run("routine", "save", "last", "add", "--param", "name=Ada")
