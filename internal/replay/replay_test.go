@@ -110,6 +110,17 @@ func TestKilledRunSaysThatItsLastActionIsInDoubt(t *testing.T) {
 	}
 }
 
+func TestAnUnconfirmedPressIsNotCalledFailed(t *testing.T) {
+	for sent, want := range map[bool]string{true: "Not confirmed: check the program", false: "Failed"} {
+		story := recorded(t, "Save", false)
+		story.End().Status = journal.Failed
+		story.Attempts()[0].Result.Result = action.Result{Sent: sent, Error: action.ExpectationFailed}
+		if got, _ := story.Status(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func near(a color.Color, b color.RGBA) bool {
 	c := color.RGBAModel.Convert(a).(color.RGBA)
 	return max(c.R, b.R)-min(c.R, b.R) < 12 && max(c.G, b.G)-min(c.G, b.G) < 12 && max(c.B, b.B)-min(c.B, b.B) < 12

@@ -4,8 +4,10 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
+	"deskbot/internal/action"
 	"deskbot/internal/journal"
 	"deskbot/internal/lang"
 	"deskbot/internal/theme"
@@ -129,9 +131,21 @@ func (s *Story) Status() (string, theme.Tone) {
 		return say("Refused"), theme.Warn
 	case journal.Stopped:
 		return say("Stopped"), theme.Plain
-	default:
-		return say("Failed"), theme.Bad
 	}
+	if s.endsUnconfirmed() {
+		return say("Not confirmed: check the program"), theme.Bad
+	}
+	return say("Failed"), theme.Bad
+}
+
+// endsUnconfirmed reports a last press that may have saved, so that "Failed" would invite a second entry.
+func (s *Story) endsUnconfirmed() bool {
+	for _, a := range slices.Backward(s.Attempts()) {
+		if a.Result != nil && a.Result.Sent && a.Intent != nil {
+			return a.Result.Error == action.ExpectationFailed && a.Intent.Text == "" && !a.Intent.Replace
+		}
+	}
+	return false
 }
 
 // Duration writes a time as briefly as it can be read.
