@@ -92,6 +92,10 @@ install_model() {
   conda_install convert python=3.12 pytorch-cpu transformers sentencepiece
   quietly "$tools/convert/bin/hf" download "$1" --local-dir "$folder" \
     --include '*.safetensors' --include '*.json' --include '*.jinja' --include '*.txt' --exclude 'onnx/*'
+  # SmolLM3's template offers tools but never writes a call, which is how llama.cpp learns to recognise one.
+  if [ "${1##*/}" = SmolLM3-3B ]; then
+    sed -i "/set content = message.content/r $(dirname "$0")/tool-calls.jinja" "$folder/chat_template.jinja"
+  fi
   quietly "$tools/convert/bin/python" "$llama/source/convert_hf_to_gguf.py" "$folder" --outtype bf16 --outfile "$folder/whole.gguf"
   quietly "$llama/bin/llama-quantize" "$folder/whole.gguf" "$folder/small.gguf" Q4_0 "$threads"
   mv "$folder/small.gguf" "$gguf"

@@ -42,12 +42,16 @@ func (c *Client) describeServer(ctx context.Context, name string) (told descript
 			Vision *bool `json:"vision"`
 		} `json:"modalities"`
 		Template struct {
-			Tools *bool `json:"supports_tools"` // if not, it leaves them out of the prompt in silence
+			Tools *bool `json:"supports_tools"`      // if not, it leaves them out of the prompt in silence
+			Calls *bool `json:"supports_tool_calls"` // if not, it recognises none, and drops them from the history
 		} `json:"chat_template_caps"`
 	}
 	if told.context == 0 {
 		err = c.fetch(ctx, "../props", nil, &props)
 		told.context, told.vision, told.tools = props.Settings.Context, props.Modalities.Vision, props.Template.Tools
+		if calls := props.Template.Calls; calls != nil && !*calls {
+			told.tools = calls
+		}
 		told.untemplated = strings.Join(strings.Fields(props.Source), " ") == fallbackTemplate
 	}
 	return told, err

@@ -65,6 +65,17 @@ func TestAModelWithoutAChatTemplateIsNeverAsked(t *testing.T) {
 	}
 }
 
+func TestATemplateThatWritesNoCallsGetsNoNativeTools(t *testing.T) {
+	for capability, native := range map[string]bool{"tools": true, "completion": false} {
+		server := standin.New(t)
+		server.Maker, server.Capabilities = "llama.cpp", []string{capability}
+		p, err := chainOf(t, at(server, "llama.cpp")).Profile(t.Context())
+		if err != nil || p.Tools != native {
+			t.Errorf("with %s: %+v, %v", capability, p, err)
+		}
+	}
+}
+
 func TestLMStudioIsAskedForTheLoadedContext(t *testing.T) {
 	server := standin.New(t)
 	server.Context, server.Capabilities = 4096, nil

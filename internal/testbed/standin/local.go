@@ -19,8 +19,9 @@ func (s *Server) props(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	fmt.Fprint(w, jsonf(`{"default_generation_settings":{"n_ctx":%d},"modalities":{"vision":%t},"chat_template":%s}`,
-		s.Context, slices.Contains(s.Capabilities, "vision"), cmp.Or(s.Template, builtInChatML)))
+	fmt.Fprint(w, jsonf(`{"default_generation_settings":{"n_ctx":%d},"modalities":{"vision":%t},"chat_template":%s,`+
+		`"chat_template_caps":{"supports_tools":true,"supports_tool_calls":%t}}`,
+		s.Context, slices.Contains(s.Capabilities, "vision"), cmp.Or(s.Template, builtInChatML), slices.Contains(s.Capabilities, "tools")))
 }
 
 func (s *Server) listLMStudio(w http.ResponseWriter, _ *http.Request) {
