@@ -83,6 +83,7 @@ func (j *Job) Check(ctx context.Context, expect action.Expect, limit time.Durati
 }
 
 func (e *expectation) await(ctx context.Context) error {
+	began := time.Now()
 	err := poll.Until(ctx, e.limit, func() error {
 		var unmet []error
 		for _, check := range e.checks { // all of them, since each notes what has lapsed
@@ -90,7 +91,7 @@ func (e *expectation) await(ctx context.Context) error {
 		}
 		return errors.Join(unmet...)
 	})
-	if action.CodeOf(err) == action.ExpectationFailed {
+	if action.CodeOf(err) == action.ExpectationFailed && time.Since(began) >= e.limit { // an error box ends the wait early
 		return fmt.Errorf("after %v: %w", e.limit, err)
 	}
 	return err

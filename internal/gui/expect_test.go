@@ -27,6 +27,8 @@ func TestAMessageBoxThatWasNotExpectedIsNoSuccess(t *testing.T) {
 	}{
 		{`{"window":"提示"}`, "", "保存成功", true},
 		{`{"window":"提示"}`, "", "要删除这张单据吗？此操作无法撤销", true},
+		{`{"window":"提示"}`, "", "This document may contain formatting that cannot be saved as CSV.", true},
+		{`{"window":"提示"}`, "", "The record may be locked and cannot be saved.", false},
 		{`{"window":"提示"}`, "", "保存失败", false},
 		{`{"window":"提示"}`, "", "编号已被占用", false},
 		{`{"window":"提示"}`, "", "保存失败，是否重试？", false},

@@ -27,7 +27,8 @@ const (
 var harmless = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:no|0|zero|without|without any) +(?:error|failure|failed|warning|problem|rejected|skipped)s?\b` +
 		`|(?:errors?|failures?|failed|warnings?|rejected|skipped|失败|错误|异常)[:： ]*0(?:$|[^\d.x-]|\.(?:\s|$))` +
-		`|(?:^|\D)0 ?[个条行]?(?:失败|错误|异常)|(?:没有|无|未发现)(?:错误|异常)|can(?:not|['’]t) be (?:undone|reversed)|(?:无法|不能|不可)(?:撤销|撤消|恢复)`)
+		`|(?:^|\D)0 ?[个条行]?(?:失败|错误|异常)|(?:没有|无|未发现)(?:错误|异常)|can(?:not|['’]t) be (?:undone|reversed)|(?:无法|不能|不可)(?:撤销|撤消|恢复)` +
+		`|\b(?:may|might) [^.]* (?:that|which) can(?:not|['’]t)\b|可能(?:包含|含有)[^，。]*(?:无法|不能)`)
 })
 
 func withoutHarmless(text string) string { return harmless().ReplaceAllString(text, " ") }
