@@ -1,6 +1,11 @@
 package e2e
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
 	"testing"
 
 	"deskbot/internal/action"
@@ -60,4 +65,27 @@ func TestOnlyWhatIsOnTopOfAPageIsPressed(t *testing.T) {
 	d.sceneWith(`dialog "Edit row" [modal]`)
 	d.refuses(action.TargetCovered, "--yes", clickText("Row one"))
 	d.confirms(adding(clickText("Store"), `"expect":{"window":"Got through save store"}`))
+}
+
+// sitesPage has its address's query in its title.
+const sitesPage = `<!doctype html><script>document.title = 'Sites ' + location.search</script>
+<form><p><label>Domain <input name=domain></label><p><label>Label <input name=label></label><p><button>Save</button></form>
+<a href="/help" onclick="return false">Help</a>`
+
+func TestABrowsersOwnPopUpsAreNeitherInTheWayNorAnEffect(t *testing.T) {
+	t.Parallel()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, sitesPage) }))
+	defer site.Close()
+	d := formDesk{Desk: testbed.X11(t), t: t}
+	browser := d.Chromium(site.URL)
+	save := func(query string) string { return adding(clickText("Save"), `"expect":{"window":"`+query+`"}`) }
+	d.confirms(`{"action":"wait","expect":{"text":"Domain"},"timeout":60}`,
+		typeInto("Domain", "abc.example"), typeInto("Label", "one"), save("domain=abc.example&label=one"))
+	d.confirms(typeInto("Domain", "abc"))
+	d.Await("the earlier entry", func() bool {
+		return len(strings.Fields(d.Tool("xdotool", "search", "--onlyvisible", "--pid", strconv.Itoa(browser.PID)))) > 1
+	})
+	d.confirms(typeInto("Label", "two"), save("domain=abc&label=two"))
+	d.confirms(typeInto("Domain", "ab"), typeInto("Label", "t"), save("domain=ab&label=t"))
+	d.fails(action.NoChange, "--yes", clickText("Help"))
 }

@@ -26,7 +26,7 @@ type uncoverer struct {
 func (u *uncoverer) uncover(ctx context.Context, at *locate.Spot) error {
 	cover := u.Cover(ctx, at)
 	if cover == nil {
-		return nil
+		return u.closeBrowserSuggestions(ctx, at)
 	}
 	defer u.Invalidate()
 	var err error
@@ -46,6 +46,23 @@ func (u *uncoverer) uncover(ctx context.Context, at *locate.Spot) error {
 		err = u.park(ctx, at, cover)
 	}
 	return cmp.Or(err, u.Covered(at, cover))
+}
+
+// closeBrowserSuggestions closes the list of earlier entries that a browser hangs on a field. It is a window of its own,
+// and the browser keeps Escape from the page while it shows.
+func (u *uncoverer) closeBrowserSuggestions(ctx context.Context, at *locate.Spot) error {
+	pane := u.Now.Pane(at.Window.ID)
+	if pane == nil || u.escaped || u.Background() {
+		return nil
+	}
+	field := pane.Focus()
+	list, covered := u.Now.Windows.First(func(w desktop.Window) bool { return at.Point.In(w.Frame) && field.HasPopup(w) })
+	if !covered {
+		return nil
+	}
+	u.escaped = true
+	defer u.Invalidate()
+	return cmp.Or(u.closeSuggestions(ctx, at, field), u.CoveredByWindow(at, list))
 }
 
 // suggester returns the field whose suggestions a cover is. It is nil in a dialog, which Escape might close with them.

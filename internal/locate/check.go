@@ -151,5 +151,10 @@ func (l *Locator) OnTop(ctx context.Context, at *Spot) error {
 	if cover.Kind == "" {
 		cover.Kind = "another window"
 	}
+	return l.CoveredByWindow(at, cover)
+}
+
+// CoveredByWindow is the error for a spot under another window.
+func (l *Locator) CoveredByWindow(at *Spot, cover desktop.Window) error {
 	return poll.NotYet(action.TargetCovered, "%s is covered by %s; close or move that first", l.DescribeSpot(at), scene.Title(cover))
 }

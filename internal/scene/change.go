@@ -114,9 +114,10 @@ func (e *Element) shifted(by image.Point) *Element {
 	return &moved
 }
 
-// covered reports whether another window lay over a part of a pane, so that its pixels there may be that window's.
+// covered reports whether another window or a status bubble lay over a part of a pane, whose pixels there may be theirs.
 func covered(s *Scene, pane *Pane, box image.Rectangle) bool {
-	return slices.ContainsFunc(s.Windows.Above(pane.Window), func(w desktop.Window) bool { return box.In(w.Frame.Inset(-8)) })
+	return box.Overlaps(pane.bubble) && box.In(pane.bubble) ||
+		slices.ContainsFunc(s.Windows.Above(pane.Window), func(w desktop.Window) bool { return box.In(w.Frame.Inset(-8)) })
 }
 
 // CompareWindows lists the windows that opened, closed or changed as a whole.
@@ -132,7 +133,7 @@ func CompareWindows(before, after *Scene, cause Cause) []Change {
 		case w.Kind == desktop.KindTooltip && !cause.Hover, w.Kind == desktop.KindShell:
 		case known && ours(w):
 			changes = append(changes, compareWindow(old, w)...)
-		case known:
+		case known, slices.ContainsFunc(after.Panes, func(p *Pane) bool { return p.isStatusBubble(w) }):
 		case ours(w) || w.Kind == desktop.KindTooltip:
 			changes = append(changes, Opened(w))
 		case w.Kind != desktop.KindAlert:
