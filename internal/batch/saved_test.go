@@ -93,11 +93,11 @@ func (s *stock) record() *routine.Routine {
 	_, err := job.RecordPerson(ctx, func() {
 		go func() {
 			defer stop()
-			s.PersonClicks(s.code)
-			s.PersonTypes("A0")
-			s.PersonClicks(s.submit)
+			s.Desk.PersonClicks(s.code)
+			s.Desk.PersonTypes("A0")
+			s.Desk.PersonClicks(s.submit)
 			time.Sleep(time.Second)
-			s.PersonClicks(s.ok)
+			s.Desk.PersonClicks(s.ok)
 			time.Sleep(time.Second)
 		}()
 	})

@@ -34,11 +34,11 @@ func TestGesturesBecomeActionsWithoutThePassword(t *testing.T) {
 		_, err := job.RecordPerson(ctx, func() {
 			go func() {
 				defer stop()
-				r.PersonClicks(user)
-				r.PersonTypes("ada")
-				r.PersonClicks(password)
-				r.PersonTypes("1234")
-				r.PersonClicks(enter)
+				r.Desk.PersonClicks(user)
+				r.Desk.PersonTypes("ada")
+				r.Desk.PersonClicks(password)
+				r.Desk.PersonTypes("1234")
+				r.Desk.PersonClicks(enter)
 				time.Sleep(time.Second)
 			}()
 		})
