@@ -119,9 +119,9 @@ func (v *visit) run() {
 	}}
 	asked := slices.DeleteFunc(v.questions.list(), func(q *question) bool { return q.run != story.ID })
 	word, tone := story.Status()
-	if job := v.job(story.ID); len(asked) > 0 {
+	if len(asked) > 0 {
 		word, tone = v.say("Waiting for you"), theme.Warn
-	} else if job != nil && job.Paused() {
+	} else if job := v.job(story.ID); job != nil && job.Paused() {
 		word, tone = v.say("Paused"), theme.Warn
 	}
 	v.show(page{path: path + v.place(), title: word, reloads: story.Live && len(asked) == 0, content: markup.Join(

@@ -45,7 +45,8 @@ func (v *visit) posted(name string) string { return strings.TrimSpace(v.r.PostFo
 // postedLines returns the lines of a field that are not blank, or nil.
 func (v *visit) postedLines(name string) (lines []string) {
 	for line := range strings.Lines(v.r.PostFormValue(name)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
