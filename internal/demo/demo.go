@@ -114,8 +114,17 @@ func (d *Demo) Run(ctx context.Context, a *app.App, job *engine.Job) journal.End
 	return d.judge(d.runRoutine(ctx, a, job), say("The shipped routine, with no model,"))
 }
 
+// shippedRoutine fills in the form in one language.
+func shippedRoutine(l lang.Lang) (*routine.Routine, error) {
+	source := englishRoutine
+	if l == lang.Chinese {
+		source = chineseRoutine
+	}
+	return routine.Parse([]byte(source), "demo.yaml")
+}
+
 func (d *Demo) runRoutine(ctx context.Context, a *app.App, job *engine.Job) journal.End {
-	shipped, err := routine.Parse([]byte(d.form.lang.Say(englishRoutine, chineseRoutine)), "demo.yaml")
+	shipped, err := shippedRoutine(d.form.lang)
 	if err != nil {
 		return journal.End{Status: journal.Failed, Summary: err.Error()}
 	}
