@@ -197,6 +197,19 @@ func TestWhatWasAskedForStopsNothing(t *testing.T) {
 			o.Want(clickOn("Clear"), action.Changed)
 			o.saves(t, clickSave, "/0")
 		},
+		"another tab's field of the same name, in the same place": func(t *testing.T, o *order) {
+			first := o.window.Add(desktop.RoleTab, "Ordered").SetState(desktop.Selected)
+			second := o.window.Add(desktop.RoleTab, "Returned")
+			second.OnClick(1, func() {
+				first.SetState(0)
+				second.SetState(desktop.Selected)
+				o.window.Field("Count").Over(o.count)
+				o.count.Remove()
+			})
+			o.enter("Count", "5")
+			o.Want(clickOn("Returned"), action.Changed)
+			o.saves(t, clickSave, "/5")
+		},
 		"a key that edits": func(t *testing.T, o *order) {
 			o.enter("Count", "2")
 			o.Want(`{"action":"key","keys":"5"}`, action.Changed)

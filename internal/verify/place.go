@@ -19,13 +19,14 @@ type place struct {
 	row    string          // of a cell: the first text beside it
 	box    image.Rectangle // from the corner of the window's client area
 	drawn  bool
-	unique bool // no other field had its name
+	unique bool     // no other field had its name
+	tabs   []string // those that were selected
 }
 
 func placeOf(field *scene.Element) place {
 	p := place{
 		window: field.Pane.Window.ID, node: field.Node, role: field.Role, name: field.Name, title: field.String(),
-		box: field.Box.Sub(field.Pane.Window.Client.Min), drawn: field.Drawn,
+		box: field.Box.Sub(field.Pane.Window.Client.Min), drawn: field.Drawn, tabs: tabNames(field.Pane, true),
 	}
 	if field.Is(desktop.RoleCell, desktop.RoleText) { // its name is its value
 		p.name, p.row = "", rowKey(field)
@@ -63,7 +64,9 @@ func (p place) find(pane *scene.Pane) *scene.Element {
 		func(e *scene.Element) bool { return p.node != "" && e.Node == p.node && p.resembles(e) },
 		func(e *scene.Element) bool { return p.node == "" && here(e) && p.resembles(e) },
 		// A web page may build a field anew when it resets it.
-		func(e *scene.Element) bool { return p.unique && p.named(e) && (p.drawn || here(e)) },
+		func(e *scene.Element) bool {
+			return p.unique && p.named(e) && (p.drawn || here(e) && !p.tabWasLeft(pane))
+		},
 	}
 	for _, way := range ways {
 		if found := p.matches(pane, way); len(found) == 1 {
@@ -71,6 +74,24 @@ func (p place) find(pane *scene.Pane) *scene.Element {
 		}
 	}
 	return nil
+}
+
+// tabWasLeft reports that another page has come to the front. A new control with the field's name is then that page's own:
+// pages repeat labels, and the old page's drawn labels show until the new one is painted.
+func (p place) tabWasLeft(pane *scene.Pane) bool {
+	selected := tabNames(pane, true)
+	return slices.ContainsFunc(tabNames(pane, false), func(name string) bool {
+		return slices.Contains(p.tabs, name) && !slices.Contains(selected, name)
+	})
+}
+
+func tabNames(pane *scene.Pane, selected bool) (names []string) {
+	for _, e := range pane.Elements {
+		if e.Role == desktop.RoleTab && e.State.Has(desktop.Selected) == selected {
+			names = append(names, e.Name)
+		}
+	}
+	return names
 }
 
 // resembles reports whether a control in the field's place has its label or row. A cell moves when its grid is sorted.
