@@ -259,3 +259,18 @@ func TestAnOldFileMeetsNoExpectation(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 }
+
+func TestAFileThatItsProgramKeepsOpenCanMeetAnExpectation(t *testing.T) {
+	b := newBench(t)
+	document, err := os.Create(filepath.Join(b.cfg.Safety.Workspace, "out.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer document.Close()
+	job := b.start(Options{Yes: true, Listener: func(event journal.Event) {
+		if event.Action != nil {
+			_, _ = document.WriteString("saved") // the expectation fails without it
+		}
+	}})
+	b.want(job, `"name":"Export","expect":{"file":"out.csv"}`, "")
+}

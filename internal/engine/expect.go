@@ -15,9 +15,9 @@ import (
 
 const (
 	expectLimit = 10 * time.Second
-	// A file counts as finished once it has been left alone for this long; an empty one, for longer.
-	fileQuiet      = 300 * time.Millisecond
-	emptyFileQuiet = 2 * time.Second
+	// A file counts as finished once it has been left alone for this long; an empty one or one that is kept open, for longer.
+	fileQuiet     = 300 * time.Millisecond
+	openFileQuiet = 2 * time.Second
 )
 
 // expectation is an action.Expect that knows how things stood beforehand.
@@ -57,6 +57,7 @@ func (j *Job) expect(ctx context.Context, asked action.Common, since gui.Since) 
 		switch since {
 		case gui.SinceReady, gui.SinceNow:
 			file.old, _ = os.Stat(file.path)
+			file.held = beingWritten(file.path)
 		case gui.SinceLastWrite:
 			file.after = j.state.wroteAt
 		case gui.Standing:
@@ -102,6 +103,7 @@ type fileWatch struct {
 	path  string
 	old   fs.FileInfo // the file as it was, if it must differ from that
 	after time.Time   // or the time after which it must have been written
+	held  bool        // a program had it open beforehand, as Calc has its document, and will not close it
 
 	seen  fs.FileInfo
 	since time.Time
@@ -121,10 +123,10 @@ func (w *fileWatch) check(context.Context) error {
 		w.seen, w.since = now, time.Now()
 	}
 	quiet := fileQuiet
-	if now.Size() == 0 {
-		quiet = emptyFileQuiet
+	if now.Size() == 0 || w.held {
+		quiet = openFileQuiet
 	}
-	if time.Since(w.since) < quiet || beingWritten(w.path) {
+	if time.Since(w.since) < quiet || !w.held && beingWritten(w.path) {
 		return poll.NotYet(action.ExpectationFailed, "%s is still being written", w.path)
 	}
 	return nil

@@ -19,7 +19,7 @@ const (
 
 // arrange puts a pane's elements in reading order, and gives them their labels and rows.
 func (p *Pane) arrange() {
-	p.dropLinkAddress()
+	p.Top = slices.DeleteFunc(p.Top, p.isLinkAddress)
 	p.order(p.Top, nil)
 	walk(p.Top, func(e *Element) { p.Elements = append(p.Elements, e) })
 	p.noteLayers()

@@ -21,26 +21,21 @@ func (p *Pane) isBrowserPopup(w desktop.Window) bool {
 
 // isStatusBubble reports the pop-up at a browser's lower edge that shows the address of a link under the pointer.
 func (p *Pane) isStatusBubble(w desktop.Window) bool {
-	return p.isBrowserPopup(w) && p.atLowerEdge(w.Frame)
+	return p.isBrowserPopup(w) && p.mayBeStatusBubble(w.Frame)
 }
 
-// dropLinkAddress leaves out the text of a status bubble. It comes with the pointer, and says nothing of the page.
-func (p *Pane) dropLinkAddress() {
-	at := slices.IndexFunc(p.Top, p.isLinkAddress)
-	if at >= 0 {
-		p.bubble = p.Top[at].Box.Inset(-p.px(12))
-		p.Top = slices.Delete(p.Top, at, at+1)
-	}
-}
-
+// isLinkAddress reports the text of a status bubble. It comes with the pointer, and says nothing of the page.
 func (p *Pane) isLinkAddress(e *Element) bool {
 	isAddress := strings.ContainsAny(e.Name, "/.:") && !strings.Contains(e.Name, " ")
-	if e.Role != desktop.RoleText || e.Paged || p.tree == nil || !isAddress || !p.atLowerEdge(e.Box) {
-		return false
-	}
-	return firstNode(p.tree, func(n *desktop.Node) bool { return n.Role == desktop.RoleDocument && Centre(e.Box).In(n.Bounds) }) != nil
+	return e.Role == desktop.RoleText && !e.Paged && isAddress && p.mayBeStatusBubble(e.Box)
 }
 
-func (p *Pane) atLowerEdge(box image.Rectangle) bool {
-	return box.Dy() <= p.px(40) && box.Max.Y >= p.Window.Client.Max.Y-p.px(12)
+// mayBeStatusBubble reports a strip over a page, at the window's lower edge.
+func (p *Pane) mayBeStatusBubble(box image.Rectangle) bool {
+	if p.tree == nil || box.Dy() > p.px(40) || box.Max.Y < p.Window.Client.Max.Y-p.px(12) {
+		return false
+	}
+	return firstNode(p.tree, func(n *desktop.Node) bool {
+		return n.Role == desktop.RoleDocument && !n.State.Has(desktop.Editable) && Centre(box).In(n.Bounds)
+	}) != nil
 }

@@ -116,7 +116,7 @@ func (e *Element) shifted(by image.Point) *Element {
 
 // covered reports whether another window or a status bubble lay over a part of a pane, whose pixels there may be theirs.
 func covered(s *Scene, pane *Pane, box image.Rectangle) bool {
-	return box.Overlaps(pane.bubble) && box.In(pane.bubble) ||
+	return pane.mayBeStatusBubble(box) ||
 		slices.ContainsFunc(s.Windows.Above(pane.Window), func(w desktop.Window) bool { return box.In(w.Frame.Inset(-8)) })
 }
 

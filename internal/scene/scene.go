@@ -37,8 +37,7 @@ type Pane struct {
 
 	unread []image.Rectangle // where a secret was typed and nothing could be read
 	tree   *desktop.Node
-	modals []*Element      // the dialogs inside it that keep input from the rest
-	bubble image.Rectangle // where a browser shows the address of a link
+	modals []*Element // the dialogs inside it that keep input from the rest
 }
 
 // Element is something that a person would see as one thing.

@@ -55,8 +55,8 @@ func (w *walk) describe(c *control) {
 			w.adoptChildren(c)
 		}
 	case desktop.RoleText, desktop.RoleImage, desktop.RoleScrollBar:
-		if node.Name == "" && node.Role == desktop.RoleText {
-			w.adoptChildren(c) // a label of a web page holds its text and its field
+		if node.Name == "" && node.Role == desktop.RoleText || c.inDocument && c.role == roleLabel {
+			w.adoptChildren(c) // a label of a web page holds its text and its field, and in Firefox it has a name as well
 		}
 	default:
 		w.adoptChildren(c)

@@ -12,6 +12,7 @@ const (
 	roleDialog        role = 16
 	roleFrame         role = 23
 	roleInternalFrame role = 28
+	roleLabel         role = 29
 	roleLayeredPane   role = 30
 	roleRootPane      role = 46
 	roleDateEditor    role = 12
@@ -34,7 +35,7 @@ const (
 var roles = [...]desktop.Role{
 	3: desktop.RoleImage, 6: desktop.RoleCanvas, 7: desktop.RoleCheckBox, 8: desktop.RoleMenuItem,
 	10: desktop.RoleHeader, roleComboBox: desktop.RoleComboBox, roleDateEditor: desktop.RoleTextBox, 15: desktop.RoleSlider,
-	18: desktop.RoleCanvas, 26: desktop.RoleImage, 27: desktop.RoleImage, 29: desktop.RoleText,
+	18: desktop.RoleCanvas, 26: desktop.RoleImage, 27: desktop.RoleImage, roleLabel: desktop.RoleText,
 	roleList: desktop.RoleList, roleListItem: desktop.RoleOption, roleMenu: desktop.RoleMenu, 34: desktop.RoleMenuBar,
 	35: desktop.RoleMenuItem, roleTab: desktop.RoleTab, 38: desktop.RoleTabList, rolePassword: desktop.RoleTextBox,
 	41: desktop.RoleMenu, 42: desktop.RoleProgress, 43: desktop.RoleButton, 44: desktop.RoleRadio,
