@@ -40,8 +40,8 @@ type Config struct {
 type GUI struct {
 	MaxSteps    int      `yaml:"max_steps"`
 	ScreenIndex int      `yaml:"screen_index"` // the monitor that nx and ny refer to; 0 is the primary
-	DPIAware    bool     `yaml:"dpi_aware"` // accepted and ignored: without it, Windows gives a picture and a pointer that disagree
-	Input       string   `yaml:"input"` // foreground or background
+	DPIAware    bool     `yaml:"dpi_aware"`    // accepted and ignored: without it, Windows gives a picture and a pointer that disagree
+	Input       string   `yaml:"input"`        // foreground or background
 	Settle      Duration `yaml:"settle"`
 }
 

@@ -20,6 +20,9 @@ type Controls interface {
 	// ControlAt names the control that would get a press at p, followed by its ancestors, in the part of w that holds
 	// id. It is nil where the program cannot say; the nodes' Z then tells what is on top.
 	ControlAt(ctx context.Context, w Window, id NodeID, p image.Point) []NodeID
+	// Rows reads the cells of a list's or grid's rows from first up to end, counting from 0, whether they show or not.
+	// It serves the nodes that have a Count.
+	Rows(ctx context.Context, w Window, id NodeID, first, end int) ([][]string, error)
 	// Reveal scrolls a control into view, or raises a Floating one.
 	Reveal(ctx context.Context, w Window, id NodeID) error
 }
@@ -43,6 +46,7 @@ type Node struct {
 	Bounds   image.Rectangle
 	State    State
 	Row      int // of a cell whose parent is not a row, from 1; 0 if not known
+	Count    int // of a list or grid: how many rows it has, also out of view; 0 if not known
 	Z        int // among its siblings the higher is on top; 0 if not known
 	Children []*Node
 }

@@ -86,3 +86,16 @@ func TestAWebPageGetsItsDateAndNoClampedNumber(t *testing.T) {
 	d.stopsAt("100", typeInto("Count", "250"), pressChord("enter"))
 	d.confirms(typeInto("Count", "42"), typeInto("Due", "03152027"), adding(clickText("Save"), `"expect":{"text":"Stored 2027-03-15 42"}`))
 }
+
+func TestARegisterIsReadWhereItsEditorStoodAndItsListWhereTheRowWent(t *testing.T) {
+	t.Parallel()
+	desk := testbed.X11(t)
+	d := formDesk{desk, t, desk.Start("register")}
+	d.sceneWith(`button "Post" [ref`)
+	tab := pressChord("tab")
+	post := func(memo string) string { return adding(clickText("Post"), `"timeout":8,"expect":{"text":"`+memo+`"}`) }
+	d.fails(action.ExpectationFailed, "--yes", typeAtFocus("01/05/2026"), tab, typeAtFocus("5"), tab, typeAtFocus("Rent"), post("Rent"))
+	d.Must(pressChord("shift+tab"), typeAtFocus("01/05/26"), tab, typeAtFocus("1212.5"), tab, typeAtFocus("Rent"), post("Rent"))
+	d.fails(action.ExpectationFailed, "--yes", typeAtFocus("01/06/26"), tab, typeAtFocus("7"), tab, typeAtFocus("lost"), post("Rent"))
+	d.form.AwaitEvents("Post 01/05/26|1,212.50|Rent", "Post 01/06/26|7.00|lost")
+}

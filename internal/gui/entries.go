@@ -48,6 +48,9 @@ func (o *operation) guardEntries(step *action.Step, gesture action.Gesture) {
 		if err == nil && current.Is(desktop.RoleCell) && gesture == action.Pressing && endsEditing(step.Intent.Keys) {
 			return g.checkLeftCell(ctx, current)
 		}
+		if err == nil && current != nil && gesture != action.Typing && g.Expect == nil {
+			return g.checkMovedEditor(ctx, current)
+		}
 		return err
 	}
 }
@@ -248,6 +251,9 @@ func (o *operation) noteText(field *scene.Element, value string, typed verify.Ty
 	}
 	o.state.entries.AddTyped(field, value, typed)
 	o.state.below = textsBelow(field)
+	if !typed.Secret { // its editor may have gone by the next write
+		o.state.memory.Entered = o.state.memory.Entered.With(value)
+	}
 }
 
 // noteChoice adds the choice that a drop-down, list, check box or radio button is to keep.

@@ -110,6 +110,14 @@ func TestAValueThatDidNotStayStopsTheCommit(t *testing.T) {
 			o.enter("Note", "one\ntwo")
 			o.stops(t, clickSave, "one")
 		},
+		"a nameless field that a complaint pushes aside": func(t *testing.T, o *order) {
+			o.count.SetName("").OnLeave(func() {
+				o.clamp()
+				o.count.Shift(image.Pt(20, 0))
+			})
+			o.Want(`{"action":"type","target":{"type":"textbox","nth":2},"text":"250"}`, action.Confirmed)
+			o.stops(t, clickSave, "100")
+		},
 		"reset by a later field": func(t *testing.T, o *order) {
 			o.item.OnLeave(func() { o.count.SetValue("") })
 			o.enter("Count", "5")

@@ -2,6 +2,7 @@ package gui_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -103,6 +104,45 @@ func TestTheSameMessageCountsAgainOnlyWithASignThatTheInputWasTaken(t *testing.T
 			note := f.window.Label("1 rows")
 			f.save.OnClick(1, func() { c.save(t, f, func(text string) { note.SetName(text) }) })
 			if result := f.Do(saveAndExpect); result.OK != c.ok {
+				t.Errorf("%s: %s", name, action.Encode(result))
+			}
+		})
+	}
+}
+
+func TestARowThatLandsOutOfViewIsProofOnlyIfItsGridHasGrown(t *testing.T) {
+	old := slices.Repeat([][]string{{"A1", "5"}}, 500)
+	with := func(at int, texts ...string) [][]string {
+		rows := slices.Clone(old)
+		for i, text := range texts {
+			rows = slices.Insert(rows, at+i, []string{text, "5"})
+		}
+		return rows
+	}
+	for name, c := range map[string]struct {
+		expect        string
+		before, after [][]string
+		ok            bool
+	}{
+		"at the end":                {"A3", old, with(500, "A3"), true},
+		"sorted in":                 {"A3", old, with(20, "A3"), true},
+		"a new line of a log":       {"Saved A3", old, with(500, "Saved A3"), true},
+		"another row":               {"A3", old, with(500, "A30"), false},
+		"noted as refused":          {"A3", old, with(500, "A3 was rejected"), false},
+		"refused as there already":  {"A3", with(500, "A3"), with(500, "A3", "A3 already exists"), false},
+		"an old line of a log":      {"Saved A3", with(500, "Saved A3"), with(500, "Saved A3", "Timed out"), false},
+		"a log that grows at first": {"Saved", with(500, "Saved"), with(500, "Timed out", "Saved"), false},
+		"there all along":           {"A3", with(500, "A3"), with(500, "A3"), false},
+		"nothing was added":         {"A3", old, old, false},
+	} {
+		onForm(t, func(t *testing.T, f *form) {
+			f.name.SetValue("A3")
+			grid := f.window.Add(desktop.RoleTable, "Stock").SetRows(c.before)
+			f.save.OnClick(1, func() {
+				grid.SetRows(c.after)
+				f.name.SetValue("")
+			})
+			if result := f.Do(saveExpecting(`{"text":"` + c.expect + `"}`)); result.OK != c.ok {
 				t.Errorf("%s: %s", name, action.Encode(result))
 			}
 		})

@@ -35,8 +35,16 @@ func (g *entryGuard) finishEntry(ctx context.Context) error {
 		return nil
 	}
 	left, err := g.leave(ctx, field)
-	if err != nil || !left || !g.mustReturn(field) {
+	if err != nil || !left {
 		return err
+	}
+	if field.Name == "" {
+		if err := g.checkMovedEditor(ctx, field); err != nil {
+			return err
+		}
+	}
+	if !g.mustReturn(field) {
+		return nil
 	}
 	return g.returnTo(ctx, field)
 }

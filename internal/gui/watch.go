@@ -32,6 +32,7 @@ type Watch struct {
 	began      time.Time   // of the first check
 	blankSince time.Time   // when a dialog was first seen with nothing in it
 	pixels     pixelWatch
+	grids      map[desktop.NodeID]*gridWatch
 }
 
 func waitTool() action.Tool {
@@ -133,7 +134,10 @@ func (w *Watch) Check(ctx context.Context) error {
 	if unmet == nil {
 		return w.awaitDialog(text)
 	}
-	if !w.expected.Missing() {
+	if w.expected.NeedsText() && poll.Retries(unmet) && w.readGrownGrids(ctx) {
+		unmet = w.expected.Judge(text, time.Since(w.began))
+	}
+	if unmet == nil || !w.expected.Missing() {
 		return unmet
 	}
 	read, err := w.readPixels(ctx)

@@ -54,6 +54,7 @@ type Element struct {
 	Paged bool // part of a document, such as a web page, and not of the program around it
 	// Segments counts the parts of a date or time that are typed one after another. It is 0 for any other field.
 	Segments int
+	Count    int // the rows of a list or grid, also those out of view; 0 if not known
 
 	Pane     *Pane
 	Parent   *Element

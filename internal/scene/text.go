@@ -17,7 +17,8 @@ type Text struct {
 type PaneText struct {
 	Window  desktop.Window
 	Lines   []TextLine
-	Message string // see Pane.Message
+	Message string                 // see Pane.Message
+	Counts  map[desktop.NodeID]int // the rows of each list and grid
 	Drawn   bool
 	Legible bool
 	Unsure  bool
@@ -29,11 +30,21 @@ func (s *Scene) Text() *Text {
 	t := &Text{Windows: s.Windows, Partial: s.Partial()}
 	for _, p := range s.Panes {
 		t.Panes = append(t.Panes, PaneText{
-			Window: p.Window, Lines: p.Phrases(), Message: p.Message(), Drawn: p.Drawn,
+			Window: p.Window, Lines: p.Phrases(), Message: p.Message(), Counts: p.counts(), Drawn: p.Drawn,
 			Legible: p.Legible(), Unsure: p.Unsure(), Covered: s.BehindOthers(p),
 		})
 	}
 	return t
+}
+
+func (p *Pane) counts() map[desktop.NodeID]int {
+	counts := map[desktop.NodeID]int{}
+	for _, e := range p.Elements {
+		if e.Count > 0 {
+			counts[e.Node] = e.Count
+		}
+	}
+	return counts
 }
 
 // Count counts a text in the whole scene, also where it runs over the end of a line.

@@ -268,6 +268,23 @@ func (c *counter) findPainted(painted Painted) []match {
 	return nil
 }
 
+// findListed returns the matches in the rows of a grid that has grown, the last row first. Which row is new is not known,
+// and a log is full of old messages. So a message counts only in the last row, and only if it names an entered value.
+func (c *counter) findListed(rows []string) []match {
+	if len(rows) == 0 {
+		return nil
+	}
+	last, _ := c.find(rows[:1], nil)
+	if slices.ContainsFunc(last, func(m match) bool { return c.entered.wording(m.text) != normalize(m.text) }) {
+		return last
+	}
+	found, rejected := c.find(rows, nil)
+	if slices.ContainsFunc(rejected, c.isWhole) { // it was taken back
+		return nil
+	}
+	return slices.DeleteFunc(found, func(m match) bool { return !c.entered.onlyValues(m.message()) })
+}
+
 // endsAnew reports a match in a terminal's last line that was not there before. Old prompts scroll away as new ones
 // come, so their number says little.
 func (c *counter) endsAnew(pane scene.PaneText) bool {

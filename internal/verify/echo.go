@@ -71,3 +71,15 @@ func stoodThere(before *scene.Scene, e *scene.Element) bool {
 	old := before.Pane(e.Pane.Window.ID).Again(e)
 	return old != nil && old.Name == e.Name
 }
+
+// ReadLeftCell judges what OCR reads where an editor stood before it moved on, and in the whole of that line, which may
+// have scrolled. Only a number or date is judged, since a cell may show no more than the start of a text.
+func (t Typed) ReadLeftCell(cell, line []string) error {
+	words := func(texts []string) []string { return slices.Concat(texts, strings.Fields(strings.Join(texts, " "))) }
+	same := func(word string) bool { return notation.Same(t.Text, word, "") || scene.LooksAlike(word, t.Text) }
+	other := slices.IndexFunc(words(cell), notation.IsFigure)
+	if !notation.IsFigure(t.Text) || other < 0 || slices.ContainsFunc(words(line), same) {
+		return nil
+	}
+	return poll.Retry(t.differs(string(desktop.RoleCell), words(cell)[other]))
+}

@@ -166,7 +166,7 @@ func (e *entry) cleared(value string) bool { return value == "" || value == e.ty
 // Observe reads each entry that the scene shows. One that is out of sight, as on another tab, stays as it was last seen.
 func (es *Entries) Observe(s *scene.Scene) {
 	es.drop(func(e *entry) bool {
-		if !s.Windows.Has(e.place.window) {
+		if !s.Windows.Has(e.place.window) || e.place.editorMoved(s.Pane(e.place.window)) {
 			return true
 		}
 		field := e.place.find(s.Pane(e.place.window))

@@ -30,6 +30,7 @@ type Expectation struct {
 	repeat     repeatWatch
 	failure    string // an error message that showed, if only for a moment
 	painted    Painted
+	grownRows  []string // of the grids that have gained rows
 	missing    bool
 	metAt      *time.Duration // when a weak proof first held
 }
@@ -101,6 +102,14 @@ func (e *Expectation) Missing() bool { return e.missing }
 // SetPainted gives the text that the following observations have in their pixels.
 func (e *Expectation) SetPainted(painted Painted) { e.painted = painted }
 
+// SetGrownRows gives rows, in view or not, of the grids that have more of them than in the baseline, the last first.
+func (e *Expectation) SetGrownRows(rows [][]string) {
+	e.grownRows = nil
+	for _, cells := range rows {
+		e.grownRows = append(e.grownRows, strings.Join(cells, cellBreak))
+	}
+}
+
 func occurrences(lines []string, text string) (count int) {
 	if strings.Contains(text, "\n") {
 		lines = []string{strings.Join(lines, "\n")}
@@ -149,6 +158,10 @@ func (e *Expectation) judgeCounter(c *counter, s *scene.Text, elapsed time.Durat
 	seen := c.observe(s)
 	if seen.fresh != nil {
 		return seen.fresh, nil
+	}
+	listed := c.findListed(e.grownRows)
+	if len(listed) > len(seen.old) {
+		return listed, nil
 	}
 	if !seen.outside {
 		e.missing = true

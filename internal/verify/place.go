@@ -18,6 +18,7 @@ type place struct {
 	title  string          // in messages
 	row    string          // of a cell: the first text beside it
 	box    image.Rectangle // from the corner of the window's client area
+	client image.Point     // the size of that area
 	drawn  bool
 	unique bool     // no other field had its name
 	tabs   []string // those that were selected
@@ -26,7 +27,8 @@ type place struct {
 func placeOf(field *scene.Element) place {
 	p := place{
 		window: field.Pane.Window.ID, node: field.Node, role: field.Role, name: field.Name, title: field.String(),
-		box: field.Box.Sub(field.Pane.Window.Client.Min), drawn: field.Drawn, tabs: tabNames(field.Pane, true),
+		box: field.Box.Sub(field.Pane.Window.Client.Min), client: field.Pane.Window.Client.Size(),
+		drawn: field.Drawn, tabs: tabNames(field.Pane, true),
 	}
 	if field.Is(desktop.RoleCell, desktop.RoleText) { // its name is its value
 		p.name, p.row = "", rowKey(field)
@@ -61,7 +63,7 @@ func (p place) find(pane *scene.Pane) *scene.Element {
 		return scene.Centre(e.Box).In(box) && scene.Centre(box).In(e.Box)
 	}
 	ways := []func(*scene.Element) bool{
-		func(e *scene.Element) bool { return p.node != "" && e.Node == p.node && p.resembles(e) },
+		func(e *scene.Element) bool { return p.node != "" && e.Node == p.node && p.resembles(e) && !p.leftBy(e) },
 		func(e *scene.Element) bool { return p.node == "" && here(e) && p.resembles(e) },
 		// A web page may build a field anew when it resets it.
 		func(e *scene.Element) bool {
@@ -92,6 +94,25 @@ func tabNames(pane *scene.Pane, selected bool) (names []string) {
 		}
 	}
 	return names
+}
+
+// leftBy reports a text box that has moved to another place on its line. A register has one editor, which it lays over
+// each cell in turn. A field that a longer label has pushed aside still overlaps its place.
+func (p place) leftBy(e *scene.Element) bool {
+	client := e.Pane.Window.Client
+	box := e.Box.Sub(client.Min)
+	along := box.Min.Y == p.box.Min.Y && box.Intersect(p.box).Dx() < min(box.Dx(), p.box.Dx())/4 && client.Size() == p.client
+	return along && p.role == desktop.RoleTextBox && !e.Paged && (p.name == "" || !p.named(e))
+}
+
+// EditorMoved reports whether a field is such an editor, and a later pane has it over another cell.
+func EditorMoved(field *scene.Element, later *scene.Pane) bool {
+	return placeOf(field).editorMoved(later)
+}
+
+func (p place) editorMoved(pane *scene.Pane) bool {
+	moved := func(e *scene.Element) bool { return e.Node == p.node && p.leftBy(e) }
+	return pane != nil && p.node != "" && slices.ContainsFunc(pane.Elements, moved)
 }
 
 // resembles reports whether a control in the field's place has its label or row. A cell moves when its grid is sorted.

@@ -100,6 +100,7 @@ var keepassxc = program{
 		startOffline(d, "keepassxc", "--config", settings, "--keyfile", key, database)
 		d.Await("the unlocked database", func() bool { return strings.Contains(d.Run("see").Stdout, "Passwords") })
 		return func() (records []string) {
+			d.Await("the database to be saved", func() bool { return !strings.Contains(d.See(), "office.kdbx*") })
 			export := d.Tool("keepassxc-cli", "export", "--format", "csv", "--no-password", "--key-file", key, database)
 			lines, err := csv.NewReader(strings.NewReader(export)).ReadAll()
 			if err != nil {

@@ -1,7 +1,9 @@
 package atspi
 
 import (
+	"context"
 	"image"
+	"strings"
 
 	"deskbot/internal/desktop"
 )
@@ -27,7 +29,7 @@ func (w *walk) collection(c *control) {
 		w.adoptChildren(c)
 		return
 	}
-	c.columns = all.Dx()
+	c.columns, c.node.Count = all.Dx(), all.Dy()
 	wanted := all
 	if all.Dx()*all.Dy() > smallCollection {
 		wanted = w.inView(c, all)
@@ -87,4 +89,43 @@ func (w *walk) cellAt(grid ref, p image.Point) (image.Point, bool) {
 	row := ask[int32](w.ctx, w.link, grid, table+".GetRowAtIndex", index)
 	column := ask[int32](w.ctx, w.link, grid, table+".GetColumnAtIndex", index)
 	return image.Pt(int(column.value()), int(row.value())), true
+}
+
+// Rows implements desktop.Controls.
+func (c *Controls) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) ([][]string, error) {
+	l, grid, err := c.resolve(ctx, w, id)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := askProperty[int32](ctx, l, grid, table, "NColumns").get()
+	if err != nil {
+		return nil, err
+	}
+	reader := &walk{ctx: ctx, link: l}
+	var rows [][]string
+	for row := first; row < end; row++ {
+		var cells []answer[ref]
+		for column := range min(columns, maxColumns) {
+			cells = append(cells, ask[ref](ctx, l, grid, table+".GetAccessibleAt", int32(row), column))
+		}
+		var texts []string
+		for _, cell := range cells {
+			texts = append(texts, reader.cellText(cell.value()))
+		}
+		rows = append(rows, texts)
+	}
+	return rows, ctx.Err()
+}
+
+// cellText returns a cell's name, or else those of its parts.
+func (w *walk) cellText(cell ref) string {
+	name := w.name(cell)
+	if name != "" || cell.isNull() {
+		return name
+	}
+	var parts []string
+	for _, part := range w.children(cell) {
+		parts = append(parts, w.name(part))
+	}
+	return strings.TrimSpace(strings.Join(parts, " "))
 }

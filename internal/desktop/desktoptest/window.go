@@ -37,7 +37,8 @@ type Control struct {
 	onClick  map[int]func()
 	filter   func(string) string
 	onLeave  func()
-	selected bool // all of its text
+	selected bool       // all of its text
+	rows     [][]string // of a grid, none of which is in view
 }
 
 // Open opens the window of a new program, in front and with the keyboard.
@@ -271,6 +272,23 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 	case <-ctx.Done():
 		return desktop.Tree{}, ctx.Err()
 	}
+}
+
+// SetRows gives a grid rows that are all out of view.
+func (c *Control) SetRows(rows [][]string) *Control {
+	return c.change(func() { c.rows, c.node.Count = rows, len(rows) })
+}
+
+// Rows implements desktop.Controls.
+func (d *Desktop) Rows(_ context.Context, w desktop.Window, id desktop.NodeID, first, end int) (rows [][]string, err error) {
+	err = d.with(w, func(w *Window) {
+		for _, c := range w.controls {
+			if c.node.ID == id {
+				rows = c.rows[min(first, len(c.rows)):min(end, len(c.rows))]
+			}
+		}
+	})
+	return rows, err
 }
 
 // HasFocus implements desktop.Controls.

@@ -1,6 +1,8 @@
 package win32
 
 import (
+	"cmp"
+	"context"
 	"image"
 	"unsafe"
 
@@ -15,13 +17,8 @@ func (r *treeReader) items(h sdk.HWND, c control) (items []*desktop.Node, ok boo
 	if c == customControl || c == toolbarControl {
 		return nil, false
 	}
-	l := &lister{treeReader: r, h: h, style: h.Style(), client: h.Client(), stretch: stretchOf(h), memory: remoteMemory{pid: h.PID()}}
-	defer func() {
-		if r.err == nil { // else the program may yet get to the message, and write there
-			l.memory.free()
-		}
-		l.memory.close()
-	}()
+	l := r.lister(h)
+	defer l.close()
 	switch c {
 	case listBoxControl:
 		items = l.listBox()
@@ -52,6 +49,50 @@ type lister struct {
 	memory  remoteMemory
 }
 
+func (r *treeReader) lister(h sdk.HWND) *lister {
+	return &lister{treeReader: r, h: h, style: h.Style(), client: h.Client(), stretch: stretchOf(h), memory: remoteMemory{pid: h.PID()}}
+}
+
+func (l *lister) close() {
+	if l.err == nil { // else the program may yet get to the message, and write there
+		l.memory.free()
+	}
+	l.memory.close()
+}
+
+// Rows implements desktop.Controls, for the standard list box and list view.
+func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) ([][]string, error) {
+	_, a, err := target(w, id)
+	if err != nil {
+		return nil, err
+	}
+	return onThread(ctx, func(ctx context.Context) (rows [][]string, err error) {
+		r := &treeReader{messenger: messenger{ctx: ctx}}
+		l := r.lister(sdk.HWND(a.handle))
+		defer l.close()
+		kind := r.control(l.h)
+		if kind != listViewControl && (kind != listBoxControl || !l.hasStrings()) {
+			return nil, errNoPattern
+		}
+		for i := first; i < end && l.err == nil; i++ {
+			rows = append(rows, l.rowText(kind, i))
+		}
+		return rows, cmp.Or(l.err, l.memory.err)
+	})
+}
+
+func (l *lister) rowText(kind control, row int) []string {
+	if kind == listBoxControl {
+		return []string{l.itemText(row)}
+	}
+	texts := []string{l.cellText(row, 0)}
+	count := l.number(sdk.HWND(l.send(l.h, sdk.LVM_GETHEADER, 0, 0)), sdk.HDM_GETITEMCOUNT, 0)
+	for column := 1; column < min(count, longList); column++ {
+		texts = append(texts, l.cellText(row, column))
+	}
+	return texts
+}
+
 // item makes a node from a place in the control's own pixels.
 func (l *lister) item(role desktop.Role, name string, place sdk.RECT, path ...int) *desktop.Node {
 	bounds := stretched(place.Rectangle(), l.stretch).Add(l.client.Min)
@@ -76,22 +117,32 @@ func (l *lister) inView(count, top, most int) (first, end int) {
 
 // listBox needs no memory in the other process, because Windows carries this control's messages across.
 func (l *lister) listBox() (items []*desktop.Node) {
-	if has(l.style, sdk.LBS_OWNERDRAWFIXED|sdk.LBS_OWNERDRAWVARIABLE) && !has(l.style, sdk.LBS_HASSTRINGS) {
+	if !l.hasStrings() {
 		return nil
 	}
 	perPage := l.client.Dy()/max(l.number(l.h, sdk.LB_GETITEMHEIGHT, 0), 1) + 1
 	first, end := l.inView(l.number(l.h, sdk.LB_GETCOUNT, 0), l.number(l.h, sdk.LB_GETTOPINDEX, 0), perPage)
 	for i := first; i < end && l.err == nil; i++ {
-		// LB_GETTEXT takes no size, so the buffer has room for an item that has grown since it was measured.
-		text := make([]uint16, max(l.number(l.h, sdk.LB_GETTEXTLEN, i), 0)+textRoom)
-		l.send(l.h, sdk.LB_GETTEXT, uintptr(i), uintptr(unsafe.Pointer(&text[0])))
 		var place sdk.RECT
 		l.send(l.h, sdk.LB_GETITEMRECT, uintptr(i), uintptr(unsafe.Pointer(&place)))
-		n := l.item(desktop.RoleOption, windows.UTF16ToString(text), place, i)
+		n := l.item(desktop.RoleOption, l.itemText(i), place, i)
 		n.State |= flagIf(l.number(l.h, sdk.LB_GETSEL, i) > 0, desktop.Selected)
 		items = append(items, n)
 	}
 	return items
+}
+
+// hasStrings reports a list box that keeps its items' texts. One that its program draws may not.
+func (l *lister) hasStrings() bool {
+	return !has(l.style, sdk.LBS_OWNERDRAWFIXED|sdk.LBS_OWNERDRAWVARIABLE) || has(l.style, sdk.LBS_HASSTRINGS)
+}
+
+// itemText reads an item of a list box. LB_GETTEXT takes no size, so the buffer has room for one that has grown since it
+// was measured.
+func (l *lister) itemText(i int) string {
+	text := make([]uint16, max(l.number(l.h, sdk.LB_GETTEXTLEN, i), 0)+textRoom)
+	l.send(l.h, sdk.LB_GETTEXT, uintptr(i), uintptr(unsafe.Pointer(&text[0])))
+	return windows.UTF16ToString(text)
 }
 
 // ask sends a message whose last parameter points to a structure.

@@ -77,7 +77,7 @@ func correct(n, window *desktop.Node) {
 	default:
 		n.State |= window.State & (desktop.Disabled | desktop.Offscreen)
 	}
-	n.Bounds = cmp.Or(window.Bounds, n.Bounds)
+	n.Bounds, n.Count = cmp.Or(window.Bounds, n.Bounds), window.Count
 }
 
 // dropGuessedLabels unnames the fields that Windows named after the label before them in the order of creation. In

@@ -153,10 +153,11 @@ func (r *treeReader) contents(h sdk.HWND, self sibling, n *desktop.Node) {
 	case progressControl:
 		n.Value = strconv.Itoa(r.number(h, sdk.PBM_GETPOS, 0))
 	case listBoxControl:
-		r.hasGrid = r.hasGrid || r.number(h, sdk.LB_GETCOUNT, 0) > longList
+		n.Count = r.number(h, sdk.LB_GETCOUNT, 0)
 	case listViewControl:
-		r.hasGrid = r.hasGrid || r.number(h, sdk.LVM_GETITEMCOUNT, 0) > longList
+		n.Count = r.number(h, sdk.LVM_GETITEMCOUNT, 0)
 	}
+	r.hasGrid = r.hasGrid || n.Count > longList
 }
 
 // editOfCombo returns the field of a combo box that takes text, or 0. The style does not tell: the one in a file dialog

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -47,6 +48,20 @@ func TestWindowsDropDownIsAMenuOfItsForm(t *testing.T) {
 	}
 	f.click(in, at)
 	f.awaitField("Country", "Germany")
+}
+
+func TestWindowsRowsOutOfViewAreRead(t *testing.T) {
+	f := openForm(t, "grid=1000")
+	var got []string
+	for n := range nodes(f.tree(f.window).Root) {
+		if n.Count > 0 {
+			last := must(f.Rows(f.ctx, f.window, n.ID, n.Count-1, n.Count))
+			got = append(got, last[0][len(last[0])-1])
+		}
+	}
+	if !slices.Contains(got, "r1000c12") {
+		t.Errorf("the last cells are %q", got)
+	}
 }
 
 func TestWindowsLargeGridGivesItsVisibleRows(t *testing.T) {

@@ -1,0 +1,70 @@
+package gui
+
+import (
+	"context"
+	"slices"
+
+	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
+	"deskbot/internal/scene"
+)
+
+// A long grid gives only the rows in view, and a new one may land elsewhere. So a grid that has grown is searched, some
+// rows at each look. The search begins at the end, where most programs add.
+const (
+	firstRows = 4
+	mostRows  = 64
+)
+
+// gridWatch is what has been read of one grid.
+type gridWatch struct {
+	count int        // its rows at the time
+	rows  [][]string // some of them, the last first
+}
+
+// readGrownGrids gives the expectation more rows of the grids that have grown, and reports whether there were any.
+func (w *Watch) readGrownGrids(ctx context.Context) (more bool) {
+	if w.baseline == nil {
+		return false
+	}
+	var all [][]string
+	grids := map[desktop.NodeID]*gridWatch{}
+	for _, before := range w.baseline.Panes {
+		pane := w.o.Now.Pane(before.Window.ID)
+		if pane == nil {
+			continue
+		}
+		for _, grid := range pane.Elements {
+			had := before.Counts[grid.Node]
+			if had == 0 || grid.Count <= had {
+				continue
+			}
+			read := w.grids[grid.Node]
+			if read == nil || read.count != grid.Count {
+				read = &gridWatch{count: grid.Count}
+			}
+			more = w.readMoreRows(ctx, grid, read) || more
+			grids[grid.Node], all = read, append(all, read.rows...)
+		}
+	}
+	w.grids = grids
+	w.expected.SetGrownRows(all)
+	return more
+}
+
+func (w *Watch) readMoreRows(ctx context.Context, grid *scene.Element, read *gridWatch) bool {
+	end := read.count - len(read.rows)
+	if end == 0 {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, locate.CallLimit)
+	defer cancel()
+	first := max(end-min(firstRows+len(read.rows), mostRows), 0)
+	rows, err := w.o.Desk.Rows(ctx, grid.Pane.Window, grid.Node, first, end)
+	if err != nil || len(rows) == 0 { // then only the rows in view can be the proof
+		return false
+	}
+	slices.Reverse(rows)
+	read.rows = append(read.rows, rows...)
+	return true
+}
