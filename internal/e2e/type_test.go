@@ -63,6 +63,16 @@ func TestTextIsExactUnderOtherLayoutsAndHeldKeys(t *testing.T) {
 	})
 }
 
+// Tk, unlike GTK and Qt, tells Ctrl+s from Ctrl+S.
+func TestAChordIsTheSameUnderCapsLock(t *testing.T) {
+	t.Parallel()
+	desk := testbed.X11(t)
+	d := formDesk{desk, t, desk.Start("tk")}
+	d.Tool("xdotool", "key", "Caps_Lock", "Num_Lock")
+	d.Must(typeInto("Name", "Ada"), adding(pressChord("ctrl+s"), `"expect":{"text":"Saved Ada"}`))
+	d.form.AwaitEvents("Save")
+}
+
 func TestTheClipboardOutlivesTypingByPaste(t *testing.T) {
 	withForm(t, linuxToolkits, func(d formDesk) {
 		picture := filepath.Join(d.Workspace, "screen.png")
