@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,10 +28,11 @@ func (g *guide) takeNotes(p *page) {
 	}
 }
 
-// noted returns the one value of the note that a proposed value names, or else the proposed value.
-func (g *guide) noted(proposed string) string {
+// noted returns the one value of the note that a proposed value names, unless the model has given that value to a field
+// itself. Otherwise it returns the proposed value.
+func (g *guide) noted(proposed string, all map[*field]string) string {
 	for _, note := range g.notes {
-		if len(note) == 2 && note[0] == proposed {
+		if len(note) == 2 && note[0] == strings.Trim(proposed, quoteMarks) && !slices.Contains(slices.Collect(maps.Values(all)), note[1]) {
 			return note[1]
 		}
 	}
@@ -47,7 +49,9 @@ func (p *page) facts() (lines [][]string) {
 		case c.Is(desktop.RoleTextBox) && c.Value != "" && c.label != "":
 			cells = []string{c.label, c.Value}
 		case c.Is(desktop.RoleText):
-			cells = strings.FieldsFunc(c.Name, func(r rune) bool { return r == ':' || r == '：' })
+			for cell := range strings.FieldsFuncSeq(c.Name, func(r rune) bool { return r == ':' || r == '：' }) {
+				cells = append(cells, strings.TrimSpace(cell))
+			}
 		}
 		if len(cells) > 1 && len(vocab.Parse(strings.Join(cells, " ")).Tokens) <= 5*maxIdentity {
 			lines = append(lines, cells)

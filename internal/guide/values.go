@@ -23,7 +23,7 @@ func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*
 	var texts []*entry
 	for _, f := range fields {
 		if f.kind == textField || f.kind == choiceField && len(f.options) == 0 {
-			texts = append(texts, g.groundText(f, proposed[f])...)
+			texts = append(texts, g.groundText(f, g.noted(proposed[f], proposed))...)
 		}
 	}
 	entries, rivals = g.settleOverlaps(slices.DeleteFunc(g.withCued(g.withLabelled(texts, fields), fields), g.task.isMisplaced))
@@ -46,10 +46,12 @@ func spansOf(entries []*entry) (spans []span) {
 	return spans
 }
 
+const quoteMarks = `"“”「」`
+
 // groundText returns an entry for each place in the task that a proposed text may come from.
 func (g *guide) groundText(f *field, value string) (found []*entry) {
 	t := g.task
-	value = g.noted(strings.Trim(value, `"“”「」`))
+	value = strings.Trim(value, quoteMarks)
 	if value == "" || value == f.value && len(t.names(value)) == 0 {
 		return nil
 	}

@@ -84,3 +84,9 @@ func TestTheNewRecordsOwnPageIsProof(t *testing.T) {
 		t.Error(end)
 	}
 }
+
+func TestTheNameOfARecordToCopyFromFillsNoSecondField(t *testing.T) {
+	r := newRig("Prices", text("Bolt: 4.20"), box("Item", ""), box("Price", ""), button("Save", saves("Saved")))
+	r.replies = []string{`{"Item":"Bolt","Price":"4.20"}`, `{"Item":"Nut"}`}
+	r.run(t, "Add Nut at the same price as Bolt.", journal.Done, "Item=Nut; Price=4.20")
+}
