@@ -41,7 +41,6 @@ func TestAClickThatDoesNothingFailsBesideARunningClock(t *testing.T) {
 
 func TestADoubtfulTargetGetsNoClick(t *testing.T) {
 	withForm(t, everyPlatform, func(d formDesk) {
-		d.Configure("gui: {settle: 0.5}")
 		if r := d.refuses(action.AmbiguousTarget, "--yes", clickText("Delete")); len(r.Candidates) != 2 {
 			d.t.Errorf("got %s", action.Encode(r))
 		}

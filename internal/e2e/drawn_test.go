@@ -29,7 +29,6 @@ func TestATkFormIsFilledInByItsLabels(t *testing.T) {
 	scene := d.See()
 	d.shows(scene, `textbox "Name"`, `"Illinois 1011"`, `textbox "Password" [secret]`, `checkbox "Subscribe" [checked]`,
 		`button "不保存"`, `button "Archive" [disabled]`)
-	d.Configure("gui: {settle: 300ms}")
 	d.refuses(action.TargetDisabled, "--yes", clickText("Archive"))
 	d.Must(adding(clickText("Save"), `"expect":{"text":"Saved Illinois 1011"}`))
 

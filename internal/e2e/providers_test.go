@@ -63,7 +63,7 @@ func TestARunOnADesktopSuitsItsModel(t *testing.T) {
 		click := standin.Do(fmt.Sprintf(`{"action":"click","target":{"x":%d,"y":%d},"expect":"nothing"}`, at.X*1000/1920, at.Y*1000/1080))
 		card := standin.Say("[621,206,691,330]") // the test card's middle square, in thousandths
 		server := standin.New(t, standin.Do(`{"action":"screenshot"}`), click, card, standin.Done())
-		d.Configure(server.Config() + "gui: {settle: 200ms}")
+		d.Configure(server.Config())
 		mustEnd(d, journal.Done, 0, "--yes", "press Save")
 		form.AwaitEvents("Save")
 	})
@@ -80,7 +80,7 @@ func TestARunOnADesktopSuitsItsModel(t *testing.T) {
 				reply.Reasoning = "Let me see."
 				server.Then(standin.Always(reply))
 			}
-			d.Configure("model: " + server.Settings(provider) + "\ngui: {settle: 200ms}")
+			d.Configure("model: " + server.Settings(provider))
 			mustEnd(d, journal.Done, 0, "--yes", "type a name")
 			requests := server.Requests()
 			for i, req := range requests[1:] {

@@ -104,7 +104,7 @@ func TestRunWithEyes(t *testing.T) {
 				return standin.Calling(fmt.Sprintf(`{"action":"click","target":{"x":%f,"y":%f},"expect":"nothing"}`,
 					float64(at.X*extent.X)/1920, float64(at.Y*extent.Y)/1080))
 			}, standin.Done())
-			d.Configure(server.Config("coordinates: "+convention) + "gui: {settle: 200ms}")
+			d.Configure(server.Config("coordinates: " + convention))
 			_, out := mustEnd(d, journal.Done, 0, "--yes", "press Save")
 			mustSay(t, out.Stdout, fmt.Sprintf(`"point":[%d,%d]`, at.X, at.Y))
 		}

@@ -31,7 +31,6 @@ func paintedTkForm(t *testing.T) formDesk {
 	t.Parallel()
 	desk := testbed.X11(t)
 	d := formDesk{desk, t, desk.Start("tk")}
-	d.Configure("gui: {settle: 500ms}")
 	d.sceneWith(`"Nothing"`, `"Ready"`)
 	return d
 }
@@ -121,7 +120,7 @@ func TestWhatAVisionModelFoundOnceIsFoundByItsLook(t *testing.T) {
 		p := d.form.State().Centre("Nothing").Sub(run.Attempts()[0].Result.After.Box.Rect().Min)
 		return standin.Reply{Text: fmt.Sprintf("[%d,%d,%d,%d]", p.X-9, p.Y-9, p.X+9, p.Y+9)}
 	}, standin.Say("I cannot find it."))
-	d.Configure(planner.Config("vision: false") + "gui: {settle: 500ms}\nvision_model: " + eyes.Settings("anthropic", "family: claude"))
+	d.Configure(planner.Config("vision: false") + "vision_model: " + eyes.Settings("anthropic", "family: claude"))
 	_, out := mustEnd(d.Desk, journal.Done, 0, "--yes", "press it twice")
 	d.shows(out.Stdout, `"via":"vision"`, `"via":"template"`)
 	d.form.AwaitEvents("Nothing", "Nothing")

@@ -22,14 +22,12 @@ func TestTypeReplacesAppendsAndClears(t *testing.T) {
 
 func TestLineBreaksAndTabsPressNoKeys(t *testing.T) {
 	withForm(t, everyPlatform, func(d formDesk) {
-		d.Configure("gui: {settle: 0.5}")
 		d.refuses(action.BadArguments, "--yes", typeInto("Name", "Ada\n"))
 		d.refuses(action.BadArguments, "--yes", typeAtFocus("a\tb"))
 		d.refuses(action.TargetDisabled, "--yes", typeInto("Serial", "SN-002"))
 		d.refuses(action.BadArguments, "--yes", typeInto("Save", "text"))
 		d.untouched(d.form)
 
-		d.Configure("")
 		long := strings.Repeat("Line 行\t😀\n", 222) + "end"
 		d.confirms(typeInto("Notes", "old\ntext"), typeInto("Notes", long))
 		d.form.AwaitField("Notes", long)
