@@ -37,8 +37,8 @@ type countKey struct {
 	outside bool
 }
 
-// sighting is what one observation says of a counter.
-type sighting struct {
+// counterView is what one observation says of a counter.
+type counterView struct {
 	fresh    []match // the matches in each window that has a new one
 	old      []match
 	outside  bool    // some match, counted or not, is in no field
@@ -226,7 +226,7 @@ func (c *counter) countBaseline(pane, uncovered scene.PaneText) {
 }
 
 // observe takes the next observation.
-func (c *counter) observe(s *scene.Text) (seen sighting) {
+func (c *counter) observe(s *scene.Text) (seen counterView) {
 	for _, pane := range s.Panes {
 		if !pane.Legible {
 			continue
