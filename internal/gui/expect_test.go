@@ -148,3 +148,14 @@ func TestARowThatLandsOutOfViewIsProofOnlyIfItsGridHasGrown(t *testing.T) {
 		})
 	}
 }
+
+func TestALongGridCanHideARowButNoDialogOrMessage(t *testing.T) {
+	onForm(t, func(_ *testing.T, f *form) {
+		f.window.Add(desktop.RoleTable, "Stock").SetRows(slices.Repeat([][]string{{"A1"}}, 500))
+		f.messageBox("Receipt", "No. 17")
+		f.Want(`{"action":"click","target":"OK","expect":{"gone":"Receipt"}}`, action.Confirmed)
+		f.Want(saveExpecting(`{"gone":"Ready"}`), action.Confirmed)
+		f.save.OnClick(1, f.window.Add(desktop.RoleCell, "A3").Remove)
+		f.WantError(saveExpecting(`{"gone":"A3"}`), action.ExpectationFailed, "cannot be shown to be gone")
+	})
+}

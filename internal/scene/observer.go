@@ -142,7 +142,7 @@ func (o *Observer) readPane(ctx context.Context, all Windows, pane *Pane) (tree 
 	case tree.Partial && limited.Err() != nil:
 		pane.TimedOut, pane.Partial = true, Title(w)+" answers too slowly to be read whole; observe again"
 	case tree.Partial:
-		pane.Partial = "only the visible part of " + Title(w) + " was read; scroll to see more"
+		pane.Long, pane.Partial = true, "only the visible part of "+Title(w)+" was read; scroll to see more"
 	case errors.Is(err, desktop.ErrGone):
 		return tree, err
 	}
@@ -180,7 +180,7 @@ func (o *Observer) Capture(ctx context.Context, all Windows, w desktop.Window) (
 func (o *Observer) readPixels(ctx context.Context, pane *Pane) error {
 	nodes, err := drawnNodes(ctx, o.Reader, pane.Picture, max(pane.Window.Scale, 1))
 	if errors.Is(err, ocr.ErrNoModels) {
-		pane.Partial = fmt.Sprintf("what %s draws itself cannot be read: %v", Title(pane.Window), err)
+		pane.Long, pane.Partial = false, fmt.Sprintf("what %s draws itself cannot be read: %v", Title(pane.Window), err)
 		return nil
 	} else if err != nil {
 		return err

@@ -19,6 +19,8 @@ type PaneText struct {
 	Lines   []TextLine
 	Message string                 // see Pane.Message
 	Counts  map[desktop.NodeID]int // the rows of each list and grid
+	Partial string
+	Long    bool
 	Drawn   bool
 	Legible bool
 	Unsure  bool
@@ -31,6 +33,7 @@ func (s *Scene) Text() *Text {
 	for _, p := range s.Panes {
 		t.Panes = append(t.Panes, PaneText{
 			Window: p.Window, Lines: p.Phrases(), Message: p.Message(), Counts: p.counts(), Drawn: p.Drawn,
+			Partial: p.Partial, Long: p.Long,
 			Legible: p.Legible(), Unsure: p.Unsure(), Covered: s.BehindOthers(p),
 		})
 	}

@@ -25,8 +25,9 @@ type Expectation struct {
 	counters []*counter
 	before   *scene.Text // nil where it only has to hold
 
-	oldWindows scene.Windows // those that had the expected title all along
-	wasThere   bool          // what is expected to go has been seen
+	oldWindows scene.Windows             // those that had the expected title all along
+	wasThere   bool                      // what is expected to go has been seen
+	listedIn   map[desktop.WindowID]bool // the windows where it has been seen: true if in a row
 	repeat     repeatWatch
 	failure    string // an error message that showed, if only for a moment
 	painted    Painted
@@ -63,7 +64,10 @@ type Painted struct{ Before, After []string }
 
 // Standing makes an expectation with no baseline, which only has to hold.
 func Standing(expect action.Expect, memory Memory) *Expectation {
-	return &Expectation{Memory: memory, expect: expect, wasThere: true, counters: newCounters(expect, memory.Entered)}
+	return &Expectation{
+		Memory: memory, expect: expect, wasThere: true, counters: newCounters(expect, memory.Entered),
+		listedIn: map[desktop.WindowID]bool{},
+	}
 }
 
 // OfWrite makes the expectation of a write that is about to be sent.
@@ -82,6 +86,7 @@ func OfWrite(expect action.Expect, before *scene.Text, memory Memory) (*Expectat
 func OfWait(expect action.Expect, before, after *scene.Text, memory Memory) *Expectation {
 	e := Standing(expect, memory)
 	e.before = before
+	e.placeGone(before)
 	for _, c := range e.counters {
 		for _, pane := range before.Panes {
 			c.countBaseline(pane, memory.Uncovered[pane.Window.ID])
@@ -202,6 +207,7 @@ func (e *Expectation) judgeGone(s *scene.Text) error {
 	text := e.expect.Gone
 	there := shows(s, text)
 	e.wasThere = e.wasThere || there
+	e.placeGone(s)
 	switch {
 	case text == "":
 		return nil
@@ -209,8 +215,28 @@ func (e *Expectation) judgeGone(s *scene.Text) error {
 		return poll.NotYet(action.ExpectationFailed, "%q still shows", text)
 	case !e.wasThere:
 		return poll.NotYet(action.ExpectationFailed, "%q did not show beforehand, so its absence proves nothing", text)
-	case s.Partial != "":
-		return poll.NotYet(action.ExpectationFailed, "%q cannot be shown to be gone: %s", text, s.Partial)
+	}
+	for _, pane := range s.Panes {
+		// The rows out of view could hide a row, but no dialog or message.
+		beside := pane.Long && !pane.Unsure && len(e.listedIn) > 0 && !e.listedIn[pane.Window.ID]
+		if pane.Partial != "" && !beside {
+			return poll.NotYet(action.ExpectationFailed, "%q cannot be shown to be gone: %s", text, pane.Partial)
+		}
 	}
 	return nil
+}
+
+// placeGone notes where the text that is expected to go stands.
+func (e *Expectation) placeGone(s *scene.Text) {
+	text := e.expect.Gone
+	if text == "" {
+		return
+	}
+	for _, pane := range s.Panes {
+		count := occurrences(Lines(pane.Lines), text)
+		if count > 0 {
+			loose := occurrences(Lines(without(pane.Lines, func(p scene.Phrase) bool { return p.Listed })), text)
+			e.listedIn[pane.Window.ID] = e.listedIn[pane.Window.ID] || loose < count
+		}
+	}
 }

@@ -251,7 +251,7 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 	var lag time.Duration
 	err = d.with(w, func(w *Window) {
 		lag, tree.Root = w.lag, &desktop.Node{Role: desktop.RoleGeneric, Bounds: w.describe().Client}
-		tree.Partial = len(w.controls) > maxNodes
+		tree.Partial = len(w.controls) > maxNodes || slices.ContainsFunc(w.controls, func(c *Control) bool { return c.rows != nil })
 		parents := map[*Control]*desktop.Node{nil: tree.Root}
 		for i, c := range w.controls[:min(len(w.controls), maxNodes)] {
 			node := c.node
