@@ -17,6 +17,8 @@ import (
 const (
 	// pixelsAfter is how long a tree is given before that.
 	pixelsAfter = 500 * time.Millisecond
+	// Only what has changed is read until wholeAfter. Then the rest is too, since the text may have stood there all along.
+	wholeAfter = 2 * time.Second
 	// keepScene is how long the pictures from before a write are kept for a wait that follows it.
 	keepScene = time.Minute
 )
@@ -26,14 +28,20 @@ type pixelWatch struct {
 	before *scene.Scene // nil if there is no baseline
 	read   *scene.Scene // the last one that was read
 	next   time.Duration
+	whole  bool
 }
 
 // readPixels gives the expectation the text in the latest observation's pixels, and reports whether that is news.
 func (w *Watch) readPixels(ctx context.Context) (bool, error) {
 	p, now := &w.pixels, w.o.Now
-	if w.baseline != nil && p.before == nil || time.Since(w.began) < max(p.next, pixelsAfter) || samePictures(p.read, now) {
+	if w.baseline != nil && p.before == nil || time.Since(w.began) < max(p.next, pixelsAfter) {
 		return false, nil
 	}
+	whole := time.Since(w.began) >= wholeAfter
+	if whole == p.whole && samePictures(p.read, now) {
+		return false, nil
+	}
+	p.whole = whole
 	started := time.Now()
 	var painted verify.Painted
 	for _, pane := range now.Panes {
@@ -73,7 +81,7 @@ func (w *Watch) paintedIn(ctx context.Context, pane *scene.Pane) (before, after 
 		return nil, nil, nil
 	}
 	oldStrip, strip := old.Picture.Rect, pane.Picture.Rect
-	if oldStrip == strip {
+	if oldStrip == strip && !w.pixels.whole {
 		strip = changedStrip(old.Picture, pane)
 		oldStrip = strip
 	}

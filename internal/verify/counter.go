@@ -251,8 +251,8 @@ func (c *counter) observe(s *scene.Text) (seen counterView) {
 	return seen
 }
 
-// findPainted returns the matches in the pixels, if there are more than there were.
-func (c *counter) findPainted(painted Painted) []match {
+// findPainted returns the matches in the pixels, and whether there are more than there were.
+func (c *counter) findPainted(painted Painted) (found []match, fresh bool) {
 	before, _ := c.find(painted.Before, painted.Before)
 	after, _ := c.find(painted.After, painted.After)
 	old := map[string]int{}
@@ -262,10 +262,10 @@ func (c *counter) findPainted(painted Painted) []match {
 	for _, m := range after {
 		old[c.key(m)]--
 		if old[c.key(m)] < 0 {
-			return after
+			return after, true
 		}
 	}
-	return nil
+	return after, false
 }
 
 // findListed returns the matches in the rows of a grid that has grown, the last row first. Which row is new is not known,

@@ -59,7 +59,7 @@ func (m *Memory) Note(s *scene.Text) {
 	m.Uncovered = uncovered
 }
 
-// Painted is what OCR read where the pixels of windows with a tree have changed since the baseline.
+// Painted is what OCR read in windows that have a tree, in the baseline and now.
 type Painted struct{ Before, After []string }
 
 // Standing makes an expectation with no baseline, which only has to hold.
@@ -170,9 +170,11 @@ func (e *Expectation) judgeCounter(c *counter, s *scene.Text, elapsed time.Durat
 	}
 	if !seen.outside {
 		e.missing = true
-		if painted := c.findPainted(e.painted); painted != nil {
+		painted, fresh := c.findPainted(e.painted)
+		if fresh {
 			return painted, nil
 		}
+		seen.old = append(seen.old, painted...)
 	}
 	switch {
 	case seen.old != nil && e.saidAgain(s, seen.old, elapsed):

@@ -55,6 +55,7 @@ func (e *Expectation) saidAgain(s *scene.Text, old []match, elapsed time.Duratio
 }
 
 func (e *Expectation) signsIn(s *scene.Text, old []match) (seen signs) {
+	seen.doubt = slices.ContainsFunc(e.painted.added(), func(line string) bool { return vocab.Objects(e.Entered.wording(line)) })
 	for _, was := range e.before.Panes {
 		seen.taken = seen.taken || !s.Windows.Has(was.Window.ID) && countInputs(was) > 0
 	}

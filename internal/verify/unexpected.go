@@ -141,12 +141,11 @@ func (e *Expectation) newNotices(s *scene.Text) (notices []string) {
 			}
 		}
 	}
-	for _, line := range e.painted.After {
-		if !slices.Contains(e.painted.Before, line) {
-			notices = append(notices, line)
-		}
-	}
-	return notices
+	return append(notices, e.painted.added()...)
+}
+
+func (p Painted) added() []string {
+	return slices.DeleteFunc(slices.Clone(p.After), func(line string) bool { return slices.Contains(p.Before, line) })
 }
 
 // oldPhrases returns what a window showed in the baseline, with what a dialog may have hidden then.
