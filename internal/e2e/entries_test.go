@@ -95,7 +95,9 @@ func TestARegisterIsReadWhereItsEditorStoodAndItsListWhereTheRowWent(t *testing.
 	tab := pressChord("tab")
 	post := func(memo string) string { return adding(clickText("Post"), `"timeout":8,"expect":{"text":"`+memo+`"}`) }
 	d.fails(action.ExpectationFailed, "--yes", typeAtFocus("01/05/2026"), tab, typeAtFocus("5"), tab, typeAtFocus("Rent"), post("Rent"))
-	d.Must(pressChord("shift+tab"), typeAtFocus("01/05/26"), tab, typeAtFocus("1212.5"), tab, typeAtFocus("Rent"), post("Rent"))
+	back, next := pressChord("shift+tab"), adding(tab, `"expect":{"text":"Column 2"}`)
+	d.stopsAt("02/05/20", back, typeAtFocus("02/05/2026"), next, typeAtFocus("5"), post("Rent"))
+	d.Must(typeAtFocus("03/05/2026"), next, back, typeAtFocus("01/05/26"), tab, typeAtFocus("1212.5"), tab, typeAtFocus("Rent"), post("Rent"))
 	d.fails(action.ExpectationFailed, "--yes", typeAtFocus("01/06/26"), tab, typeAtFocus("7"), tab, typeAtFocus("lost"), post("Rent"))
 	d.form.AwaitEvents("Post 01/05/26|1,212.50|Rent", "Post 01/06/26|7.00|lost")
 }

@@ -48,7 +48,7 @@ func (o *operation) guardEntries(step *action.Step, gesture action.Gesture) {
 		if err == nil && current.Is(desktop.RoleCell) && gesture == action.Pressing && endsEditing(step.Intent.Keys) {
 			return g.checkLeftCell(ctx, current)
 		}
-		if err == nil && current != nil && gesture != action.Typing && g.Expect == nil {
+		if err == nil && current != nil && gesture != action.Typing && (g.Expect == nil || !g.purpose.MayCommit()) {
 			return g.checkMovedEditor(ctx, current)
 		}
 		return err

@@ -3,6 +3,7 @@ package gui
 import (
 	"cmp"
 	"context"
+	"errors"
 	"image"
 	"slices"
 	"unicode"
@@ -199,8 +200,15 @@ func (g *entryGuard) checkMovedEditor(ctx context.Context, editor *scene.Element
 		}
 		return nil
 	})
-	if action.CodeOf(err) == action.NoChange {
+	var failure *action.Error
+	switch {
+	case action.CodeOf(err) == action.NoChange:
 		return nil
+	case !errors.As(err, &failure) || failure.Actual == nil:
+	case g.Expect != nil && isExpected(*failure.Actual, *g.Expect):
+		return nil
+	default: // it stops the commit, also if this action's expectation holds
+		g.entries.AddChanged(editor, *failure.Actual)
 	}
 	return err
 }

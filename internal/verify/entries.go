@@ -48,6 +48,13 @@ func (es *Entries) AddTyped(field *scene.Element, value string, typed Typed) {
 	t.AtCaret = typed.AtCaret && (field.Drawn || field.Is(desktop.RoleCell)) // elsewhere the whole value is known
 }
 
+// AddChanged notes that the cell which an editor has left shows another value than the editor held.
+func (es *Entries) AddChanged(editor *scene.Element, shown string) {
+	es.Add(editor, editor.Value)
+	e := es.list[len(es.list)-1]
+	e.shown, e.wrong = shown, true
+}
+
 // Remove drops what was entered in a field. For an option, that is any option of its list.
 func (es *Entries) Remove(field *scene.Element) {
 	es.drop(func(e *entry) bool {
@@ -166,7 +173,7 @@ func (e *entry) cleared(value string) bool { return value == "" || value == e.ty
 // Observe reads each entry that the scene shows. One that is out of sight, as on another tab, stays as it was last seen.
 func (es *Entries) Observe(s *scene.Scene) {
 	es.drop(func(e *entry) bool {
-		if !s.Windows.Has(e.place.window) || e.place.editorMoved(s.Pane(e.place.window)) {
+		if !s.Windows.Has(e.place.window) || !e.wrong && e.place.editorMoved(s.Pane(e.place.window)) {
 			return true
 		}
 		field := e.place.find(s.Pane(e.place.window))
