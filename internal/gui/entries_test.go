@@ -292,3 +292,28 @@ func TestAnEmptyTextIsConfirmedByTheField(t *testing.T) {
 		}
 	})
 }
+
+func TestAValueThatTheWheelTurnedIsNotSaved(t *testing.T) {
+	beside := func(o *order) string {
+		o.count.SetValue("5")
+		o.Desk.Before("Wheel", func() error {
+			o.count.SetValue("2")
+			return nil
+		})
+		box := o.count.Box()
+		return fmt.Sprintf(`{"action":"scroll","target":{"x":%d,"y":%d}}`, box.Max.X+2, box.Min.Y+2)
+	}
+	onOrder(t, map[string]func(*testing.T, *order){
+		"beside the field": func(t *testing.T, o *order) {
+			o.WantError(beside(o), action.ExpectationFailed, `from "5" to "2"`)
+			o.stops(t, clickSave, "2")
+			o.enter("Count", "5")
+			o.saves(t, clickSave, "/5")
+		},
+		"aimed at the field": func(t *testing.T, o *order) {
+			beside(o)
+			o.Want(`{"action":"scroll","target":{"text":"Count"}}`, action.Changed)
+			o.saves(t, clickSave, "/2")
+		},
+	})
+}

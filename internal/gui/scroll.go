@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"slices"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -51,7 +52,11 @@ func (c *Controller) scrollTool() action.Tool {
 				if err := o.AwaitStill(ctx, at.Window); err != nil {
 					return err
 				}
-				return o.settle(ctx, result, verify.Settler{Moves: true}, wait)
+				err := o.settle(ctx, result, verify.Settler{Moves: true}, wait)
+				if err != nil || o.Expect != nil {
+					return err
+				}
+				return o.checkWheel(at, args.Target != nil)
 			}
 			return step, nil
 		})
@@ -86,4 +91,33 @@ func (o *operation) wheel(ctx context.Context, at *locate.Spot, notches image.Po
 		return err
 	}
 	return input.Wheel(ctx, notches.X, notches.Y)
+}
+
+// checkWheel reports a wheel that has turned a number or a drop-down beside the pointer, and scrolled nothing. The old
+// value becomes an entry, so that the form is not saved until the field has been given one.
+func (o *operation) checkWheel(at *locate.Spot, aimed bool) error {
+	before, now := o.before.Pane(at.Window.ID), o.Now.Pane(at.Window.ID)
+	if before == nil || now == nil {
+		return nil
+	}
+	turned := slices.DeleteFunc(slices.Clone(before.Elements), func(e *scene.Element) bool {
+		if !e.Is(desktop.RoleTextBox, desktop.RoleComboBox) || e.Drawn || e.State.Has(desktop.Multiline) || e.State.Has(desktop.ReadOnly) {
+			return true
+		}
+		again := now.Again(e)
+		return again == nil || again.Box != e.Box || again.Value == e.Value
+	})
+	if len(turned) != 1 { // several change where the wheel turns to another record
+		return nil
+	}
+	field := turned[0]
+	if at.Point.Y < field.Box.Min.Y || at.Point.Y >= field.Box.Max.Y || aimed && at.Point.In(field.Box) {
+		return nil
+	}
+	o.state.entries.Add(field, field.Value)
+	value := now.Again(field).Value
+	err := action.Errorf(action.ExpectationFailed, "the wheel changed %s from %s to %s; enter its value again, and scroll over something else",
+		field, scene.Quote(field.Value), scene.Quote(value))
+	err.Actual = &value
+	return err
 }
