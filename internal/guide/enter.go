@@ -144,6 +144,17 @@ func (g *guide) sameValue(held, wanted string) bool {
 	return scene.Fold(held) == scene.Fold(wanted) || sameNumber(held, wanted) || sameNumber(held, "-"+wanted) && spending.In(g.task.Text)
 }
 
+// rewritten returns the entry that has kept a press back because the program gave it its sign, or nil. Entered that way,
+// it stays.
+func (g *guide) rewritten(press action.Result) *entry {
+	for _, e := range g.form.entries {
+		if !press.Sent && press.Actual != nil && *press.Actual != e.value && g.sameValue(*press.Actual, e.value) {
+			return e
+		}
+	}
+	return nil
+}
+
 // closeSuggestions puts away the list that typing has opened, which would swallow the next click.
 func (g *guide) closeSuggestions(ctx context.Context) error {
 	p, err := g.look(ctx, "")

@@ -10,6 +10,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/gui"
+	"deskbot/internal/journal"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 	"deskbot/internal/vocab"
@@ -231,6 +232,9 @@ func (g *guide) scrollOn(ctx context.Context, p *page, rest string) (bool, error
 			break
 		}
 		result, err := g.do(ctx, action.NewCall("scroll", gui.ScrollArgs{Target: &action.Target{Ref: labels[len(labels)-1].Ref}}))
+		if result.Actual != nil {
+			return false, g.halt(journal.Failed, "The form was not saved: %s.", result.Detail)
+		}
 		if err != nil || !result.OK {
 			return false, err
 		}

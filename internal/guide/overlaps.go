@@ -37,6 +37,45 @@ func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
 	return all
 }
 
+// withDoubted also proposes an address or the like, which the task ties to no field, for a field where the model made
+// up one of the same shape. It may have put the real one in the wrong place.
+func (g *guide) withDoubted(entries []*entry, fields []*field, proposed map[*field]string) []*entry {
+	all := slices.Clone(entries)
+	for _, e := range entries {
+		if shapeOf(e.value) == "" || g.task.mention(e.field.words()).Share >= enough {
+			continue
+		}
+		for _, f := range fields {
+			taken := slices.ContainsFunc(entries, func(o *entry) bool { return o.field == f })
+			moved := &entry{f, e.value, e.at}
+			if f.kind == textField && f.value == "" && !taken && shapeOf(proposed[f]) == shapeOf(e.value) && !g.isFarFetched(moved) && g.suits(moved) {
+				all = append(all, moved)
+			}
+		}
+	}
+	return all
+}
+
+// shapeOf returns the mark that makes one word a mail address, a path or a host's name, or "".
+func shapeOf(value string) string {
+	_, isNumber := number(value)
+	if isNumber || strings.Contains(value, " ") {
+		return ""
+	}
+	return first([]string{"@", "/", `\`, "."}, func(mark string) bool { return strings.Contains(value, mark) })
+}
+
+// splitSizes shares a proposed "800×600" between a field and the next, if a times sign stands between the two.
+func splitSizes(fields []*field, proposed map[*field]string) {
+	isTimes := func(r rune) bool { return strings.ContainsRune("×xX* ", r) }
+	for i := 1; i < len(fields); i++ {
+		parts := strings.FieldsFunc(proposed[fields[i-1]], isTimes)
+		if len(parts) == 2 && fields[i].name != "" && strings.TrimFunc(fields[i].name, isTimes) == "" {
+			proposed[fields[i-1]], proposed[fields[i]] = parts[0], parts[1]
+		}
+	}
+}
+
 // abbreviates reports a clause that is the first character of a Chinese label and then the value, as 名芳 is for 名字.
 func (t *task) abbreviates(label string, value span) bool {
 	before := t.Text[t.clauseAt(value).Start:value.Start]

@@ -46,6 +46,11 @@ func (g *guide) commit(ctx context.Context, p *page, m *move) error {
 	if err != nil || g.DryRun {
 		return g.planned(err)
 	}
+	if e := g.rewritten(result); e != nil {
+		delete(g.tried, p.place()+m.id())
+		e.value = *result.Actual
+		return g.enter(ctx, e)
+	}
 	if !result.OK && result.Error != action.NoChange || !result.Sent {
 		return g.halt(journal.Failed, "%q could not be pressed: %s", m.text, result.Detail)
 	}
@@ -70,7 +75,7 @@ func (g *guide) commit(ctx context.Context, p *page, m *move) error {
 		g.opened = true
 		g.form.sent = true
 		return nil
-	case r.kind == silent || r.kind == unclear || r.kind == boxed:
+	case r.kind <= doubtful || r.kind == boxed:
 		return g.halt(journal.Failed, "%q was pressed once, and the program did not confirm it%s. Look at the program before you run the task again.", m.text, g.shows(r.text))
 	}
 	if r.kind == closed && closing.In(m.label) && !vocab.Saving.In(m.label) {

@@ -130,11 +130,25 @@ func (g *guide) nounsFirst(moves []*move) []*move {
 	record := slices.ContainsFunc(moves, func(m *move) bool { return m.label == "" && m.control != nil && !m.opens && m.score >= 1 })
 	for _, m := range moves {
 		bare := len(m.spans) > 0 && !slices.ContainsFunc(m.spans, func(s span) bool { return !isVerb(s) })
-		if !m.ranked && (bare && noun || record && altering.In(m.label)) {
+		nouns := slices.DeleteFunc(slices.Clone(m.spans), isVerb)
+		switch {
+		case m.ranked:
+		case !m.exact && g.isPartOfLabel(nouns, moves):
+			m.score, m.ranked = m.score*0.3, true
+		case bare && noun, record && altering.In(m.label):
 			m.score, m.ranked = m.score*0.5, true
 		}
 	}
 	return moves
+}
+
+// isPartOfLabel reports words that only begin a longer name, which another move has in full: "ticket" in "ticket types".
+func (g *guide) isPartOfLabel(words []span, moves []*move) bool {
+	return len(words) > 0 && slices.ContainsFunc(moves, func(m *move) bool {
+		return m.score >= 1 && slices.ContainsFunc(g.task.names(m.label), func(name span) bool {
+			return !slices.ContainsFunc(words, func(s span) bool { return !name.Holds(s) || s.End == name.End })
+		})
+	})
 }
 
 // isEarly reports a press that must wait for something which the task asks before it. A final press also waits for

@@ -15,6 +15,7 @@ type reactionKind int
 const (
 	silent    reactionKind = iota
 	unclear                // it shows something that is neither a yes nor a no
+	doubtful               // it shows both a word of trouble and a row with an entered value
 	cleared                // the form was emptied or replaced
 	continued              // it opened another form
 	boxed                  // it opened a message box
@@ -73,6 +74,8 @@ func (g *guide) inWords(before, after *page, prose []string, row string) reactio
 		return reaction{refused, strings.Join(troubles[:min(len(troubles), 3)], " ")}
 	case yes != "":
 		return reaction{stored, yes}
+	case len(troubles) > 0 && (after.place() == before.place() || g.stillHolds(before, after)): // the row may be a preview
+		return reaction{doubtful, strings.Join(troubles[:min(len(troubles), 3)], " ")}
 	case sameWindow && len(after.secrets()) > len(before.secrets()): // it wants a sign-in first
 		return reaction{refused, after.window.Title}
 	case row != "":

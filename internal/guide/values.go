@@ -20,13 +20,15 @@ type entry struct {
 // ground keeps the proposed values that stand in the task or on the screen, each in one field. Where nothing tells
 // which of several fields a value is for, they come back as rivals.
 func (g *guide) ground(fields []*field, proposed map[*field]string) (entries []*entry, rivals [][]*entry) {
+	splitSizes(fields, proposed)
 	var texts []*entry
 	for _, f := range fields {
 		if f.kind == textField || f.kind == choiceField && len(f.options) == 0 {
 			texts = append(texts, g.groundText(f, g.noted(proposed[f], proposed))...)
 		}
 	}
-	entries, rivals = g.settleOverlaps(slices.DeleteFunc(g.withCued(g.withLabelled(texts, fields), fields), g.task.isMisplaced))
+	texts = g.withDoubted(g.withCued(g.withLabelled(texts, fields), fields), fields, proposed)
+	entries, rivals = g.settleOverlaps(slices.DeleteFunc(texts, g.task.isMisplaced))
 	for _, f := range fields {
 		taken := slices.Concat(g.task.values, spansOf(entries))
 		switch {

@@ -90,3 +90,32 @@ func TestTheNameOfARecordToCopyFromFillsNoSecondField(t *testing.T) {
 	r.replies = []string{`{"Item":"Bolt","Price":"4.20"}`, `{"Item":"Nut"}`}
 	r.run(t, "Add Nut at the same price as Bolt.", journal.Done, "Item=Nut; Price=4.20")
 }
+
+func TestAPreviewBesideAnErrorIsNoProof(t *testing.T) {
+	r := newRig("New ticket", box("Keywords", ""), button("Create ticket", func(r *rig) {
+		r.front().widgets = []*widget{text("Warning: the summary is invalid"), {role: desktop.RoleRow, row: "Keywords: | urgent-7"}}
+	}))
+	r.replies = []string{`{"Keywords":"urgent-7"}`}
+	r.run(t, "Create a ticket with the keyword urgent-7.", journal.Failed)
+}
+
+func TestALinkWithTheWholeNameComesBeforeOneWithItsStart(t *testing.T) {
+	link := func(name string) *widget { return &widget{role: desktop.RoleLink, name: name, press: func(*rig) {}} }
+	r := newRig("管理", link("新建任务单"), link("任务单类型"))
+	r.finish(t, "任务单类型里再加一种，叫“采购申请”。")
+	if len(r.calls) == 0 || r.calls[0] != "click 任务单类型" {
+		t.Errorf("got %q", r.calls)
+	}
+}
+
+func TestTheModelIsAskedWhereAnAddressBelongsIfItMadeUpAnother(t *testing.T) {
+	r := newRig("Connection", box("Server", ""), box("Domain", ""), button("Save", saves("Saved")))
+	r.replies = []string{`{"Server":"store.pc","Domain":"wh01.example.com"}`, `{"field":"Server"}`}
+	r.run(t, "Save a connection for wh01.example.com.", journal.Done, "Server=wh01.example.com")
+}
+
+func TestASizeFillsBothOfItsFields(t *testing.T) {
+	r := newRig("显示", box("桌面大小", "800"), box("X", "600"), button("确定", saves("已保存")))
+	r.replies = []string{`{"桌面大小":"1280×720","X":"600"}`}
+	r.run(t, "大小设成 1280×720。", journal.Done, "桌面大小=1280; X=720")
+}
