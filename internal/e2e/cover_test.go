@@ -55,10 +55,17 @@ const layeredPage = `<!doctype html><meta charset=utf-8><title>Got</title>
 
 func TestOnlyWhatIsOnTopOfAPageIsPressed(t *testing.T) {
 	t.Parallel()
+	t.Run("Chromium", func(t *testing.T) { pressInLayers(t, func(d formDesk, url string) { d.Chromium(url) }) })
+	t.Run("Firefox", func(t *testing.T) { pressInLayers(t, func(d formDesk, url string) { d.Firefox(url) }) })
+}
+
+func pressInLayers(t *testing.T, open func(d formDesk, url string)) {
+	t.Parallel()
 	d := formDesk{Desk: testbed.X11(t), t: t}
-	d.Chromium("file://" + d.Write("page.html", layeredPage))
-	d.confirms(`{"action":"wait","expect":{"text":"Row one"},"timeout":60}`,
-		typeInto("Town", "Leeds"), adding(clickText("Check"), `"expect":{"window":"Got through"}`),
+	open(d, "file://"+d.Write("page.html", layeredPage))
+	d.Must(`{"action":"wait","expect":{"text":"Row one"},"timeout":60}`)
+	d.sceneWith(`button "Edit" [ref`)
+	d.confirms(typeInto("Town", "Leeds"), adding(clickText("Check"), `"expect":{"window":"Got through"}`),
 		typeInto("City", "York"), adding(clickText("Save"), `"expect":{"window":"Got through save"}`))
 	d.refuses(action.TargetCovered, "--yes", clickText("Send"))
 	d.Must(clickText("Edit"))
@@ -88,4 +95,26 @@ func TestABrowsersOwnPopUpsAreNeitherInTheWayNorAnEffect(t *testing.T) {
 	d.confirms(typeInto("Label", "two"), save("domain=abc&label=two"))
 	d.confirms(typeInto("Domain", "ab"), typeInto("Label", "t"), save("domain=ab&label=t"))
 	d.fails(action.NoChange, "--yes", clickText("Help"))
+}
+
+// townsPage has the browser's own suggestions over Save. Its messages are plain text, and a link is part of one.
+const townsPage = `<!doctype html><meta charset=utf-8><title>Towns</title>
+<label>City <input id=city list=known></label><datalist id=known><option>Yorkshire<option>York Minster</datalist><br>
+<button style="margin-left: 60px" onclick="save()">Save</button><p id=said>Ready
+<script>function save() {
+	document.title += ' ' + city.value
+	said.innerHTML = city.value == 'Yo' ? 'Error: too short' : 'The town <a href=#>' + city.value + '</a> was added'
+}</script>`
+
+func TestFirefoxsSuggestionsAreClosedAndItsMessagesRead(t *testing.T) {
+	t.Parallel()
+	d := formDesk{Desk: testbed.X11(t), t: t}
+	d.Firefox("file://" + d.Write("page.html", townsPage))
+	d.sceneWith(`combobox "City" [ref`, `text "Ready" [ref`)
+	suggested := `{"action":"wait","expect":{"text":"York Minster"}}`
+	d.confirms(typeInto("City", "York"), suggested, adding(clickText("Save"), `"expect":{"text":"The town York was added"}`))
+	d.confirms(typeInto("City", "Yo"), suggested)
+	refused := d.fails(action.ExpectationFailed, "--yes", adding(clickText("Save"), `"timeout":2,"expect":{"text":"was added"}`))
+	d.shows(refused.Detail, "too short")
+	d.Must(typeInto("City", "Yor"), suggested, clickText("Yorkshire"), adding(clickText("Save"), `"expect":{"window":"Towns York Yo Yorkshire"}`))
 }

@@ -52,7 +52,7 @@ func (u *uncoverer) uncover(ctx context.Context, at *locate.Spot) error {
 // and the browser keeps Escape from the page while it shows.
 func (u *uncoverer) closeBrowserSuggestions(ctx context.Context, at *locate.Spot) error {
 	pane := u.Now.Pane(at.Window.ID)
-	if pane == nil || u.escaped || u.Background() {
+	if pane == nil || u.escaped || u.Background() || at.Element.Is(desktop.RoleMenuItem) {
 		return nil
 	}
 	field := pane.Focus()

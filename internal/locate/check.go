@@ -47,8 +47,12 @@ func NotBehindMenu(l *Locator, at *Spot) error {
 	if scene.IsMenu(at.Window) || at.Target != nil || at.Element.Is(desktop.RoleMenuItem, desktop.RoleComboBox) {
 		return nil
 	}
+	var field *scene.Element // its suggestions are closed if they are in the way
+	if pane := l.Now.Pane(at.Window.ID); pane != nil {
+		field = pane.Focus()
+	}
 	if slices.ContainsFunc(l.Now.Elements(), func(e *scene.Element) bool {
-		return e.Role == desktop.RoleMenuItem && scene.IsMenu(e.Pane.Window)
+		return e.Role == desktop.RoleMenuItem && scene.IsMenu(e.Pane.Window) && !field.HasPopup(e.Pane.Window)
 	}) {
 		return poll.NotYet(action.TargetCovered, "a menu is open, and would swallow input meant for %s; press escape first", l.DescribeSpot(at))
 	}

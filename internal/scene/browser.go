@@ -10,7 +10,11 @@ import (
 
 // HasPopup reports whether e is a field of a page, and w a pop-up of the browser's that hangs on it. E may be nil.
 func (e *Element) HasPopup(w desktop.Window) bool {
-	return e != nil && e.Paged && e.field() && e.Pane.isBrowserPopup(w) && gap(w.Frame, e.Box) <= float64(e.Pane.px(12))
+	if e == nil || !e.Paged || !e.field() || gap(w.Frame, e.Box) > float64(e.Pane.px(12)) {
+		return false
+	}
+	// Firefox makes it a menu. One that a right click has opened lies over the field.
+	return e.Pane.isBrowserPopup(w) || IsMenu(w) && e.Editable() && w.Frame.Intersect(e.Box).Dy() < e.Pane.px(4)
 }
 
 // isBrowserPopup knows what Chromium on X11 puts over a page, which it marks as notifications.

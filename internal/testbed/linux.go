@@ -61,3 +61,21 @@ func (d *Desk) Chromium(url string, flags ...string) *Program {
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 	}, flags...)...)
 }
+
+const firefoxSettings = `user_pref("network.dns.disabled", true);
+user_pref("network.manage-offline-status", false);
+user_pref("browser.aboutwelcome.enabled", false);
+user_pref("browser.shell.checkDefaultBrowser", false);
+user_pref("browser.startup.homepage_override.mstone", "ignore");
+user_pref("datareporting.policy.dataSubmissionEnabled", false);
+user_pref("termsofuse.bypassNotification", true);
+`
+
+// Firefox opens a file's page, with accessibility on and no network.
+func (d *Desk) Firefox(url string) *Program {
+	d.T.Helper()
+	profile, err := os.MkdirTemp(d.Dir, "firefox")
+	must(d.T, err)
+	must(d.T, os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxSettings), 0o600))
+	return d.Start("env", "GNOME_ACCESSIBILITY=1", "firefox-esr", "--offline", "--no-remote", "--profile", profile, url)
+}

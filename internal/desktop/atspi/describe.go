@@ -97,13 +97,15 @@ func (w *walk) count(r ref) int {
 	return int(askProperty[int32](w.ctx, w.link, r, accessible, "ChildCount").value())
 }
 
-func (w *walk) text(r ref) string {
+// text leaves out the marks of children, which speak for themselves.
+func (w *walk) text(r ref) string { return strings.ReplaceAll(w.rawText(r), embedded, "") }
+
+func (w *walk) rawText(r ref) string {
 	length := askProperty[int32](w.ctx, w.link, r, textual, "CharacterCount").value()
 	if length == 0 {
 		return ""
 	}
-	text := ask[string](w.ctx, w.link, r, textual+".GetText", int32(0), min(length, maxText)).value()
-	return strings.ReplaceAll(text, "\ufffc", "") // it stands for a child, which speaks for itself
+	return ask[string](w.ctx, w.link, r, textual+".GetText", int32(0), min(length, maxText)).value()
 }
 
 // label names a nameless control after the label that its program ties to it.

@@ -40,6 +40,7 @@ type control struct {
 	clip       image.Rectangle // the part of the desktop in which it can show
 	scrolls    bool            // it is inside something that scrolls
 	inDocument bool
+	inFirefox  bool // in one of its pages
 
 	role     role
 	states   states
@@ -53,6 +54,7 @@ func (c *control) adopt(r ref, row int) {
 		return
 	}
 	child := &control{ref: r, parent: c, row: row, mapping: c.mapping, clip: c.clip, scrolls: c.scrolls, inDocument: c.inDocument}
+	child.inFirefox = c.inFirefox
 	if scrolling(c) {
 		child.clip, child.scrolls = c.clip.Intersect(c.node.Bounds), true
 		child.inDocument = c.inDocument || c.node.Role == desktop.RoleDocument
@@ -146,7 +148,11 @@ func (w *walk) read(c *control) {
 	}
 	c.markLayer(node)
 	c.node = node
+	c.inFirefox = c.inFirefox || c.role == roleWebPage && w.isFirefox(c.ref)
 	w.describe(c)
+	if c.inFirefox && !w.popups {
+		w.ownText(c)
+	}
 	if w.ctx.Err() != nil {
 		c.node = nil // half a description could pass for an empty field
 	}
