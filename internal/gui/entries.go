@@ -171,6 +171,12 @@ func (g *entryGuard) noteEdit(current *scene.Element) {
 	case !field.Is(desktop.RoleTextBox, desktop.RoleComboBox, desktop.RoleCheckBox, desktop.RoleRadio, desktop.RoleCell):
 		return
 	}
+	g.noteValue(field, current)
+}
+
+// noteValue follows an edit of a field that holds a value.
+func (g *entryGuard) noteValue(field, current *scene.Element) {
+	byKey := g.intent.Gesture == action.Pressing
 	now := g.Now.Pane(field.Pane.Window.ID).Again(field)
 	if now == nil || now.State.Has(desktop.Secret) {
 		return

@@ -138,7 +138,7 @@ func (t *typing) verifyCell(ctx context.Context, result *action.Result, wait boo
 		}
 		return t.cellText(ctx, now)
 	})
-	if action.CodeOf(err) == action.ExpectationFailed && t.unsure && !(seen.Drawn && notation.DifferentNumbers(t.typed.Text, seen.Value)) {
+	if action.CodeOf(err) == action.ExpectationFailed && t.unsure && (!seen.Drawn || !notation.DifferentNumbers(t.typed.Text, seen.Value)) {
 		err, result.Outcome, result.Detail = nil, action.Unverified, "the cell is read again once it has been left"
 	}
 	t.noteText(cell, t.typed.Text, t.typed)

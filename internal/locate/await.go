@@ -53,7 +53,7 @@ func withTried(err error, waited time.Duration, reasons []reason) error {
 	if len(reasons) == 1 {
 		return fmt.Errorf("%w\n  tried %d times in %v", err, reasons[0].count, waited)
 	}
-	err = fmt.Errorf("%w\n  tried for %v:", err, waited) //nolint:staticcheck // the list follows
+	err = fmt.Errorf("%w\n  tried for %v:", err, waited) //nolint:revive,staticcheck // the list follows
 	for _, r := range reasons[:min(len(reasons), maxTried)] {
 		err = fmt.Errorf("%w\n  %d × %s", err, r.count, r.detail)
 	}

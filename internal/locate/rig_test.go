@@ -36,9 +36,9 @@ func run(t *testing.T, test func(t *testing.T, r *rig)) {
 	})
 }
 
-func (r *rig) find(target action.Target, checks ...locate.Check) *locate.Spot {
+func (r *rig) find(target action.Target) *locate.Spot {
 	r.t.Helper()
-	at, err := r.Find(r.t.Context(), target, locate.Criteria{Checks: checks})
+	at, err := r.Find(r.t.Context(), target, locate.Criteria{})
 	if err != nil {
 		r.t.Fatalf("%s: %v", target, err)
 	}

@@ -251,7 +251,7 @@ func (e *Element) Modal() *Element {
 
 // behindModal reports an element outside all the modal dialogs of a window that has one.
 func (e *Element) behindModal() bool {
-	return len(e.Pane.modals) > 0 && !(e.InDialog() && e.Modal() == nil)
+	return len(e.Pane.modals) > 0 && (!e.InDialog() || e.Modal() != nil)
 }
 
 // AsCover returns a dialog as the cover of what it blocks.

@@ -131,15 +131,7 @@ func flattenControl(n *desktop.Node, e *Element, view image.Rectangle) []*Elemen
 	case e.Is(desktop.RoleText, desktop.RoleCell) && e.Name == "":
 		e.Name = strings.TrimSpace(e.Value)
 	}
-	var words []string
-	inside = slices.DeleteFunc(inside, func(part *Element) bool {
-		own := part.Is(desktop.RoleText, desktop.RoleImage, desktop.RoleCell) && Centre(part.Box).In(e.Box)
-		if own && part.Name != "" && part.Role != desktop.RoleImage {
-			words = append(words, part.Name)
-		}
-		return own
-	})
-	e.Name = cmp.Or(e.Name, strings.Join(words, " "))
+	inside = foldCaption(e, inside)
 	if e.Value == e.Name && !e.field() {
 		e.Value = ""
 	}
@@ -152,6 +144,20 @@ func flattenControl(n *desktop.Node, e *Element, view image.Rectangle) []*Elemen
 		e.Children, inside = inside, nil
 	}
 	return append([]*Element{e}, inside...)
+}
+
+// foldCaption names a nameless control by the texts inside it, and returns its other parts.
+func foldCaption(e *Element, inside []*Element) []*Element {
+	var words []string
+	inside = slices.DeleteFunc(inside, func(part *Element) bool {
+		own := part.Is(desktop.RoleText, desktop.RoleImage, desktop.RoleCell) && Centre(part.Box).In(e.Box)
+		if own && part.Name != "" && part.Role != desktop.RoleImage {
+			words = append(words, part.Name)
+		}
+		return own
+	})
+	e.Name = cmp.Or(e.Name, strings.Join(words, " "))
+	return inside
 }
 
 // foldComboBox takes the text and the focus from a combo box's parts. Some toolkits give the choice as the name.

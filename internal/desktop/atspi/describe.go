@@ -22,19 +22,7 @@ func (w *walk) describe(c *control) {
 			w.adoptChildren(c)
 		}
 	case desktop.RoleTextBox, desktop.RoleTerminal:
-		if c.role != rolePassword {
-			node.Value = w.text(c.ref)
-		}
-		switch {
-		case c.inDocument && c.role == roleDateEditor:
-			w.adoptChildren(c)
-		case c.inDocument && c.role == roleSpinButton && node.State.Has(desktop.ReadOnly): // a part of a date, which has no text
-			node.Value = ask[attributes](w.ctx, w.link, c.ref, accessible+".GetAttributes").value()["valuetext"]
-			if node.Value == "0" { // it is empty; a real zero has two digits
-				node.Value = ""
-			}
-		}
-		w.label(c)
+		w.textBox(c)
 	case desktop.RoleSlider, desktop.RoleProgress:
 		if value, err := askProperty[float64](w.ctx, w.link, c.ref, "org.a11y.atspi.Value", "CurrentValue").get(); err == nil {
 			node.Value = strconv.FormatFloat(value, 'g', 6, 64)
@@ -47,13 +35,7 @@ func (w *walk) describe(c *control) {
 	case desktop.RoleTable, desktop.RoleTree, desktop.RoleList:
 		w.collection(c)
 	case desktop.RoleButton, desktop.RoleCheckBox, desktop.RoleRadio, desktop.RoleHeader:
-		if node.Name == "" { // an icon has only its tooltip
-			node.Name = askProperty[string](w.ctx, w.link, c.ref, accessible, "Description").value()
-			w.label(c)
-		}
-		if node.Name == "" {
-			w.adoptChildren(c)
-		}
+		w.button(c)
 	case desktop.RoleText, desktop.RoleImage, desktop.RoleScrollBar:
 		if node.Name == "" && node.Role == desktop.RoleText || c.inDocument && c.role == roleLabel {
 			w.adoptChildren(c) // a label of a web page holds its text and its field, and in Firefox it has a name as well
@@ -63,6 +45,34 @@ func (w *walk) describe(c *control) {
 		if node.State.Has(desktop.Editable) && node.State.Has(desktop.Focused) {
 			node.Value = w.text(c.ref)
 		}
+	}
+}
+
+func (w *walk) textBox(c *control) {
+	node := c.node
+	if c.role != rolePassword {
+		node.Value = w.text(c.ref)
+	}
+	switch {
+	case c.inDocument && c.role == roleDateEditor:
+		w.adoptChildren(c)
+	case c.inDocument && c.role == roleSpinButton && node.State.Has(desktop.ReadOnly): // a part of a date, which has no text
+		node.Value = ask[attributes](w.ctx, w.link, c.ref, accessible+".GetAttributes").value()["valuetext"]
+		if node.Value == "0" { // it is empty; a real zero has two digits
+			node.Value = ""
+		}
+	}
+	w.label(c)
+}
+
+func (w *walk) button(c *control) {
+	node := c.node
+	if node.Name == "" { // an icon has only its tooltip
+		node.Name = askProperty[string](w.ctx, w.link, c.ref, accessible, "Description").value()
+		w.label(c)
+	}
+	if node.Name == "" {
+		w.adoptChildren(c)
 	}
 }
 

@@ -211,14 +211,17 @@ func (c *control) place(node *desktop.Node) bool {
 		return true
 	case showing && node.Bounds.Empty() && slices.Contains(containers, node.Role):
 		return true // its children may have a place all the same
-	case c.row > 0 || c.scrolls && !node.Bounds.Empty() && !node.Bounds.Overlaps(c.clip) && c.states.has(stateVisible):
+	case c.isOutOfView(node.Bounds, showing):
 		node.State |= desktop.Offscreen
-		return true
-	case c.inDocument && c.states.has(stateVisible) && !showing && !node.Bounds.Empty():
-		node.State |= desktop.Offscreen // a browser squeezes what is out of view against the edge
 		return true
 	}
 	return false
+}
+
+func (c *control) isOutOfView(bounds image.Rectangle, showing bool) bool {
+	placed := c.states.has(stateVisible) && !bounds.Empty()
+	squeezed := c.inDocument && !showing // a browser squeezes what is out of view against the edge
+	return c.row > 0 || placed && (c.scrolls && !bounds.Overlaps(c.clip) || squeezed)
 }
 
 var containers = []desktop.Role{desktop.RoleGeneric, desktop.RoleGroup, desktop.RoleMenu}

@@ -182,6 +182,20 @@ func TestAPageUnderAnotherIsBuried(t *testing.T) {
 }
 
 // At 150%, a program that does not scale itself may describe itself in its own pixels.
+func TestTheChildFormWithTheFocusIsOnTop(t *testing.T) {
+	field := holding(node(0, desktop.RoleTextBox, "Name"), "", desktop.Focused)
+	front := holding(node(0, desktop.RoleGroup, "Customer", field), "", desktop.Floating)
+	back := holding(node(0, desktop.RoleGroup, "Invoice"), "", desktop.Floating)
+	under, over := node(0, desktop.RoleButton, "Send"), node(0, desktop.RoleButton, "Undo")
+	root := node(1, desktop.RoleGeneric, "", front, back, under, over)
+	for _, bottomUp := range []bool{false, true} {
+		stackWindowless(root, bottomUp)
+		if front.Z <= back.Z || (over.Z > under.Z) != bottomUp {
+			t.Errorf("bottom up %v: the forms are at %d and %d, the buttons at %d and %d", bottomUp, front.Z, back.Z, over.Z, under.Z)
+		}
+	}
+}
+
 func TestRefit(t *testing.T) {
 	actual, cell := image.Rect(-1200, 150, -600, 450), image.Rect(-1170, 180, -1080, 210)
 	for _, described := range [][2]image.Rectangle{{actual, cell}, {image.Rect(-1227, 100, -827, 300), image.Rect(-1207, 120, -1147, 140)}} {
