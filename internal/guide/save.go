@@ -54,7 +54,8 @@ func (g *guide) editsInList(p *page, button *control) bool {
 		return false
 	}
 	opener := g.opener.control
-	return opener.Pane.Window.ID == p.window.ID && p.again(opener) == button && len(g.form.entries) == 1 && len(g.task.unplaced()) == 0
+	texts := slices.DeleteFunc(slices.Clone(g.form.entries), func(e *entry) bool { return e.field.kind != textField })
+	return opener.Pane.Window.ID == p.window.ID && p.again(opener) == button && len(texts) == 1 && len(g.task.unplaced()) == 0
 }
 
 // enabledAdd returns the Add that was grey until the form was filled in, or nil. OK would drop what it has not taken.

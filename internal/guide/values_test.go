@@ -2,6 +2,7 @@ package guide
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"deskbot/internal/desktop"
@@ -118,4 +119,15 @@ func TestASizeFillsBothOfItsFields(t *testing.T) {
 	r := newRig("显示", box("桌面大小", "800"), box("X", "600"), button("确定", saves("已保存")))
 	r.replies = []string{`{"桌面大小":"1280×720","X":"600"}`}
 	r.run(t, "大小设成 1280×720。", journal.Done, "桌面大小=1280; X=720")
+}
+
+func TestAnEditorThatAddOpenedIsEndedWithEnter(t *testing.T) {
+	kind := &widget{role: desktop.RoleCheckBox, name: "Expense"}
+	r := newRig("Office")
+	r.open("Categories", kind, button("Add", func(r *rig) { r.front().widgets = append(r.front().widgets, box("Name", "")) }), button("Close", (*rig).close))
+	r.replies = []string{`{"Expense":true}`, `{"Name":"Travel"}`}
+	r.finish(t, `Add the expense category "Travel".`)
+	if at := slices.Index(r.calls, "type Name"); at < 0 || !strings.Contains(r.calls[at+1], "enter") {
+		t.Errorf("got %q", r.calls)
+	}
 }

@@ -1,6 +1,6 @@
 format: 1
 description: 记一笔由所有人平摊的帐单
-window: IHateMoney
+window: chromium
 params: [什么, 谁付的钱, 多少]
 steps:
   - {action: click, target: {text: 添加新帐单, type: link}, expect: {text: 更多选项}}

@@ -1,6 +1,6 @@
 format: 1
 description: 添加一位成员
-window: IHateMoney
+window: chromium
 params: [姓名]
 steps:
   - {action: type, target: {type: textbox}, text: "{{姓名}}"}

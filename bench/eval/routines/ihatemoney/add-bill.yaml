@@ -1,6 +1,6 @@
 format: 1
 description: Add a bill that everyone shares
-window: IHateMoney
+window: chromium
 params: [what, who_paid, how_much]
 steps:
   - {action: click, target: {text: Add a new bill, type: link}, expect: {text: More options}}

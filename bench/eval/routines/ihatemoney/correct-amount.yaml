@@ -1,6 +1,6 @@
 format: 1
 description: Change the amount of a bill
-window: IHateMoney
+window: chromium
 params:
   - {name: bill, description: what the bill was for}
   - {name: amount, description: the right amount}

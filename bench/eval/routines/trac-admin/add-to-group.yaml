@@ -1,6 +1,6 @@
 format: 1
 description: Put a user in a permission group
-window: Trac
+window: chromium
 params:
   - {name: user, description: the login name}
   - group

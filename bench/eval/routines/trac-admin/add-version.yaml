@@ -1,6 +1,6 @@
 format: 1
 description: Add a version that tickets can refer to
-window: Trac
+window: chromium
 params: [name]
 steps:
   - {action: click, target: {text: Versions, type: link}, expect: {window: Versions}}

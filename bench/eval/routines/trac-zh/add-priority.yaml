@@ -1,6 +1,6 @@
 format: 1
 description: 给任务单增加一种优先级
-window: Trac
+window: chromium
 params:
   - {name: 名称, description: 新优先级的名称}
 steps:

@@ -1,6 +1,6 @@
 format: 1
 description: 新建一张任务单
-window: Trac
+window: chromium
 params:
   - {name: 概述, description: 一句话说明问题}
   - {name: 优先级, description: blocker、critical、major、minor 或 trivial, default: major}

@@ -1,6 +1,6 @@
 format: 1
 description: Add a component that tickets can be filed under
-window: Trac
+window: chromium
 params:
   - {name: name, description: what the component is called}
   - {name: owner, description: the login of the person in charge}

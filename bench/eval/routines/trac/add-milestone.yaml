@@ -1,6 +1,6 @@
 format: 1
 description: Add a milestone to the roadmap
-window: Trac
+window: chromium
 params:
   - {name: name, description: what the milestone is called}
 steps:

@@ -1,6 +1,6 @@
 format: 1
 description: Raise a new ticket
-window: Trac
+window: chromium
 params:
   - {name: summary, description: what is wrong}
 steps:
