@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +44,12 @@ func TestWindowsTextArrivesExactly(t *testing.T) {
 }
 
 func TestWindowsKeysIgnoreCapsLock(t *testing.T) {
+	// Wine tells a thread only of the changes since it first asked.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if sdk.GetKeyState(sdk.VK_CAPITAL)&1 != 0 {
+		t.Fatal("Caps Lock is on already")
+	}
 	f := openForm(t)
 	in := must(f.Input(f.window))
 	f.press(in, desktop.CapsLock)
