@@ -2,6 +2,7 @@ package lang
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -92,6 +93,8 @@ func (s *search) translate(text string) translation {
 	return best
 }
 
+var errorCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z_]{4,}: `) })
+
 // fit yields each list of arguments with which t gives a text. The rest of that text follows the arguments so far.
 func (s *search) fit(t template, rest string, args []string, yield func([]string)) {
 	rest, ok := strings.CutPrefix(rest, t.words[len(args)])
@@ -105,7 +108,11 @@ func (s *search) fit(t template, rest string, args []string, yield func([]string
 		return
 	}
 	v, next := t.verbs[len(args)], t.words[len(args)+1]
-	for _, end := range cutPoints(rest) {
+	ends := cutPoints(rest)
+	if code := errorCode().FindString(rest); code != "" && len(args) == 0 && t.words[0] == "" {
+		ends = []int{len(code) - len(": ")} // a code stands before its message, and is no part of it
+	}
+	for _, end := range ends {
 		if s.steps > 0 && strings.HasPrefix(rest[end:], next) && v.gives(rest[:end]) {
 			s.steps--
 			s.fit(t, rest[end:], append(slices.Clip(args), rest[:end]), yield)

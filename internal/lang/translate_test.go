@@ -86,3 +86,11 @@ func TestTextTranslatesItsArguments(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAnErrorsCodeStaysInFront(t *testing.T) {
+	got := Chinese.Translate(`NO_CHANGE: click button "Add" was sent, and nothing changed on the screen. It may still have counted: ` +
+		`look before you go on. Give "expect":"nothing" where no effect is meant to show`)
+	if !strings.HasPrefix(got, "NO_CHANGE：已发送") {
+		t.Error(got)
+	}
+}
