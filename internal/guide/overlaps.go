@@ -38,17 +38,23 @@ func (g *guide) withCued(entries []*entry, fields []*field) []*entry {
 }
 
 // withDoubted also proposes an address or the like, which the task ties to no field, for a field where the model made
-// up one of the same shape. It may have put the real one in the wrong place.
+// up one of the same shape. It may have put the real one in the wrong place. A field that is named for the shape wins.
 func (g *guide) withDoubted(entries []*entry, fields []*field, proposed map[*field]string) []*entry {
 	all := slices.Clone(entries)
 	for _, e := range entries {
-		if shapeOf(e.value) == "" || g.task.mention(e.field.words()).Share >= enough {
+		shape := shapeOf(e.value)
+		if shape == "" || g.task.mention(e.field.words()).Share >= enough {
 			continue
 		}
 		for _, f := range fields {
 			taken := slices.ContainsFunc(entries, func(o *entry) bool { return o.field == f })
 			moved := &entry{f, e.value, e.at}
-			if f.kind == textField && f.value == "" && !taken && shapeOf(proposed[f]) == shapeOf(e.value) && !g.isFarFetched(moved) && g.suits(moved) {
+			switch {
+			case f.kind == checkField || len(f.options) > 0 || f.value != "" || taken || shape.In(e.field.name):
+			case shapeOf(proposed[f]) != shape || g.isFarFetched(moved) || !g.suits(moved):
+			case shape.In(f.name):
+				e.field = f
+			default:
 				all = append(all, moved)
 			}
 		}
@@ -56,13 +62,19 @@ func (g *guide) withDoubted(entries []*entry, fields []*field, proposed map[*fie
 	return all
 }
 
-// shapeOf returns the mark that makes one word a mail address, a path or a host's name, or "".
-func shapeOf(value string) string {
+// shapeOf returns the words for a field that takes such a value, if it is a mail address, a path or a host's name.
+func shapeOf(value string) vocab.Set {
 	_, isNumber := number(value)
-	if isNumber || strings.Contains(value, " ") {
-		return ""
+	switch {
+	case isNumber || strings.Contains(value, " "):
+	case strings.Contains(value, "@"):
+		return "email e-mail mail 邮箱 邮件"
+	case strings.ContainsAny(value, `/\`):
+		return "url path folder 网址 路径 文件夹"
+	case strings.Contains(value, "."):
+		return "server host 服务器 主机"
 	}
-	return first([]string{"@", "/", `\`, "."}, func(mark string) bool { return strings.Contains(value, mark) })
+	return ""
 }
 
 // splitSizes shares a proposed "800×600" between a field and the next, if a times sign stands between the two.

@@ -59,8 +59,11 @@ func (g *guide) editsInList(p *page, button *control) bool {
 }
 
 // enabledAdd returns the Add that was grey until the form was filled in, or nil. OK would drop what it has not taken.
+// Of several, such as "Add & keep" and "Add", it is the plainest.
 func (g *guide) enabledAdd(p *page) *control {
-	for _, c := range p.buttons() {
+	buttons := p.buttons()
+	slices.SortStableFunc(buttons, func(a, b *control) int { return len(a.label) - len(b.label) })
+	for _, c := range buttons {
 		wasGrey := slices.ContainsFunc(g.form.grey, func(old *control) bool { return old.key == c.key })
 		if wasGrey && c.enabled() && !c.elsewhere && vocab.Adding.In(c.label) && g.task.asksFor(vocab.Adding) {
 			return c

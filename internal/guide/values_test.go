@@ -109,10 +109,12 @@ func TestALinkWithTheWholeNameComesBeforeOneWithItsStart(t *testing.T) {
 	}
 }
 
-func TestTheModelIsAskedWhereAnAddressBelongsIfItMadeUpAnother(t *testing.T) {
-	r := newRig("Connection", box("Server", ""), box("Domain", ""), button("Save", saves("Saved")))
-	r.replies = []string{`{"Server":"store.pc","Domain":"wh01.example.com"}`, `{"field":"Server"}`}
-	r.run(t, "Save a connection for wh01.example.com.", journal.Done, "Server=wh01.example.com")
+func TestAnAddressIsPlacedAgainIfTheModelMadeUpAnother(t *testing.T) {
+	for field, second := range map[string]string{"Server": "{}", "Gateway": `{"field":"Gateway"}`} {
+		r := newRig("Connection", box(field, ""), box("Domain", ""), button("Save", saves("Saved")))
+		r.replies = []string{`{"` + field + `":"store.pc","Domain":"wh01.example.com"}`, second}
+		r.run(t, "Save a connection for wh01.example.com.", journal.Done, field+"=wh01.example.com")
+	}
 }
 
 func TestASizeFillsBothOfItsFields(t *testing.T) {
