@@ -66,7 +66,7 @@ func (o *operation) raise(ctx context.Context, w desktop.Window) error {
 // approach brings the pointer to rest on a spot, and returns the spot once it has been seen to be the same thing as
 // before, still, and on top. It presses nothing.
 func (o *operation) approach(ctx context.Context, at *locate.Spot, wanted locate.Criteria) (*locate.Spot, error) {
-	if err := o.reopenMenu(ctx, at); err != nil {
+	if err := cmp.Or(o.awaitSingleClick(ctx, at), o.reopenMenu(ctx, at)); err != nil {
 		return nil, err
 	}
 	raised := false

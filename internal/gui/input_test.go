@@ -104,6 +104,16 @@ func TestADifferentWriteIsNoRepeat(t *testing.T) {
 	})
 }
 
+func TestTwoClicksOnARowAreNoDoubleClick(t *testing.T) {
+	onForm(t, func(_ *testing.T, f *form) {
+		row := f.window.Add(desktop.RoleOption, "Nut")
+		row.OnClick(1, func() { row.SetState(desktop.Selected) }).OnClick(2, func() { f.status.SetName("Opened") })
+		f.Want(clickOn("Nut"), action.Changed)
+		f.Do(clickOn("Nut"))
+		f.WantReceived("click Nut", "click Nut")
+	})
+}
+
 func TestOneDeadlineEndsAStep(t *testing.T) {
 	onForm(t, func(t *testing.T, f *form) {
 		f.window.DropDown("City", "Oslo")

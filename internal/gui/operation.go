@@ -20,6 +20,7 @@ type State struct {
 	lastBefore atomic.Pointer[scene.Scene] // the baseline of the last write, for keepScene
 	counters   map[string]bool             // see verify.Settler
 	entries    verify.Entries
+	lastPress  pressMark
 	below      []string // the texts under the field that was typed into last, as they were beforehand
 	openers    []opener // what opened the menus that are open
 }

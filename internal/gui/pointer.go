@@ -150,6 +150,7 @@ func (o *operation) press(ctx context.Context, at *locate.Spot, p press) error {
 	if err != nil {
 		return err
 	}
+	defer func() { o.state.lastPress = pressMark{at.Point, time.Now()} }()
 	return holding(ctx, input, p.modifiers, func() error {
 		for i := range p.count {
 			err := withButton(ctx, input, p.button, func() error { return poll.Sleep(ctx, pressTime) })

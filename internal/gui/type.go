@@ -217,6 +217,7 @@ func (t *typing) focus(ctx context.Context) error {
 	if e != nil && e.State.Has(desktop.Focused) && e.Segments == 0 {
 		return nil
 	}
+	t.stepAside(t.at)
 	if err := t.click(ctx, t.at, leftClick); err != nil {
 		return err
 	}
