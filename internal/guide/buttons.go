@@ -113,3 +113,45 @@ func (p *page) offersSave() bool {
 	save := p.toolbarSave()
 	return save != nil && !save.State.Has(desktop.Disabled)
 }
+
+// twinsBefore counts the buttons with a button's label that come before a control. A page of several forms has one each.
+func (p *page) twinsBefore(c, button *control) (count int) {
+	for _, other := range p.controls[:max(slices.Index(p.controls, c), 0)] {
+		if other.Role == button.Role && other.label == button.label {
+			count++
+		}
+	}
+	return count
+}
+
+// ownTwin returns the first button with a button's label that follows the last entry in a web page, or else that button.
+func (g *guide) ownTwin(p *page, button *control) *control {
+	if button == nil || !button.Paged || len(g.form.entries) == 0 {
+		return button
+	}
+	last := slices.Index(p.controls, p.again(g.form.entries[len(g.form.entries)-1].field.control))
+	for _, c := range p.controls[last+1:] {
+		if last >= 0 && c.Role == button.Role && c.label == button.label {
+			return c
+		}
+	}
+	return button
+}
+
+// inSameForm narrows the fields that a value may be for to those in the form of the other entries, if there are any.
+func (g *guide) inSameForm(tie, entries []*entry) []*entry {
+	if g.page == nil || len(entries) == 0 || entries[0].field.control == nil || !entries[0].field.Paged {
+		return tie
+	}
+	p := g.page
+	button := p.commitButton(g.task)
+	if button == nil {
+		return tie
+	}
+	formOf := func(e *entry) int { return p.twinsBefore(p.again(e.field.control), button) }
+	near := slices.DeleteFunc(slices.Clone(tie), func(e *entry) bool { return formOf(e) != formOf(entries[0]) })
+	if len(near) == 0 {
+		return tie
+	}
+	return near
+}

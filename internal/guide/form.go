@@ -100,6 +100,11 @@ func (g *guide) readValues(ctx context.Context, title, text string, fields []*fi
 	}
 	entries, rivals := g.ground(fields, proposed)
 	for _, tie := range rivals {
+		tie = g.inSameForm(tie, entries)
+		if len(tie) == 1 {
+			entries = append(entries, tie[0])
+			continue
+		}
 		situation := fmt.Sprintf("Task: %s\nWhich field is %s for?", text, scene.Quote(tie[0].value))
 		at, err := g.choose(ctx, "Choose the field of the form that a value belongs in.", situation, "field", fieldNames(tie))
 		if err != nil {

@@ -56,6 +56,7 @@ type guide struct {
 	seen       string           // the signature of the look that the turn began with
 	form       form
 	chosenForm string // the place whose fields the model chose to fill in
+	editing    bool   // the run pressed Edit, so the form is an existing record's
 	opened     bool   // the run opened the form, so what it holds are defaults or the record that was meant
 
 	tabs    map[string]map[string][]*control // the controls of each tab of each place

@@ -110,15 +110,15 @@ func (g *guide) isUnasked(p *page, m *move) bool {
 		return true
 	}
 	newFile := m.score < 1 && len(m.menu) == 2 && vocab.Set("file 文件").In(m.menu[0])
-	if vocab.Adding.In(m.label) && (newFile || g.task.alters() || g.task.onlyCommands()) {
+	if vocab.Adding.In(m.label) && (newFile || g.task.alters() || g.task.onlyCommands() || g.task.points()) {
 		return true
 	}
 	// A command that acts at once is not tried on half its name.
 	command := m.menu != nil || m.is(desktop.RoleMenuItem) || m.is(desktop.RoleButton) && p.menuBar != nil
-	if command && !opensDialog(m.name()) && !leading.In(m.label) && !acting.In(m.text) && g.wants(m.label).Share < 0.7 {
+	if command && !opensDialog(m.name()) && !leads(m.label) && !acting.In(m.text) && g.wants(m.label).Share < 0.7 {
 		return true
 	}
-	return slices.ContainsFunc(risky.Find(vocab.Parse(m.label)), func(s span) bool { return len(g.wants(m.label[s.Start:s.End]).Spans) == 0 })
+	return slices.ContainsFunc(risky.Find(vocab.Parse(m.label)), func(s span) bool { return g.wants(m.label[s.Start:s.End]).Share < 0.7 })
 }
 
 // nounsFirst puts what the task is about before what it does: a bare Add may add something else, and Edit would open

@@ -42,6 +42,7 @@ type window struct {
 type rig struct {
 	windows []*window // the main one first
 	tab     string
+	paged   bool // the widgets are a web page's
 	replies []string
 	answers []string // the person's
 	opts    Options
@@ -124,7 +125,7 @@ func (r *rig) Look(context.Context, gui.Look) (*scene.Scene, error) {
 		for line, c := range w.widgets {
 			e := &scene.Element{
 				Ref: refOf(c), Node: desktop.NodeID(refOf(c)), Role: c.role, Name: c.name, Value: c.value, Row: c.row, State: c.state,
-				Box: image.Rect(0, 30*line, 200, 30*line+20), Pane: pane,
+				Box: image.Rect(0, 30*line, 200, 30*line+20), Pane: pane, Paged: r.paged,
 			}
 			if c.role == desktop.RoleTab && c.name == r.tab {
 				e.State |= desktop.Selected

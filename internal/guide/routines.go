@@ -58,6 +58,7 @@ func (g *guide) tryRoutine(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	r := likely[at]
+	g.guesses = maxGuesses // where the routine falls short, only what the task names is tried
 	values, err := g.routineValues(ctx, r)
 	if err != nil || values == nil {
 		g.task = readTask(g.task.Text)
@@ -90,9 +91,9 @@ func (g *guide) likelyRoutines() []Routine {
 		}
 		scores[r.Tool] = t.mention(r.words()).Share + t.mention(words).Share
 		adds, edits := vocab.Adding.In(r.words()), vocab.Editing.In(r.words())
-		otherKind := t.asksFor(vocab.Removing) != vocab.Removing.In(r.words()) ||
-			adds && !edits && t.asksFor(vocab.Editing) && !t.asksFor(vocab.Adding) || edits && !adds && t.asksFor(vocab.Adding) && !t.asksFor(vocab.Editing)
-		return otherKind
+		onlyEdits := t.asksFor(vocab.Editing) && !t.asksFor(vocab.Adding)
+		onlyAdds := t.asksFor(vocab.Adding) && !t.asksFor(vocab.Editing) && len(t.words(vocab.Adding)) > len(t.words("new")) // "new price" may be an edit
+		return t.asksFor(vocab.Removing) != vocab.Removing.In(r.words()) || adds && !edits && onlyEdits || edits && !adds && onlyAdds
 	})
 	slices.SortStableFunc(likely, func(a, b Routine) int { return cmp.Compare(scores[b.Tool], scores[a.Tool]) })
 	return likely[:min(len(likely), maxRoutines)]
@@ -106,19 +107,9 @@ func (g *guide) routineValues(ctx context.Context, r Routine) (map[string]string
 	for _, p := range r.Params {
 		fields = append(fields, &field{name: p.Name, hint: p.Description})
 	}
-	var entries []*entry
-	if len(fields) > 0 {
-		var err error
-		if entries, err = g.readValues(ctx, cmp.Or(r.Description, r.Name), t.Text, fields); err != nil || len(entries) == 0 {
-			return nil, err
-		}
-	}
-	for _, e := range entries {
-		t.credit(e)
-	}
-	t.pressed = slices.Concat(t.mention(r.words()).Spans, t.words(vocab.Saving+" submit 提交"))
-	if len(t.open()) > 0 {
-		return nil, nil
+	entries, err := g.readParams(ctx, r, fields)
+	if err != nil || len(entries) == 0 && len(fields) > 0 || len(t.open()) > 0 {
+		return nil, err
 	}
 	for i, f := range fields {
 		if r.Params[i].Optional || slices.ContainsFunc(entries, func(e *entry) bool { return e.field == f }) {
@@ -136,4 +127,28 @@ func (g *guide) routineValues(ctx context.Context, r Routine) (map[string]string
 		g.done = append(g.done, fmt.Sprintf("%s = %s", e.field.name, e.shown()))
 	}
 	return values, nil
+}
+
+// readParams asks for a routine's parameters, and once more for the required ones that got no value.
+func (g *guide) readParams(ctx context.Context, r Routine, fields []*field) (entries []*entry, err error) {
+	t := g.task
+	text, missing := t.Text, fields
+	for round := 0; round < maxRounds && len(missing) > 0 && text != ""; round++ {
+		found, err := g.readValues(ctx, cmp.Or(r.Description, r.Name), text, missing)
+		if err != nil || len(found) == 0 && round == 0 {
+			return nil, err
+		}
+		for _, e := range found {
+			t.credit(e)
+		}
+		entries, missing = append(entries, found...), nil
+		for i, f := range fields {
+			if !r.Params[i].Optional && !slices.ContainsFunc(entries, func(e *entry) bool { return e.field == f }) {
+				missing = append(missing, f)
+			}
+		}
+		text = t.rest(slices.Concat(t.open(), t.values))
+	}
+	t.pressed = slices.Concat(t.mention(r.words()).Spans, t.words(vocab.Saving+" submit fix 提交"))
+	return entries, nil
 }

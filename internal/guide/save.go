@@ -18,6 +18,7 @@ func (g *guide) save(ctx context.Context, p *page) error {
 	if g.editsInList(p, button) {
 		return g.commit(ctx, p, &move{text: "Enter", key: "enter"})
 	}
+	button = g.ownTwin(p, button)
 	if add := g.enabledAdd(p); add != nil {
 		button = add
 	} else if g.startsAnother(p, button) {
@@ -31,7 +32,7 @@ func (g *guide) save(ctx context.Context, p *page) error {
 	if gaps := g.task.unplaced(); len(gaps) > 0 {
 		return g.placeGap(ctx, p, gaps)
 	}
-	if g.doubtsForm() {
+	if g.doubtsForm() || g.spansForms(p, button) {
 		return g.halt(journal.Failed, "%q may not be the form that the task means, so it was not saved. Open the right form, and run the task again.", p.window.Title)
 	}
 	if asked, err := g.askRequired(ctx, p, button); asked || err != nil {
@@ -85,6 +86,17 @@ func (g *guide) doubtsForm() bool {
 		return true
 	}
 	return g.guesses > 0 && len(t.labels) == 0 && !slices.ContainsFunc(g.form.entries, func(e *entry) bool { return e.field.kind != textField })
+}
+
+// spansForms reports entries in a web page that lie on both sides of a twin of the button, and so in different forms.
+func (g *guide) spansForms(p *page, button *control) bool {
+	forms := map[int]bool{}
+	for _, e := range g.form.entries {
+		if now := p.again(e.field.control); now != nil && button != nil && now.Paged {
+			forms[p.twinsBefore(now, button)] = true
+		}
+	}
+	return len(forms) > 1
 }
 
 func (g *guide) moveOf(c *control) *move {

@@ -52,7 +52,8 @@ func (g *guide) backOut(ctx context.Context, p *page) (bool, error) {
 	}
 	g.tried[p.place()+cancel.key] = true
 	_, err := g.press(ctx, p, &move{control: cancel})
-	g.task.pressed, g.task.shown, g.done, g.opener, g.opened = nil, nil, nil, nil, false
+	g.task.pressed, g.task.shown, g.done, g.opener = nil, nil, nil, nil
+	g.opened, g.editing = false, false
 	return true, g.planned(err)
 }
 
@@ -121,12 +122,17 @@ func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, 
 // onlyOpens reports a move that can be tried on a guess, since it leads somewhere and changes nothing.
 func (m *move) onlyOpens(p *page) bool {
 	if m.is(desktop.RoleButton) && p.menuBar == nil {
-		return utf8.RuneCountInString(m.label) > 1 && vocab.Parse(m.label).Tokens != nil && len(p.fields()) == 0 || leading.In(m.label)
+		return utf8.RuneCountInString(m.label) > 1 && vocab.Parse(m.label).Tokens != nil && len(p.fields()) == 0 || leads(m.label)
 	}
 	if m.control != nil && m.control.Parent.Is(desktop.RoleRow) && len(m.control.Parent.Children) > 3 {
 		return false // a record that the task does not name
 	}
-	return m.label == "" || opensDialog(m.name()) || leading.In(m.label) || m.is(desktop.RoleLink, desktop.RoleTab)
+	return m.label == "" || opensDialog(m.name()) || leads(m.label) || m.is(desktop.RoleLink, desktop.RoleTab)
+}
+
+// leads reports a label such as "New entry", which opens a form. A longer one, such as "Add to recipients", is a command.
+func leads(label string) bool {
+	return leading.In(label) && !vocab.Set("to with from 到 至").In(label)
 }
 
 // press clicks a move's control, or follows its menu path.
@@ -192,6 +198,7 @@ func (g *guide) navigate(ctx context.Context, p *page, m *move) error {
 	if vocab.Adding.In(m.label) {
 		g.opener = m
 	}
+	g.editing = g.opener == nil && (g.editing || m.control != nil && m.control.Row != "" && altering.In(m.label))
 	g.opened = g.opened || g.opener != nil || m.opens || slices.ContainsFunc(m.menu, opensDialog)
 	return nil
 }

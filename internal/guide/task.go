@@ -156,7 +156,7 @@ func (t *task) findChineseNames() {
 		}
 		s := span{Start: t.Tokens[i].Start, End: t.Tokens[i+1].End}
 		upTo := span{Start: t.clauseAt(s).Start, End: s.End}
-		if !t.quoted(s) && !t.says(pointing, upTo) && !t.says(altering+" "+acting+" 把 给 将", s) {
+		if !t.quoted(s) && !t.says(pointing, upTo) && !t.says(altering+" "+acting+" 把 给 将 里", s) {
 			t.literals = append(t.literals, literal{s, true})
 		}
 	}
@@ -176,6 +176,13 @@ func (t *task) findChineseNames() {
 // alters reports a task about a record that exists, which is never done by adding one.
 func (t *task) alters() bool {
 	return t.asksFor(altering+" "+vocab.Removing) && !t.asksFor(vocab.Adding)
+}
+
+// points reports a task about "this" record, which asks for no new one.
+func (t *task) points() bool {
+	return !t.asksFor(vocab.Adding) && slices.ContainsFunc(t.words("this 这 此 该"), func(s span) bool {
+		return t.precedes(s, "ticket record entry issue order 条 张 笔 单")
+	})
 }
 
 // onlyCommands reports a task such as "delete Bob" or "export as PDF", whose words are no values for a form.

@@ -150,10 +150,15 @@ func (g *guide) suits(e *entry) bool {
 	return t.asksFor(vocab.Adding) || f.is(desktop.Multiline) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)
 }
 
-// overwrites reports that a task to add a record would replace a text on a page that nothing shows to be a new record's.
+// overwrites reports that a task to add a record would replace a value of an existing one, or a text on a page that
+// nothing shows to be a new record's.
 func (g *guide) overwrites(e *entry) bool {
 	t, f := g.task, e.field
-	_, numeric := number(f.value)
+	amount, numeric := number(f.value)
+	filled := f.value != "" && (!numeric || amount != 0) && !f.is(desktop.Multiline)
+	if g.editing && filled && t.asksFor(vocab.Adding) && !t.asksFor(altering+" set 设") {
+		return true
+	}
 	if f.control == nil || f.value == "" || numeric || g.opened || !t.asksFor(vocab.Adding) || g.page.isEditor() || len(t.shown) > 0 {
 		return false
 	}

@@ -33,7 +33,7 @@ const (
 	idle vocab.Set = vocab.Filler + " now too also today right away please me us him her his their them we you i he she they will should " +
 		"would can there here up out into onto under same open just only other all any form record entry field fields box text " +
 		"button list dialog window page file folder value below above then so but when done have has make set put give get use " +
-		"一下 就行 即可 好了 吧 啊 呢 把 给 将 是 为 在 到 里 中 上 下 个 条 这 那 他 她 它 我 们 帮 都 也 就 好 完 后 设 填 写 选 " +
+		"一下 出来 就行 即可 好了 吧 啊 呢 把 给 将 是 为 在 到 里 中 上 下 个 条 这 那 他 她 它 我 们 帮 都 也 就 好 完 后 设 填 写 选 " +
 		"记录 信息 资料 表单 文件 然后 并 再 元 块 秒 天 件"
 	// particular words name a kind of value that belongs in a field of that name and no other.
 	particular vocab.Set = "phone telephone mobile email e-mail postcode zip password city country fax vat-number tax-number iban 传真 税号 身份证号 电话 手机 邮箱 邮编 密码 城市 国家"
