@@ -31,6 +31,7 @@ type Controls interface {
 type Tree struct {
 	Root    *Node
 	Partial bool // controls were left out: time or nodes ran out, or a large grid gave only its visible rows
+	Modals  int  // the modal windows that the program says it shows, which a window manager may list only later
 	Sparse  bool // the program may paint labels and buttons that no tree holds, as Delphi and VB6 do
 }
 

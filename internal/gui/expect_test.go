@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
+	"deskbot/internal/engine/enginetest"
 )
 
 func saveExpecting(expect string) string {
@@ -157,5 +158,18 @@ func TestALongGridCanHideARowButNoDialogOrMessage(t *testing.T) {
 		f.Want(saveExpecting(`{"gone":"Ready"}`), action.Confirmed)
 		f.save.OnClick(1, f.window.Add(desktop.RoleCell, "A3").Remove)
 		f.WantError(saveExpecting(`{"gone":"A3"}`), action.ExpectationFailed, "cannot be shown to be gone")
+	})
+}
+
+func TestAnErrorBoxThatIsNotListedYetIsWaitedFor(t *testing.T) {
+	enginetest.Run(t, func(t *testing.T, r *enginetest.Rig) {
+		window := r.Desk.Open("Orders")
+		status := window.Label("Ready")
+		window.Button("Save", func() {
+			status.SetName("Saved K1")
+			window.AnnounceModal()
+			time.AfterFunc(time.Second, func() { window.Dialog("Notice").Label("Error: K1 was rolled back") })
+		})
+		r.WantError(`{"action":"click","target":{"text":"Save"},"expect":{"text":"Saved K1"}}`, action.ExpectationFailed, "rolled back")
 	})
 }

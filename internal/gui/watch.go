@@ -26,13 +26,14 @@ const (
 
 // Watch observes the screen for an expectation.
 type Watch struct {
-	o          *operation
-	expected   *verify.Expectation
-	baseline   *scene.Text // nil where it only has to hold
-	began      time.Time   // of the first check
-	blankSince time.Time   // when a dialog was first seen with nothing in it
-	pixels     pixelWatch
-	grids      map[desktop.NodeID]*gridWatch
+	o             *operation
+	expected      *verify.Expectation
+	baseline      *scene.Text // nil where it only has to hold
+	began         time.Time   // of the first check
+	blankSince    time.Time   // when a dialog was first seen with nothing in it
+	unlistedSince time.Time   // when the program first told of a dialog that was not listed
+	pixels        pixelWatch
+	grids         map[desktop.NodeID]*gridWatch
 }
 
 func waitTool() action.Tool {
@@ -131,37 +132,43 @@ func (w *Watch) Check(ctx context.Context) error {
 		w.expected.SetPainted(verify.Painted{})
 	}
 	unmet := w.expected.Judge(text, time.Since(w.began))
+	if unmet != nil && w.expected.NeedsText() && poll.Retries(unmet) && w.readGrownGrids(ctx) {
+		unmet = w.expected.Judge(text, time.Since(w.began))
+	}
 	if unmet == nil {
 		return w.awaitDialog(text)
 	}
-	if w.expected.NeedsText() && poll.Retries(unmet) && w.readGrownGrids(ctx) {
-		unmet = w.expected.Judge(text, time.Since(w.began))
-	}
-	if unmet == nil || !w.expected.Missing() {
+	if !w.expected.Missing() {
 		return unmet
 	}
 	read, err := w.readPixels(ctx)
 	if err != nil || !read {
 		return cmp.Or(err, unmet)
 	}
-	return w.expected.Judge(text, time.Since(w.began))
+	if err := w.expected.Judge(text, time.Since(w.began)); err != nil {
+		return err
+	}
+	return w.awaitDialog(text)
 }
 
-// awaitDialog gives a dialog that has just opened a moment to show its text, which may be an error.
+// awaitDialog gives a dialog that is opening a moment to show its text, which may be an error.
 func (w *Watch) awaitDialog(text *scene.Text) error {
-	for _, pane := range text.Panes {
-		blank := len(pane.Lines) == 1 && pane.Window.Kind == desktop.KindDialog
-		if !blank || w.baseline == nil || w.baseline.Windows.Has(pane.Window.ID) {
-			continue
-		}
-		if w.blankSince.IsZero() {
-			w.blankSince = time.Now()
-		}
-		if time.Since(w.blankSince) < verify.FollowUp {
-			return poll.NotYet(action.ExpectationFailed, "%s has opened, and shows nothing yet", scene.Title(pane.Window))
-		}
+	blank := slices.ContainsFunc(text.Panes, func(pane scene.PaneText) bool {
+		return len(pane.Lines) == 1 && pane.Window.Kind == desktop.KindDialog && w.baseline != nil && !w.baseline.Windows.Has(pane.Window.ID)
+	})
+	unlisted := slices.ContainsFunc(w.o.Now.Panes, func(pane *scene.Pane) bool { return pane.Opening })
+	if blank && isRecent(&w.blankSince, verify.FollowUp) || unlisted && isRecent(&w.unlistedSince, w.o.SettleLimit()) {
+		return poll.NotYet(action.ExpectationFailed, "a dialog is opening, and shows nothing yet")
 	}
 	return nil
+}
+
+// isRecent notes the time of its first call, and reports whether that is less than a limit ago.
+func isRecent(since *time.Time, limit time.Duration) bool {
+	if since.IsZero() {
+		*since = time.Now()
+	}
+	return time.Since(*since) < limit
 }
 
 // ProvesTask observes once, for verify.Expectation.ProvesTask.

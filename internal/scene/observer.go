@@ -133,6 +133,7 @@ func (o *Observer) readPane(ctx context.Context, all Windows, pane *Pane) (tree 
 	if !w.Hung {
 		tree, err = o.Desk.Tree(limited, w, maxNodes)
 	}
+	pane.Opening = tree.Modals > len(all.Where(func(o desktop.Window) bool { return o.PID == w.PID && (o.Modal || o.Kind == desktop.KindDialog) }))
 	switch {
 	case ctx.Err() != nil:
 		return tree, ctx.Err()

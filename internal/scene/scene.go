@@ -34,6 +34,7 @@ type Pane struct {
 	TimedOut bool   // time ran out, so which elements are missing is a matter of chance
 	Torn     bool   // windows moved while it was read, so it may mix two moments or two windows
 	Long     bool   // it has more rows or controls than were read, and is otherwise whole
+	Opening  bool   // its program has opened a modal window that is not listed yet
 	Partial  string // why elements may be missing
 
 	unread []image.Rectangle // where a secret was typed and nothing could be read

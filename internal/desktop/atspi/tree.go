@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"deskbot/internal/desktop"
 )
@@ -28,10 +29,11 @@ func (e extents) rect() image.Rectangle {
 
 // frame is a top-level window as its program describes it.
 type frame struct {
-	link *link
-	ref  ref
-	name string
-	area image.Rectangle
+	link  *link
+	ref   ref
+	name  string
+	area  image.Rectangle
+	modal bool
 }
 
 // fit finds the mapping under which f is the window w, if there is one.
@@ -63,6 +65,8 @@ func (c *Controls) Tree(ctx context.Context, w desktop.Window, maxNodes int) (de
 	if tree.Root == nil || len(tree.Root.Children) == 0 {
 		return desktop.Tree{}, cmp.Or(timedOut(ctx), desktop.ErrNoTree)
 	}
+	frames, _ = c.frames(ctx, w.PID) // again, since one may have opened along with what has just been read
+	tree.Modals = len(slices.DeleteFunc(frames, func(f frame) bool { return !f.modal }))
 	return tree, nil
 }
 
@@ -109,7 +113,7 @@ func (c *Controls) frames(ctx context.Context, pid int) ([]frame, error) {
 			state := ask[states](ctx, l, r, accessible+".GetState")
 			name, area := askProperty[string](ctx, l, r, accessible, "Name"), askExtents(ctx, l, r)
 			if state.value().has(stateShowing | stateVisible) {
-				frames = append(frames, frame{l, r, name.value(), area.value().rect()})
+				frames = append(frames, frame{l, r, name.value(), area.value().rect(), state.value().has(stateModal)})
 			}
 		}
 	}

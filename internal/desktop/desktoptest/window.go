@@ -25,6 +25,7 @@ type Window struct {
 	focus    *Control
 	rows     int
 	lag      time.Duration
+	modals   int
 	onKey    map[string]func()
 	probe    *probe
 }
@@ -252,6 +253,7 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 	err = d.with(w, func(w *Window) {
 		lag, tree.Root = w.lag, &desktop.Node{Role: desktop.RoleGeneric, Bounds: w.describe().Client}
 		tree.Partial = len(w.controls) > maxNodes || slices.ContainsFunc(w.controls, func(c *Control) bool { return c.rows != nil })
+		tree.Modals = w.modals
 		parents := map[*Control]*desktop.Node{nil: tree.Root}
 		for i, c := range w.controls[:min(len(w.controls), maxNodes)] {
 			node := c.node
@@ -272,6 +274,12 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 	case <-ctx.Done():
 		return desktop.Tree{}, ctx.Err()
 	}
+}
+
+// AnnounceModal has the window's tree tell of a modal window, whether or not one is listed.
+func (w *Window) AnnounceModal() {
+	defer w.d.lock()()
+	w.modals++
 }
 
 // SetRows gives a grid rows that are all out of view.
