@@ -74,7 +74,7 @@ type task struct {
 	prepare  []string // actions that open the form before the job begins
 	routines string   // a folder of routines/ whose files are the saved routines, which makes it a routine job
 	oneForm  bool
-	heldOut  bool
+	heldOut  bool // set it on a job that is written without reading the small-model mode, until the job is used for tuning
 	words    string
 	want     []string // all that must change in the program's state, as changes writes it
 	solution []string

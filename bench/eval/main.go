@@ -37,7 +37,7 @@ var (
 func main() {
 	flag.Parse()
 	jobs, err := chosen(slices.Concat(
-		webFormJobs(), desktopFormJobs(), routineJobs(), heldOutJobs(),
+		webFormJobs(), desktopFormJobs(), routineJobs(), requestJobs(),
 		linuxJobs(), webJobs(), wineJobs(), miniwobJobs(*miniwob, *firstSeed, *seeds),
 	))
 	if err != nil {

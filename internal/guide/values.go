@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/lang"
 	"deskbot/internal/scene"
 	"deskbot/internal/vocab"
 )
@@ -140,6 +141,8 @@ func (g *guide) suits(e *entry) bool {
 		return false
 	case t.mention(f.words()).Share >= enough:
 		return true
+	case wasNumber && f.control != nil && t.foreign(f.name) && strings.Contains(f.name, " ") && vocab.Parse(g.title()).Chinese() && t.lang == lang.Chinese:
+		return false // an untranslated setting, which the task could have named had it meant it
 	case wasNumber && !isNumber, f.is(desktop.Secret) && !t.asksFor("password passphrase pin 密码 口令"), f.control != nil && t.alters() && g.isStray(e):
 		return false
 	case f.value == "" || wasNumber || f.kind != textField || g.opened || g.page.startsRecord():

@@ -133,3 +133,9 @@ func TestAnEditorThatAddOpenedIsEndedWithEnter(t *testing.T) {
 		t.Errorf("got %q", r.calls)
 	}
 }
+
+func TestANumberChangesNoUntranslatedSetting(t *testing.T) {
+	r := newRig("首选项", tick("自动检查新邮件"), box("Display window for", "10"), button("确定", saves("已保存")))
+	r.replies = []string{`{"自动检查新邮件":true,"Display window for":5}`}
+	r.run(t, "每 5 分钟自动检查新邮件。", journal.Failed)
+}

@@ -2,17 +2,12 @@ package main
 
 import "slices"
 
-// heldOutJobs are written without reading the small-model mode or running a model. Once a job has been used for
-// tuning, it moves to the file of its kind.
-func heldOutJobs() []job {
-	jobs := slices.Concat(heldOutOpenForms(), heldOutLongerForms(), heldOutRoutines())
-	for i := range jobs {
-		jobs[i].heldOut = true
-	}
-	return jobs
+// requestJobs are worded as a colleague would ask, with reasons and remarks.
+func requestJobs() []job {
+	return slices.Concat(openFormRequests(), longerFormRequests(), routineRequests())
 }
 
-func heldOutOpenForms() []job {
+func openFormRequests() []job {
 	return jobsOf(
 		task{
 			name: "ihatemoney-bill", program: ihatemoney("add"), oneForm: true,
@@ -73,7 +68,7 @@ func heldOutOpenForms() []job {
 	)
 }
 
-func heldOutLongerForms() []job {
+func longerFormRequests() []job {
 	return jobsOf(
 		task{
 			name: "ihatemoney-correct-zh", program: ihatemoney(""), chinese: true,
@@ -175,7 +170,7 @@ func heldOutLongerForms() []job {
 	)
 }
 
-func heldOutRoutines() []job {
+func routineRequests() []job {
 	return jobsOf(
 		task{
 			name: "routine-ihatemoney-bill-zh", program: ihatemoney(""), chinese: true, routines: "ihatemoney-zh",
