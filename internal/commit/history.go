@@ -208,7 +208,7 @@ func (p *program) notePress(pressed press, intent action.Intent, r *action.Respo
 	case pressed.dismisses() || starting.In(name) || vocab.Accepting.In(name):
 	case opensForm && slices.ContainsFunc(r.Shown, func(text string) bool { return scene.SameName(text, name) }):
 		p.set(intent, &entry{field: "page", value: name, unread: true}) // a link to the page of one customer
-	case len(fields) > 0 && (isKey(name) || stepping.In(name) || lookingUp.In(name)): // a spinner's arrow, a day, another record
+	case len(fields) > 0 && setsFields(name):
 		for _, field := range fields {
 			p.set(intent, &entry{field: field.ID, value: field.Value})
 		}
@@ -216,6 +216,9 @@ func (p *program) notePress(pressed press, intent action.Intent, r *action.Respo
 		p.forgetCommits()
 	}
 }
+
+// setsFields reports the name of a spinner's arrow, a calendar's day, or what turns to another record.
+func setsFields(name string) bool { return isKey(name) || stepping.In(name) || lookingUp.In(name) }
 
 // edits reports a press that may have changed a document or the record on show. A click on a caption does not.
 func edits(intent action.Intent, r *action.Response) bool {

@@ -149,34 +149,40 @@ func (w *writer) isLastingTitle(a *recordedAction, title string) bool {
 func (w *writer) textCheck(a *recordedAction) (text string, fresh bool) {
 	best := 0
 	for _, check := range a.checks {
-		passing := strings.HasSuffix(check.Text, "...") || strings.HasSuffix(check.Text, "…")
-		at := slices.IndexFunc(a.result.Diff, func(c action.Change) bool {
-			return c.Kind == action.TextChanged && c.Now == check.Text && c.Role != desktop.RoleTextBox
-		})
-		rank := 1 // it appeared, and may be mere data
-		switch {
-		case passing || !strings.ContainsFunc(check.Text, unicode.IsLetter) && !w.bound.mentions(check.Text):
-			continue
-		case w.saysSuccess(check.Text) && w.bound.mentions(check.Text):
-			rank = 8
-		case w.saysSuccess(check.Text) && (at >= 0 || len(strings.Fields(check.Text)) > 1 || !a.changed(action.ElementGone)):
-			rank = 7
-		case w.bound.mentions(check.Text) && w.bound.withValue(check.Text) == nil:
-			rank = 6
-		case w.bound.mentions(check.Text) && strings.ContainsFunc(check.Text, unicode.IsLetter):
-			rank = 5
-		case w.bound.mentions(check.Text): // a number, which other rows may have too
-			rank = 4
-		case at >= 0 && w.sharesPlace(a, a.result.Diff[at]):
-			rank = 3
-		case at >= 0:
-			rank = 2
-		}
+		rank := w.rankText(a, check.Text)
 		if rank > best || rank == best && rank >= 6 && strings.Contains(check.Text, text) { // the whole of it
 			best, text = rank, check.Text
 		}
 	}
 	return text, best >= 3
+}
+
+// rankText says how well a text would prove an action, from 0 for not at all.
+func (w *writer) rankText(a *recordedAction, text string) int {
+	passing := strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
+	hasLetter, hasValue := strings.ContainsFunc(text, unicode.IsLetter), w.bound.mentions(text)
+	at := slices.IndexFunc(a.result.Diff, func(c action.Change) bool {
+		return c.Kind == action.TextChanged && c.Now == text && c.Role != desktop.RoleTextBox
+	})
+	switch {
+	case passing || !hasLetter && !hasValue:
+		return 0
+	case w.saysSuccess(text) && hasValue:
+		return 8
+	case w.saysSuccess(text) && (at >= 0 || len(strings.Fields(text)) > 1 || !a.changed(action.ElementGone)):
+		return 7
+	case hasValue && w.bound.withValue(text) == nil:
+		return 6
+	case hasValue && hasLetter:
+		return 5
+	case hasValue: // a number, which other rows may have too
+		return 4
+	case at >= 0 && w.sharesPlace(a, a.result.Diff[at]):
+		return 3
+	case at >= 0:
+		return 2
+	}
+	return 1 // it appeared, and may be mere data
 }
 
 // sharesPlace reports whether another step writes to the same status line, before or after.

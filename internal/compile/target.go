@@ -44,7 +44,7 @@ func (w *writer) targetFor(ctx context.Context, p place) (action.Target, error) 
 	switch {
 	case !hasName && p.window == nil:
 		return named, fmt.Errorf("nothing is known of where %s is", p.asked)
-	case hasName && (varies(named) || p.window == nil || p.control != nil && p.control.Secret):
+	case hasName && (varies(named) || !p.canBePictured()):
 		return named, nil
 	}
 	cut, unique := p.template(ctx)
@@ -70,6 +70,10 @@ func (w *writer) targetFor(ctx context.Context, p place) (action.Target, error) 
 	}
 	all[0].Or = all[1:]
 	return all[0], nil
+}
+
+func (p place) canBePictured() bool {
+	return p.window != nil && (p.control == nil || !p.control.Secret)
 }
 
 // showsData reports a place whose look changes with the work, such as a row that may be selected or filled.

@@ -162,7 +162,7 @@ func TestALongGridCanHideARowButNoDialogOrMessage(t *testing.T) {
 }
 
 func TestAnErrorBoxThatIsNotListedYetIsWaitedFor(t *testing.T) {
-	enginetest.Run(t, func(t *testing.T, r *enginetest.Rig) {
+	enginetest.Run(t, func(_ *testing.T, r *enginetest.Rig) {
 		window := r.Desk.Open("Orders")
 		status := window.Label("Ready")
 		window.Button("Save", func() {

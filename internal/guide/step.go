@@ -78,7 +78,7 @@ func (g *guide) withFilling(p *page, moves []*move) []*move {
 
 // chooseMove takes the move that the task plainly names, or else has the model choose among the likely ones.
 func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, error) {
-	guessing := g.guesses < maxGuesses && g.commits == 0 && len(g.form.entries) == 0 && g.opener == nil
+	guessing := g.mayGuess()
 	if len(moves) == 0 || moves[0].score < enough && !guessing {
 		return nil, nil
 	}
@@ -117,6 +117,11 @@ func (g *guide) chooseMove(ctx context.Context, p *page, moves []*move) (*move, 
 	}
 	g.guessed = g.guessed || !g.form.sent
 	return moves[at], nil
+}
+
+// mayGuess reports whether a move may be tried that the task does not name.
+func (g *guide) mayGuess() bool {
+	return g.guesses < maxGuesses && g.commits == 0 && len(g.form.entries) == 0 && g.opener == nil
 }
 
 // onlyOpens reports a move that can be tried on a guess, since it leads somewhere and changes nothing.

@@ -25,8 +25,10 @@ func Same(entered, shown, blank string) bool {
 		return true
 	case wantsNumber && hasNumber && want.same(have, before):
 		return true
+	case wantsNumber && hasNumber && have.knownUnit(before):
+		return false
 	}
-	return !(wantsNumber && hasNumber && have.knownUnit(before)) && masked(entered, shown)
+	return masked(entered, shown)
 }
 
 // IsFigure reports a text that is a plain number, a date or a time.

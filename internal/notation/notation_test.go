@@ -3,6 +3,7 @@ package notation
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -139,7 +140,7 @@ func TestADateIsTheSameInAnyFormatAndNoOtherIs(t *testing.T) {
 	for range 20_000 {
 		day := time.Date(1990, 1, 1+random.IntN(20_000), 0, 0, 0, 0, time.UTC)
 		other := []time.Time{day, day, day.AddDate(0, 0, 1), day.AddDate(0, 1, 0), day.AddDate(-6, 0, 0)}[random.IntN(5)]
-		layouts := append(plain[:len(plain):len(plain)], locales[random.IntN(2)]...)
+		layouts := slices.Concat(plain, locales[random.IntN(2)])
 		entered, shown := day.Format(layouts[random.IntN(len(layouts))]), other.Format(layouts[random.IntN(len(layouts)-1)])
 		if Same(entered, shown, "") != other.Equal(day) {
 			t.Fatalf("%q shown as %q: same is %v", entered, shown, !other.Equal(day))

@@ -12,7 +12,7 @@ func TestTokens(t *testing.T) {
 
 func TestEditDistanceCountsCharactersBothWays(t *testing.T) {
 	for pair, want := range map[[2]string]int{
-		{"", ""}: 0, {"", "保存"}: 2, {"model", "modle"}: 2, {"timeout", "timeouts"}: 1, {"已保存", "未保存成功"}: 3,
+		{"", ""}: 0, {"", "保存"}: 2, {"trail", "trial"}: 2, {"timeout", "timeouts"}: 1, {"已保存", "未保存成功"}: 3,
 	} {
 		if there, back := EditDistance(pair[0], pair[1]), EditDistance(pair[1], pair[0]); there != want || back != want {
 			t.Errorf("%q: %d and %d, want %d", pair, there, back, want)
