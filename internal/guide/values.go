@@ -141,9 +141,7 @@ func (g *guide) suits(e *entry) bool {
 		return false
 	case t.mention(f.words()).Share >= enough:
 		return true
-	case wasNumber && f.control != nil && t.foreign(f.name) && strings.Contains(f.name, " ") && vocab.Parse(g.title()).Chinese() && t.lang == lang.Chinese:
-		return false // an untranslated setting, which the task could have named had it meant it
-	case wasNumber && !isNumber, f.is(desktop.Secret) && !t.asksFor("password passphrase pin 密码 口令"), f.control != nil && t.alters() && g.isStray(e):
+	case wasNumber && (!isNumber || g.isUntranslated(f)), f.is(desktop.Secret) && !t.asksFor("password passphrase pin 密码 口令"), f.control != nil && t.alters() && g.isStray(e):
 		return false
 	case f.value == "" || wasNumber || f.kind != textField || g.opened || g.page.startsRecord():
 		return true
@@ -151,6 +149,12 @@ func (g *guide) suits(e *entry) bool {
 		return true
 	}
 	return t.asksFor(vocab.Adding) || f.is(desktop.Multiline) || len(t.names(f.value)) > 0 || t.follows(becoming+" 了", e.at)
+}
+
+// isUntranslated reports an English label in a Chinese window, to which no word of a Chinese task can point.
+func (g *guide) isUntranslated(f *field) bool {
+	phrase := f.control != nil && strings.Contains(f.name, " ")
+	return phrase && g.task.lang == lang.Chinese && g.task.foreign(f.name) && vocab.Parse(g.title()).Chinese()
 }
 
 // overwrites reports that a task to add a record would replace a value of an existing one, or a text on a page that
