@@ -122,6 +122,7 @@ func (t *task) findLiterals() {
 	if t.lang == lang.Chinese && !t.asksFor(vocab.Adding) {
 		t.findChineseNames()
 	}
+	t.findPeople()
 	for _, s := range t.words(reckoning) {
 		if !overlapsAny(sequencing.Find(t.Phrase), s) && !t.isRate(s) {
 			t.literals = append(t.literals, literal{span: s})
@@ -169,6 +170,16 @@ func (t *task) findChineseNames() {
 			pair(i - 1)
 		case t.says(surnames, token.Span) && (token.Start == c.Start || t.follows("把 给 将", token.Span)):
 			pair(i)
+		}
+	}
+}
+
+// findPeople finds a Chinese name that follows a word for a person, as in 新同事孙丽.
+func (t *task) findPeople() {
+	for i, token := range t.Tokens {
+		if i+1 < len(t.Tokens) && t.Tokens[i+1].Kind == vocab.Han && t.gapBefore(i+1) == "" && t.says(surnames, token.Span) &&
+			t.follows("同事 员工 客户 用户 联系人", token.Span) {
+			t.literals = append(t.literals, literal{span: span{Start: token.Start, End: t.Tokens[i+1].End}})
 		}
 	}
 }

@@ -139,3 +139,9 @@ func TestANumberChangesNoUntranslatedSetting(t *testing.T) {
 	r.replies = []string{`{"自动检查新邮件":true,"Display window for":5}`}
 	r.run(t, "每 5 分钟自动检查新邮件。", journal.Failed)
 }
+
+func TestAChineseNameThatTheModelLeftOutIsAskedForAgain(t *testing.T) {
+	r := newRig("新用户", box("名字", ""), box("登录名", ""), button("提交", saves("已保存")))
+	r.replies = []string{`{"登录名":"sunli"}`, `{"名字":"孙丽"}`}
+	r.run(t, "给新同事孙丽开个账号，登录名 sunli。", journal.Done, "名字=孙丽; 登录名=sunli")
+}
