@@ -125,7 +125,7 @@ func (l *link) receive(reader *bufio.Reader) {
 	}
 }
 
-func (l *link) send(to ref, method string, args []any) <-chan *reply {
+func (l *link) send(to ref, method string, args []any) chan *reply {
 	answer, dot := make(chan *reply, 1), strings.LastIndexByte(method, '.')
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -159,7 +159,7 @@ func (l *link) flush() {
 type answer[T result] struct {
 	ctx   context.Context
 	link  *link
-	reply <-chan *reply
+	reply chan *reply
 }
 
 func ask[T result](ctx context.Context, l *link, r ref, method string, args ...any) answer[T] {
@@ -173,11 +173,13 @@ func askProperty[T result](ctx context.Context, l *link, r ref, iface, name stri
 	return ask[T](ctx, l, r, daemonName+".Properties.Get", iface, name)
 }
 
-// get waits for the answer. It may be called once.
+// get waits for the answer.
 func (a answer[T]) get() (none T, err error) {
 	select {
 	case r := <-a.reply:
-		return decode[T](r)
+		unread := *r
+		a.reply <- r // for whoever asks again
+		return decode[T](&unread)
 	case <-a.link.closed:
 		return none, io.ErrClosedPipe
 	case <-a.ctx.Done():

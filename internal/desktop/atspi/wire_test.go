@@ -2,10 +2,12 @@ package atspi
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"maps"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 	"pgregory.net/rapid"
@@ -63,6 +65,16 @@ func TestRepliesAreDecoded(t *testing.T) {
 	})
 	if got, err := decode[int32](decodeReply(encodeReply(t, binary.LittleEndian, "text"))); err == nil {
 		t.Errorf("a text was read as the number %d", got)
+	}
+}
+
+func TestAnAnswerCanBeReadTwice(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	a := answer[string]{ctx, &link{}, make(chan *reply, 1)}
+	a.reply <- decodeReply(encodeReply(t, binary.LittleEndian, "Save"))
+	if first, second := a.value(), a.value(); first != "Save" || second != "Save" {
+		t.Errorf("it read %q, and then %q", first, second)
 	}
 }
 
