@@ -12,6 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
 	"deskbot/internal/desktop"
 	"deskbot/internal/testbed"
 )
@@ -73,6 +77,18 @@ func TestTextReachesATerminal(t *testing.T) {
 	})
 }
 
+// tapCode presses a key as a person would. xdotool would choose the first layout for it.
+func (r *rig) tapCode(code byte) {
+	r.t.Helper()
+	x, err := xgb.NewConnDisplay(r.desk.Display)
+	r.check(err)
+	defer x.Close()
+	r.check(xtest.Init(x))
+	for _, event := range []byte{xproto.KeyPress, xproto.KeyRelease} {
+		r.check(xtest.FakeInputChecked(x, event, code, 0, 0, 0, 0, 0).Check())
+	}
+}
+
 func TestTextIgnoresCapsLockHeldKeysAndTheSecondLayout(t *testing.T) {
 	r := newRig(t)
 	form, w := r.start("gtk")
@@ -84,11 +100,11 @@ func TestTextIgnoresCapsLockHeldKeysAndTheSecondLayout(t *testing.T) {
 	r.check(in.Text(r.ctx, "Lazy 1", desktop.TextOptions{}))
 	form.AwaitField("Name", "Lazy 1")
 
-	r.desk.Tool("xdotool", "key", "34") // ü in the second layout, with Caps Lock still on and Ctrl no longer held
+	r.tapCode(34) // ü in the second layout, with Caps Lock still on and Ctrl no longer held
 	form.AwaitField("Name", "Lazy 1Ü")
 
 	r.press(in, "ü") // a key means the same whatever Caps Lock says, and leaves it on
-	r.desk.Tool("xdotool", "key", "34")
+	r.tapCode(34)
 	form.AwaitField("Name", "Lazy 1ÜüÜ")
 }
 
