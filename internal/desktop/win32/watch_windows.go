@@ -22,13 +22,14 @@ import (
 // watchBacklog is how many events wait for a slow reader. All of the desktop's input waits for a hook, so none blocks.
 const watchBacklog = 1024
 
-// watcher turns what the low-level hooks of one thread see into events.
+// watcher turns what the low-level hooks see into events.
 type watcher struct {
 	d       *Desktop
 	events  chan desktop.Event
 	last    image.Point
 	turned  image.Point // the part of a notch that a smooth wheel has made
 	pending []uint16    // the first half of a character
+	ended   bool        // under hooks.mu
 }
 
 // trail is where the pointer was last sent. A move to such a point is ours even without the signature: SetCursorPos
@@ -51,29 +52,66 @@ func (t *trail) has(p image.Point) bool {
 	return slices.Contains(t.points, p)
 }
 
+// hooks is the process's one pair of hooks, which all watchers share. With a second pair on another thread, Wine
+// delivers the person's keys out of order, and loses clicks.
 var hooks struct {
 	sync.Once
 	mouse, keyboard uintptr
-	watchers        sync.Map     // thread → *watcher
-	installed       atomic.Int32 // how many watchers have their hooks in place, and have not been told to end
+	installed       atomic.Int32 // how many watchers there are
+
+	changing sync.Mutex // held while a watcher comes or goes
+	remove   func()     // ends the hooks' thread
+
+	mu       sync.Mutex // held only briefly, since all of the desktop's input waits for it
+	watchers []*watcher
 }
 
 // Watch implements desktop.Desktop. Windows keeps from it what is typed into elevated programs.
 func (d *Desktop) Watch(ctx context.Context) (<-chan desktop.Event, error) {
+	hooks.changing.Lock()
+	defer hooks.changing.Unlock()
+	if hooks.installed.Load() == 0 {
+		var err error
+		if hooks.remove, err = installHooks(); err != nil {
+			return nil, err
+		}
+	}
+	w := &watcher{d: d, events: make(chan desktop.Event, watchBacklog), last: pointer()}
+	hooks.mu.Lock()
+	hooks.watchers = append(hooks.watchers, w)
+	hooks.mu.Unlock()
+	hooks.installed.Add(1)
+	context.AfterFunc(ctx, w.end)
+	return w.events, nil
+}
+
+func (w *watcher) end() {
+	hooks.changing.Lock()
+	defer hooks.changing.Unlock()
+	hooks.mu.Lock()
+	hooks.watchers = slices.DeleteFunc(hooks.watchers, func(other *watcher) bool { return other == w })
+	w.ended = true
+	hooks.mu.Unlock()
+	if hooks.installed.Add(-1) == 0 {
+		hooks.remove()
+	}
+	close(w.events)
+}
+
+// installHooks starts the thread that the hooks run on.
+func installHooks() (remove func(), err error) {
 	hooks.Do(func() {
 		hooks.mouse = hookFor((*watcher).mouse, func(m *sdk.MSLLHOOKSTRUCT) bool { return m.DwExtraInfo == signature() })
 		hooks.keyboard = hookFor((*watcher).key, func(k *sdk.KBDLLHOOKSTRUCT) bool {
 			return k.DwExtraInfo == signature() && !has(k.Flags, sdk.LLKHF_UP)
 		})
 	})
-	w := &watcher{d: d, events: make(chan desktop.Event, watchBacklog), last: pointer()}
-	started := make(chan error)
+	var thread uint32
+	started, ended := make(chan error), make(chan struct{})
 	go func() {
 		runtime.LockOSThread() // and never unlocked: the thread ends with its queue
-		defer close(w.events)
-		thread := windows.GetCurrentThreadId()
-		hooks.watchers.Store(thread, w)
-		defer hooks.watchers.Delete(thread)
+		defer close(ended)
+		thread = windows.GetCurrentThreadId()
 		for kind, callback := range map[int32]uintptr{sdk.WH_MOUSE_LL: hooks.mouse, sdk.WH_KEYBOARD_LL: hooks.keyboard} {
 			hook, err := sdk.SetWindowsHookEx(kind, callback, sdk.GetModuleHandle(nil), 0)
 			if err != nil {
@@ -83,18 +121,13 @@ func (d *Desktop) Watch(ctx context.Context) (<-chan desktop.Event, error) {
 			defer sdk.UnhookWindowsHookEx(hook)
 		}
 		sdk.PeekMessage(new(sdk.MSG), 0, 0, 0, sdk.PM_NOREMOVE) // makes the queue, so that posting to it cannot fail
-		hooks.installed.Add(1)
-		context.AfterFunc(ctx, func() {
-			hooks.installed.Add(-1)
-			_ = sdk.PostThreadMessage(thread, sdk.WM_QUIT, 0, 0)
-		})
 		started <- nil
 		pump()
 	}()
-	if err := <-started; err != nil {
-		return nil, err
-	}
-	return w.events, nil
+	return func() {
+		_ = sdk.PostThreadMessage(thread, sdk.WM_QUIT, 0, 0)
+		<-ended
+	}, <-started
 }
 
 func hookFor[T any](see func(*watcher, uintptr, *T), isOwnPress func(*T) bool) uintptr {
@@ -102,14 +135,24 @@ func hookFor[T any](see func(*watcher, uintptr, *T), isOwnPress func(*T) bool) u
 		if code == sdk.HC_ACTION && isOwnPress(event) && vetoed() {
 			return 1
 		}
-		if w, ok := hooks.watchers.Load(windows.GetCurrentThreadId()); ok && code == sdk.HC_ACTION {
-			_ = diag.Contain(func() { see(w.(*watcher), message, event) }) // one event is lost, and the log says why
+		if code == sdk.HC_ACTION {
+			hooks.mu.Lock()
+			watchers := slices.Clone(hooks.watchers)
+			hooks.mu.Unlock()
+			for _, w := range watchers {
+				_ = diag.Contain(func() { see(w, message, event) }) // one event is lost, and the log says why
+			}
 		}
 		return sdk.CallNextHookEx(0, code, message, unsafe.Pointer(event))
 	})
 }
 
 func (w *watcher) report(e desktop.Event) {
+	hooks.mu.Lock()
+	defer hooks.mu.Unlock()
+	if w.ended {
+		return
+	}
 	if e.Kind == desktop.Moved && len(w.events) > watchBacklog/2 { // leave room for the stop key
 		return
 	}
