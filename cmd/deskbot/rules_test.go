@@ -20,9 +20,9 @@ var layers = strings.Fields(`
 	engine
 	record gui system mcpclient
 	locate verify
-	approval commit replay journal gate vocab scene model
+	approval commit ledger replay journal gate vocab scene model
 	poll action
-	secret config desktop ocr match outline rows notation shell proc disk raster textmetric theme markup lang diag deadline`)
+	secret config desktop ocr match outline rows sheet numfmt charset notation shell proc disk raster textmetric theme markup lang diag deadline`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")

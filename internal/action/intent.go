@@ -2,6 +2,8 @@ package action
 
 import (
 	"image"
+	"regexp"
+	"sync"
 
 	"deskbot/internal/desktop"
 )
@@ -82,6 +84,13 @@ type Control struct {
 	Which string `json:"which,omitempty"`
 	// Ways are targets that find this control and no other, with no ref or pixel in them, the most durable first.
 	Ways []Target `json:"ways,omitempty"`
+}
+
+var passwordLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(password|密\s*[码碼]|口\s*令)[\s:：*]*$`) })
+
+// TakesPassword goes by the name too, since a drawn field shows no dots while it is empty. C may be nil.
+func (c *Control) TakesPassword() bool {
+	return c != nil && (c.Secret || passwordLabel().MatchString(c.Name))
 }
 
 // Place is a point with what lies there.

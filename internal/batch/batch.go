@@ -1,30 +1,30 @@
 // Package batch runs a routine once for each row of a table. A ledger keeps a row from being entered twice, whenever a
-// run is interrupted.
+// run is interrupted and whatever happens to the file.
 package batch
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
+	"deskbot/internal/ledger"
 	"deskbot/internal/routine"
 	"deskbot/internal/rows"
 )
 
-// Decision is what the person wants done with the rows that are in doubt or were edited.
+// Decision is what the person wants done with some rows.
 type Decision string
 
-// The decisions. With none, the run halts at such a row.
+// The decisions.
 const (
-	Redo Decision = "redo"
-	Skip Decision = "skip"
+	Redo  Decision = "redo"  // for rows that may have been entered
+	Enter Decision = "enter" // for hidden rows
+	Skip  Decision = "skip"
 )
 
 // Options say which rows a routine is run for.
@@ -33,8 +33,10 @@ type Options struct {
 	Encoding string
 	Sheet    string
 	Set      routine.Values // the parameters that are the same for every row
-	Key      string         // the column that tells rows apart, if one does
-	InDoubt  Decision
+	Key      string         // the column that tells rows apart; by default the routine's
+	InDoubt  Decision       // for the rows that are in doubt, edited or duplicates
+	Lines    []int          // the only ones that InDoubt is for, if there are any
+	Hidden   Decision
 	Restart  bool
 	Results  string // the results file; by default beside Path
 
@@ -48,6 +50,17 @@ type Outcome struct {
 	Rows *Tally `json:"rows,omitempty"`
 }
 
+// Ledger is where a batch notes how its rows stand, by their places in the table.
+type Ledger interface {
+	Verdict(row int) ledger.Verdict
+	Note(row int, state ledger.State, values, output map[string]string)
+	Undo(row int)
+	NoteSecret(param string)
+	// Flush returns once all notes would survive a power cut.
+	Flush() error
+	Finish(resultsDigest string) error
+}
+
 // batch is a routine working through a table.
 type batch struct {
 	Options
@@ -58,10 +71,11 @@ type batch struct {
 	redact  func(string) string
 	ledger  Ledger
 
-	table       *rows.Table
-	identifying []string // the folded headers of the columns that a row is known by
-	rows        []*Row
-	written     time.Time // when the results file last was
+	table   *rows.Table
+	fills   []fill
+	rows    []row
+	results *resultsFile
+	trimmed bool // the journal no longer keeps each row that is done
 }
 
 // Run does the routine once for each row that it has not been done for, in a job that the caller ends. It halts at the
@@ -73,181 +87,96 @@ func Run(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routin
 		return notStarted(err)
 	}
 	b := &batch{Options: opts, routine: r, session: session, job: job, dryRun: job.Options().DryRun, redact: runner.Redact}
+	b.Key = cmp.Or(b.Key, r.Key)
 	if err := b.load(); err != nil {
 		return notStarted(action.Errorf(action.BadArguments, "%v", err))
+	}
+	whose := ledger.Routine{Name: r.Name, FileName: routine.Portable(r.Name), Steps: r.StepsDigest()}
+	history, err := ledger.Open(runner.Home, whose, ledger.Options{Run: job.ID(), ReadOnly: b.dryRun, Restart: opts.Restart})
+	if err != nil {
+		return notStarted(err)
+	}
+	defer history.Close()
+	b.ledger, b.results = history, &resultsFile{batch: b}
+	defer b.results.close()
+	if err := b.plan(history); err != nil {
+		return notStarted(err)
 	}
 	if err := session.Approve(ctx); err != nil {
 		return notStarted(err)
 	}
-	path, err := ledgerPath(runner.Home, r.Name, opts.Path, b.table.Sheet)
-	if err != nil {
-		return notStarted(err)
-	}
-	b.ledger = &fileLedger{path: path, restart: opts.Restart, readOnly: b.dryRun}
-	defer b.ledger.Close()
-	if err := b.claim(); err != nil {
+	if err := b.begin(); err != nil {
 		return notStarted(err)
 	}
 	outcome := b.runRows(ctx)
-	if err := b.writeResults(); err != nil {
+	digest, err := b.results.write(false)
+	if err != nil {
 		job.Notice("%v; the same command writes it again, and repeats no row", err)
+	}
+	if err := b.ledger.Finish(digest); err != nil {
+		job.Notice("%v", err) // every row is in it already
 	}
 	return b.summarize(session.WithRepairs(outcome))
 }
 
-// load reads the table, and checks every row.
-func (b *batch) load() (err error) {
-	if err := errors.Join(b.routine.CheckGiven(b.Set), b.session.CheckCommit(), b.checkResultsPath()); err != nil {
-		return err
-	}
-	wanted := rows.Wanted{Encoding: b.Encoding, Sheet: b.Sheet}
-	for _, param := range b.routine.Params {
-		if _, set := b.Set[param.Name]; !set && param.Default == nil {
-			wanted.Columns = append(wanted.Columns, param.Name)
-		} else if !set {
-			wanted.Optional = append(wanted.Optional, param.Name)
+// begin stores what the results file said and what the person has decided to skip, and then replaces that file.
+func (b *batch) begin() error {
+	for i := range b.rows {
+		if b.decision(i) == Skip {
+			b.ledger.Note(i, ledger.Skipped, nil, nil)
+			b.rows[i].status, b.rows[i].decided = skipped, true
 		}
 	}
-	filled := slices.Concat(wanted.Columns, wanted.Optional)
-	if filled == nil {
-		return fmt.Errorf("the routine %s has no parameter left that a row could fill", b.routine.Name)
-	}
-	if b.Key != "" {
-		wanted.Columns = append(wanted.Columns, b.Key)
-	}
-	if b.table, err = rows.Read(b.Path, wanted); err != nil {
+	if err := b.ledger.Flush(); err != nil {
 		return err
 	}
-	filled = slices.DeleteFunc(filled, func(name string) bool { return b.table.Column(name) < 0 })
-	for _, name := range filled {
-		b.identifying = append(b.identifying, rows.Fold(name))
-	}
-	if err := b.checkUnused(filled); err != nil {
-		return err
-	}
-	for _, line := range b.table.Rows {
-		if err := b.addRow(line, filled); err != nil {
-			return fmt.Errorf("%s, line %d: %w", b.Path, line.Line, err)
-		}
-	}
-	return b.checkKey()
+	_, err := b.results.write(true)
+	return err
 }
 
-// checkUnused names the columns that fill no parameter. One that is headed like a field with a constant is refused,
-// since every row would get the constant in place of its own value.
-func (b *batch) checkUnused(filled []string) error {
-	var unused []string
-	for i, header := range b.table.Header {
-		isColumn := func(name string) bool { return b.table.Column(name) == i }
-		if strings.TrimSpace(header) == "" || slices.ContainsFunc(filled, isColumn) {
-			continue
-		}
-		for _, constant := range b.routine.Constants() {
-			if constant.Field != "" && isColumn(constant.Field) {
-				return fmt.Errorf("the column %q fills no parameter, and step %d would enter %q there for every row; make that "+
-					"value a parameter in %s, or rename the column", header, constant.Step, constant.Value, b.routine.Path)
-			}
-		}
-		if b.Key == "" || !isColumn(b.Key) {
-			unused = append(unused, header)
-		}
+// decision returns what the person has said of a row that is theirs to decide.
+func (b *batch) decision(i int) Decision {
+	if !b.rows[i].status.undecided() || b.Lines != nil && !slices.Contains(b.Lines, b.table.Rows[i].Line) {
+		return ""
 	}
-	if unused != nil {
-		b.job.Notice("the columns %q fill no parameter, so their values are not entered; the parameters are %q", unused, b.routine.ParamNames())
-	}
-	return nil
+	return b.InDoubt
 }
 
-func (b *batch) addRow(line rows.Row, filled []string) (err error) {
-	given := routine.Values{}
-	maps.Copy(given, b.Set)
-	r := &Row{cells: line.Cells, status: pending, Record: Record{Run: b.job.ID(), Line: line.Line, Cells: routine.Values{}, Values: routine.Values{}}}
-	for i, header := range b.table.Header {
-		r.Record.Cells[rows.Fold(header)] = b.redact(line.Cells[i])
-	}
-	for _, name := range filled {
-		given[name] = line.Cells[b.table.Column(name)]
-	}
-	if r.values, err = b.session.Bind(given); err != nil {
-		return err
-	}
-	for name, value := range r.values {
-		r.Record.Values[name] = b.redact(value)
-	}
-	b.rows = append(b.rows, r)
-	return nil
-}
-
-func (b *batch) checkKey() error {
-	if b.Key == "" {
-		return nil
-	}
-	b.identifying = []string{rows.Fold(b.Key)}
-	lines, at := map[string]int{}, b.table.Column(b.Key)
-	for _, r := range b.rows {
-		key := r.cells[at]
+// due lists the rows that this run enters. No new row after one that is in doubt or edited is among them.
+func (b *batch) due() (due []int) {
+	halted := false
+	for i, r := range b.rows {
 		switch {
-		case key == "":
-			return fmt.Errorf("%s, line %d: the key %s is empty", b.Path, r.Record.Line, b.Key)
-		case lines[key] != 0:
-			return fmt.Errorf("%s, lines %d and %d: both have the key %q", b.Path, lines[key], r.Record.Line, key)
-		default:
-			lines[key] = r.Record.Line
+		case b.decision(i) == Redo, r.status == pending && !halted:
+			due = append(due, i)
+		case r.status == inDoubt, r.status == edited:
+			halted = true
 		}
 	}
-	return nil
+	return due
 }
 
-// claim sets each row's status from the ledger, and writes the first results.
-func (b *batch) claim() error {
-	left, err := b.ledger.Claim(b.rows, b.identifying)
-	if err != nil {
-		return err
-	}
-	if len(left) > 0 && b.Key == "" {
-		b.job.Notice("%d rows of earlier runs are no longer in the file, such as %s. One that was edited counts as a new "+
-			"row; with --key it is recognised", len(left), action.Encode(left[0].Values))
-	}
-	for _, r := range b.rows {
-		r.resume()
-	}
-	return b.writeResults()
-}
-
-// runRows goes through the rows that are left, and returns the outcome of the last.
+// runRows goes through the rows that are due, and returns the outcome of the last.
 func (b *batch) runRows(ctx context.Context) (outcome routine.Outcome) {
 	outcome.Status = journal.Done
-	left := slices.DeleteFunc(slices.Clone(b.rows), func(r *Row) bool { return r.status == done || r.status == skipped })
-	began := time.Now()
-	for i, r := range left {
-		switch {
-		case r.status == pending || b.InDoubt == Redo:
-			outcome = b.runRow(ctx, r, i == len(left)-1)
-		case b.InDoubt == Skip:
-			r.status, r.Record.State = skipped, Skipped
-			if err := b.ledger.Write(&r.Record); err != nil {
-				outcome = routine.NotStarted(err)
-			}
-		default:
-			outcome.Status, outcome.Verified = journal.Failed, false
-			outcome.Summary = fmt.Sprintf("%s is in doubt: %s", action.Encode(r.Record.Values), r.detail)
-		}
+	due, began := b.due(), time.Now()
+	for n, i := range due {
+		outcome = b.runRow(ctx, i, n == len(due)-1)
 		if outcome.Status != journal.Done && outcome.Status != journal.Planned {
-			outcome.Summary = fmt.Sprintf("line %d of %s: %s", r.Record.Line, b.Path, outcome.Summary)
-			if r.status == inDoubt || r.status == edited {
-				outcome.Summary += "\nLook in the program for this row, then run again with --in-doubt redo to enter it, " +
-					"or --in-doubt skip to leave it."
-			}
+			outcome.Summary = fmt.Sprintf("line %d of %s: %s", b.table.Rows[i].Line, b.Path, outcome.Summary)
 			return outcome
 		}
 		outcome.Summary = ""
 		if b.Progress != nil {
-			remaining := len(left) - i - 1
-			b.Progress(len(b.rows)-remaining, len(b.rows), time.Since(began)/time.Duration(i+1)*time.Duration(remaining))
+			remaining := len(due) - n - 1
+			b.Progress(len(b.rows)-remaining, len(b.rows), time.Since(began)/time.Duration(n+1)*time.Duration(remaining))
 		}
-		if time.Since(b.written) > resultsInterval {
-			_ = b.writeResults() // a spreadsheet may hold it open; the last attempt is reported
-		}
+	}
+	if i := slices.IndexFunc(b.rows, func(r row) bool { return r.status.undecided() }); i >= 0 {
+		outcome.Status, outcome.Verified = journal.Failed, false
+		values, _ := b.session.Bind(b.given(i)) // it may be a row that cannot be entered
+		outcome.Summary = fmt.Sprintf("%s is in doubt: %s", action.Encode(b.open(values)), b.detail(i))
+		outcome.Summary = fmt.Sprintf("line %d of %s: %s", b.table.Rows[i].Line, b.Path, outcome.Summary)
 	}
 	return outcome
 }

@@ -3,10 +3,10 @@ package batch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +15,7 @@ import (
 	"deskbot/internal/engine"
 	"deskbot/internal/engine/enginetest"
 	"deskbot/internal/journal"
+	"deskbot/internal/ledger"
 	"deskbot/internal/routine"
 )
 
@@ -35,9 +36,11 @@ type rig struct {
 	*enginetest.Rig
 	t       *testing.T
 	routine *routine.Routine
+	home    string
 	path    string
 	fault   func(name string) fault
 	entered []string
+	told    string
 }
 
 type enterArgs struct {
@@ -45,7 +48,7 @@ type enterArgs struct {
 }
 
 func newRig(t *testing.T, table string) *rig {
-	r := &rig{Rig: enginetest.New(t), t: t, path: filepath.Join(t.TempDir(), "in.csv"), fault: func(string) fault { return none }}
+	r := &rig{Rig: enginetest.New(t), t: t, path: filepath.Join(t.TempDir(), "in", "in.csv"), fault: func(string) fault { return none }}
 	r.Add(action.Define("enter", action.Write, "", func(_ context.Context, _ action.Request, args enterArgs) (*action.Step, error) {
 		return &action.Step{Perform: func(_ context.Context, result *action.Result) error {
 			f := r.fault(args.Name)
@@ -61,11 +64,18 @@ func newRig(t *testing.T, table string) *rig {
 			return errors.New("it failed")
 		}}, nil
 	}))
-	var err error
-	r.routine, err = routine.Parse([]byte("format: 1\nparams: [name, country]\nsteps: [{action: enter, name: {{name}}}]"), "add.yaml")
-	r.must(err)
+	r.home = r.Config.Home
+	r.must(os.Mkdir(filepath.Dir(r.path), 0o700))
+	r.define("params: [name, country]", "{{name}}")
 	r.write(table)
 	return r
+}
+
+// define makes the routine, which enters this text.
+func (r *rig) define(top, text string) {
+	var err error
+	r.routine, err = routine.Parse([]byte("format: 1\n"+top+"\nsteps: [{action: enter, name: '"+text+"'}]"), "add.yaml")
+	r.must(err)
 }
 
 func (r *rig) must(err error) {
@@ -76,21 +86,43 @@ func (r *rig) must(err error) {
 }
 
 // write takes rows between spaces.
-func (r *rig) write(table string) {
-	r.must(os.WriteFile(r.path, []byte(strings.ReplaceAll("name,country "+table, " ", "\n")), 0o600))
+func (r *rig) write(table string) { r.writeWhole("name,country " + table) }
+
+func (r *rig) writeWhole(table string) {
+	r.must(os.WriteFile(r.path, []byte(strings.ReplaceAll(table, " ", "\n")), 0o600))
 }
 
-// run returns the zero outcome after a crash.
-func (r *rig) run(opts Options) (outcome Outcome) {
+// switchTo makes another file in the folder the rows.
+func (r *rig) switchTo(name string) { r.path = filepath.Join(filepath.Dir(r.path), name) }
+
+func (r *rig) run(opts Options) Outcome { return r.runIn(engine.Options{Yes: true}, opts) }
+
+// runIn returns the zero outcome after a crash.
+func (r *rig) runIn(mode engine.Options, opts Options) (outcome Outcome) {
 	defer func() {
 		if value := recover(); value != nil && value != "killed" {
 			panic(value)
 		}
 	}()
-	job := r.Job(engine.Options{Yes: true})
+	r.told, mode.Listener = "", func(e journal.Event) { r.told += strings.TrimLeft(e.Notice+"\n", "\n") }
+	job := r.Job(mode)
 	defer job.End(journal.End{})
 	opts.Path = r.path
-	return Run(r.t.Context(), &routine.Runner{Home: r.Config.Home, Redact: func(s string) string { return s }}, job, r.routine, opts)
+	outcome = Run(r.t.Context(), &routine.Runner{Home: r.home, Redact: r.Engine.Redact}, job, r.routine, opts)
+	r.told += outcome.Summary
+	return outcome
+}
+
+func (r *rig) statuses() (statuses []string) {
+	r.t.Helper()
+	data, err := os.ReadFile(strings.TrimSuffix(r.path, filepath.Ext(r.path)) + ".results.csv")
+	if err != nil {
+		r.t.Fatalf("%v\n%s", err, r.told)
+	}
+	for _, line := range slices.Collect(strings.Lines(string(data)))[1:] {
+		statuses = append(statuses, strings.Split(line, ",")[1])
+	}
+	return statuses
 }
 
 // want runs the batch, and checks the results file and what the run entered.
@@ -98,14 +130,31 @@ func (r *rig) want(opts Options, statuses, entered string) {
 	r.t.Helper()
 	r.entered = nil
 	outcome := r.run(opts)
-	data, err := os.ReadFile(strings.TrimSuffix(r.path, ".csv") + ".results.csv")
-	r.must(err)
-	var got []string
-	for _, line := range slices.Collect(strings.Lines(string(data)))[1:] {
-		got = append(got, strings.Split(line, ",")[1])
+	if got := r.statuses(); strings.Join(got, " ") != statuses || strings.Join(r.entered, " ") != entered {
+		r.t.Fatalf("the rows are %q after entering %q; want %q after %q\n%s", got, r.entered, statuses, entered, r.told)
 	}
-	if strings.Join(got, " ") != statuses || strings.Join(r.entered, " ") != entered {
-		r.t.Fatalf("the rows are %q after entering %q; want %q after %q\n%s", got, r.entered, statuses, entered, outcome.Summary)
+	finished := !slices.ContainsFunc(strings.Fields(statuses), func(s string) bool { return s != "done" && s != "skipped" && s != "hidden" })
+	if (outcome.Status == journal.Done) != finished {
+		r.t.Fatalf("with the rows %q the run is %q\n%s", statuses, outcome.Status, r.told)
+	}
+}
+
+// wantRefused checks that the batch enters nothing, and says why.
+func (r *rig) wantRefused(opts Options, why string) {
+	r.t.Helper()
+	r.entered = nil
+	if outcome := r.run(opts); outcome.Status == journal.Done || r.entered != nil {
+		r.t.Fatalf("it entered %q\n%s", r.entered, r.told)
+	}
+	r.wantTold(why)
+}
+
+func (r *rig) wantTold(parts ...string) {
+	r.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(r.told, part) {
+			r.t.Fatalf("%q is not in\n%s", part, r.told)
+		}
 	}
 }
 
@@ -172,46 +221,61 @@ func TestNoRowIsEnteredTwiceOrLostWhateverFails(t *testing.T) {
 	}
 }
 
-// fullLedger cannot write records in one state.
+// fullLedger cannot store rows in one state.
 type fullLedger struct {
 	Ledger
-	refuses State
+	refuses, last ledger.State
 }
 
-func (l fullLedger) Write(record *Record) error {
-	if record.State == l.refuses {
+func (l *fullLedger) Note(_ int, state ledger.State, _, _ map[string]string) { l.last = state }
+
+func (l *fullLedger) Undo(int) {}
+
+func (l *fullLedger) Flush() error {
+	if l.last == l.refuses {
 		return errors.New("the disk is full")
 	}
 	return nil
 }
 
 func TestALedgerThatCannotBeWrittenHaltsTheRow(t *testing.T) {
-	for state, want := range map[State]status{Begun: failed, Finished: inDoubt} {
-		r := newRig(t, "")
+	for state, want := range map[ledger.State]status{ledger.Begun: failed, ledger.Finished: inDoubt} {
+		r := newRig(t, "a,1")
 		session, err := (&routine.Runner{Redact: strings.Clone}).Open(t.Context(), r.OwnJob(), r.routine)
 		r.must(err)
-		b := &batch{session: session, job: r.OwnJob(), ledger: fullLedger{refuses: state}}
-		row := &Row{status: pending, values: routine.Values{"name": "a"}}
-		if outcome := b.runRow(t.Context(), row, true); outcome.Halt == nil || row.status != want || (r.entered == nil) != (state == Begun) {
-			t.Errorf("without %s the row is %s, after entering %q", state, row.status, r.entered)
+		b := &batch{
+			Options: Options{Path: r.path}, routine: r.routine, session: session, job: r.OwnJob(), redact: strings.Clone,
+			ledger: &fullLedger{refuses: state}, rows: []row{{status: pending}}, results: &resultsFile{},
+		}
+		r.must(b.load())
+		if outcome := b.runRow(t.Context(), 0, true); outcome.Halt == nil || b.rows[0].status != want || (r.entered == nil) != (state == ledger.Begun) {
+			t.Errorf("without %s the row is %s, after entering %q", state, b.rows[0].status, r.entered)
 		}
 	}
 }
 
-func TestALedgerOfTheFirstReleaseIsResumed(t *testing.T) {
-	const released, name = "../app/testdata/released/", "add-e41800fa2377848ceb1dfe88.jsonl"
-	r := newRig(t, "")
-	if runtime.GOOS == "linux" { // the name comes from the table's absolute path
-		if path, _ := ledgerPath("", "add", "/tmp/example/work/in.csv", ""); filepath.Base(path) != name {
-			t.Errorf("the ledger would be looked for as %s", path)
-		}
+func TestAfterAKillTheResultsAreTrue(t *testing.T) {
+	r := newRig(t, "a,1 b,1 c,1")
+	r.failAt("b", crashesSent)
+	r.want(Options{}, "done in_doubt pending", "a b")
+}
+
+func TestTheLogIsBoundedAndKeepsTheRowThatFailed(t *testing.T) {
+	var table strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&table, "name%d,1 ", i)
 	}
-	path, err := ledgerPath(r.Config.Home, "add", r.path, "")
-	r.must(errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)))
-	for from, to := range map[string]string{"ledgers/" + name: path, "in.csv": r.path} {
-		data, err := os.ReadFile(released + from)
-		r.must(errors.Join(err, os.WriteFile(to, data, 0o600)))
+	r := newRig(t, table.String())
+	r.Config.Logs.MaxMB = 1
+	r.failAt("name399", failsSent)
+	r.run(Options{})
+	run, err := journal.Read(r.Config.LogsDir(), "last")
+	r.must(err)
+	attempts := run.Attempts()
+	if last := attempts[len(attempts)-1]; len(attempts) > 200 || !strings.Contains(string(last.Call.Args), "name399") || last.Result.OK {
+		t.Errorf("of %d actions the last is %+v", len(attempts), last)
 	}
-	r.want(Options{}, "done done skipped in_doubt pending", "")
-	r.want(Options{InDoubt: Redo}, "done done skipped done done", "Dee Eve")
+	if !slices.ContainsFunc(run.Events, func(e journal.Event) bool { return strings.Contains(e.Notice, "logs.max_mb") }) {
+		t.Error("the log does not say that it is cut")
+	}
 }

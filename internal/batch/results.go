@@ -1,52 +1,41 @@
 package batch
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/csv"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+
+	"github.com/gofrs/flock"
 
 	"deskbot/internal/action"
 	"deskbot/internal/disk"
-	"deskbot/internal/journal"
 	"deskbot/internal/lang"
-	"deskbot/internal/routine"
+	"deskbot/internal/ledger"
 	"deskbot/internal/rows"
+	"deskbot/internal/sheet"
 )
-
-// resultsInterval is how often the results file is brought up to date during a run.
-const resultsInterval = 2 * time.Second
-
-// status is how a row stands, as the results file says it.
-type status string
 
 const (
-	pending status = "pending"
-	done    status = "done"
-	skipped status = "skipped"
-	failed  status = "failed" // before anything was sent, so the next run simply does it
-	inDoubt status = "in_doubt"
-	edited  status = "edited"
+	resultsSuffix = ".results.csv"
+	// withheld stands for a secret parameter's value.
+	withheld = "{{withheld}}"
+	// roomPerVariable is the bytes that are kept free in a row's line for each value that it will read.
+	roomPerVariable = 32
 )
 
-// Tally counts a table's rows at the end of a run.
-type Tally struct {
-	Total   int    `json:"total"`
-	Done    int    `json:"done"`    // by this run; in a dry run, planned
-	Earlier int    `json:"earlier"` // done by earlier runs
-	Skipped int    `json:"skipped"`
-	InDoubt int    `json:"in_doubt"` // edited ones included
-	Pending int    `json:"pending"`  // a failed one included
-	Results string `json:"results,omitempty"`
+func (b *batch) defaultResults() string {
+	return strings.TrimSuffix(b.Path, filepath.Ext(b.Path)) + resultsSuffix
 }
 
 func (b *batch) checkResultsPath() error {
-	b.Results = cmp.Or(b.Results, strings.TrimSuffix(b.Path, filepath.Ext(b.Path))+".results.csv")
-	if rows.IsWorkbook(b.Results) {
+	b.Results = cmp.Or(b.Results, b.defaultResults())
+	if sheet.IsWorkbook(b.Results) {
 		return fmt.Errorf("the results are written as CSV, so %s is the wrong name for them", b.Results)
 	}
 	results, _ := os.Stat(b.Results)
@@ -58,65 +47,174 @@ func (b *batch) checkResultsPath() error {
 	return nil
 }
 
-func (b *batch) writeResults() error {
-	if b.dryRun {
+// resultsFile has a line for each row. It is written whole before the first row and after the last. In between, a row's
+// line is overwritten in place, so that the file is true after a kill and a row costs the same however many there are.
+type resultsFile struct {
+	*batch
+	held    *flock.Flock
+	file    *os.File // open between the two writes
+	offsets []int64  // of the rows' lines, and of the end
+
+	columns  []int
+	redacted map[[2]int]string // the cells that hold a configured secret, by row and column
+	masked   map[int]bool      // the columns of secret parameters
+}
+
+// lock keeps other machines that share the folder from the same rows.
+func (f *resultsFile) lock() error {
+	if f.dryRun {
 		return nil
 	}
-	variables := b.routine.Variables()
-	table := [][]string{slices.Concat([]string{"line", "status"}, b.table.Header, variables, []string{"detail"})}
-	for _, r := range b.rows {
-		cells := []string{strconv.Itoa(r.Record.Line), string(r.status)}
-		for _, cell := range r.cells {
-			cells = append(cells, b.redact(cell))
-		}
-		for _, name := range variables {
-			cells = append(cells, r.Record.Output[name])
-		}
-		table = append(table, append(cells, lang.User().Translate(r.detail)))
+	lock := flock.New(f.Results+".lock", flock.SetPermissions(0o666))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		return action.Errorf(action.Busy, "another deskbot is working through these rows")
 	}
-	b.written = time.Now()
-	if err := disk.WriteFile(b.Results, rows.CSV(table), 0o600); err != nil {
-		return action.Errorf(action.BadArguments, "the results file %s cannot be written (%v); close it, or name another with --results", b.Results, err)
+	if locked { // otherwise the folder cannot be written, which is reported later, or has no locks
+		f.held = lock
 	}
 	return nil
 }
 
-// summarize turns the outcome of the last row into that of the run.
-func (b *batch) summarize(outcome routine.Outcome) Outcome {
-	t := &Tally{Total: len(b.rows), Results: b.Results}
-	for _, r := range b.rows {
-		switch {
-		case r.status == done && r.Record.State == Finished:
-			t.Done++
-		case r.status == done:
-			t.Earlier++
-		case r.status == skipped:
-			t.Skipped++
-		case r.status == inDoubt || r.status == edited:
-			t.InDoubt++
-		default:
-			t.Pending++
+func (f *resultsFile) close() {
+	_ = f.file.Close() // there may be none
+	if f.held != nil {
+		_ = f.held.Close()
+		_ = os.Remove(f.held.Path())
+	}
+}
+
+// prepare chooses the columns, and redacts the cells before any row's own secrets are known to the vault.
+func (f *resultsFile) prepare() {
+	const gap = 8 // a longer run of columns with no header leads to a stray cell
+	header := f.table.Header
+	for at := range header {
+		own := f.table.Results && (header[at] == "" || slices.Contains(f.routine.Variables(), header[at]) && !f.table.Uses(at))
+		if !own && cmp.Or(header[at:min(at+gap, len(header))]...) != "" {
+			f.columns = append(f.columns, at)
 		}
 	}
-	verb := "done"
-	if b.dryRun {
-		verb, t.Results = "planned", ""
-		if outcome.Status == journal.Done {
-			outcome.Status = journal.Planned
+	f.redacted = map[[2]int]string{}
+	for i, r := range f.table.Rows {
+		for _, at := range f.columns {
+			if text := f.redact(r.Cell(at)); text != r.Cell(at) {
+				f.redacted[[2]int{i, at}] = text
+			}
 		}
 	}
-	words := fmt.Sprintf("%d of %d rows %s", t.Done, t.Total, verb)
-	for _, part := range []struct {
-		count int
-		what  string
-	}{{t.Earlier, "done earlier"}, {t.Skipped, "skipped"}, {t.InDoubt, "in doubt"}, {t.Pending, "left"}} {
-		if part.count > 0 {
-			words += fmt.Sprintf(", %d %s", part.count, part.what)
+}
+
+func (f *resultsFile) secretColumns() map[int]bool {
+	masked := map[int]bool{}
+	for _, fill := range f.fills {
+		if f.session.Secret(fill.Name) {
+			masked[fill.column] = true
 		}
 	}
-	if t.Results != "" {
-		words += "; the results are in " + t.Results
+	return masked
+}
+
+// write replaces the file, and returns its digest. With room, each row that is due gets the spaces that it will need.
+func (f *resultsFile) write(room bool) (digest string, err error) {
+	if f.dryRun {
+		return "", nil
 	}
-	outcome.Output, outcome.Summary = nil, strings.TrimSpace(outcome.Summary+"\n"+words)
-	return Outcome{outcome, t}
+	if f.redacted == nil {
+		f.prepare()
+	}
+	_ = f.file.Close() // Windows replaces no open file
+	f.file, f.masked, f.offsets = nil, f.secretColumns(), f.offsets[:0]
+	header := []string{rows.LineColumn, rows.StatusColumn}
+	for _, at := range f.columns {
+		header = append(header, f.table.Header[at])
+	}
+	variables := f.routine.Variables()
+	out := newLines()
+	out.WriteString(sheet.ByteOrderMark)
+	out.add(slices.Concat(header, variables, []string{rows.DetailColumn}), 0)
+	for i, r := range f.rows {
+		spaces := 0
+		if room && (r.status == pending || f.decision(i) == Redo) {
+			spaces = len(inDoubt) - len(done) + roomPerVariable*len(variables)
+		}
+		f.offsets = append(f.offsets, int64(out.Len()))
+		out.add(f.line(i, variables), spaces)
+	}
+	f.offsets = append(f.offsets, int64(out.Len()))
+	if err := disk.WriteFile(f.Results, out.Bytes(), 0o600); err != nil {
+		return "", action.Errorf(action.BadArguments, "the results file %s cannot be written (%v); close it, or name another with --results", f.Results, err)
+	}
+	if room {
+		f.file, _ = os.OpenFile(f.Results, os.O_WRONLY, 0) // a spreadsheet may have taken it; the last write reports that
+	}
+	return ledger.Digest(out.Bytes()), nil
+}
+
+func (f *resultsFile) line(i int, variables []string) []string {
+	r := f.table.Rows[i]
+	cells := append(make([]string, 0, len(f.columns)+len(variables)+3), strconv.Itoa(r.Line), string(f.rows[i].status))
+	for _, at := range f.columns {
+		if f.masked[at] && r.Cell(at) != "" {
+			cells = append(cells, withheld)
+		} else {
+			cells = append(cells, cmp.Or(f.redacted[[2]int{i, at}], r.Cell(at)))
+		}
+	}
+	if variables != nil {
+		output := f.output(i)
+		for _, name := range variables {
+			cells = append(cells, output[name])
+		}
+	}
+	return append(cells, f.detail(i).In(lang.User()))
+}
+
+// update brings a row's line up to date. What does not fit waits for the last write.
+func (f *resultsFile) update(i int) {
+	if f.file == nil {
+		return
+	}
+	if len(f.secretColumns()) > len(f.masked) {
+		_, _ = f.write(true) // the last write reports a failure
+		return
+	}
+	room, cells := int(f.offsets[i+1]-f.offsets[i]), f.line(i, f.routine.Variables())
+	out := newLines()
+	for last := len(cells) - 1; last >= 2+len(f.columns); last-- {
+		cells[last] = ""
+		out.Reset()
+		out.add(slices.Clone(cells), 0)
+		if spaces := room - out.Len(); spaces >= 0 {
+			out.Reset()
+			out.add(cells, spaces)
+			_, _ = f.file.WriteAt(out.Bytes(), f.offsets[i]) // the same
+			return
+		}
+	}
+}
+
+// lines is CSV in which a spreadsheet finds no formula.
+type lines struct {
+	bytes.Buffer
+	csv *csv.Writer
+}
+
+func newLines() *lines {
+	l := &lines{}
+	l.csv = csv.NewWriter(&l.Buffer)
+	return l
+}
+
+// add writes a line, whose last cell gives way to spaces if there are any.
+func (l *lines) add(cells []string, spaces int) {
+	for i, cell := range cells {
+		cells[i] = sheet.Defuse(cell)
+	}
+	if spaces > 0 {
+		cells[len(cells)-1] = ""
+	}
+	_ = l.csv.Write(cells) // a buffer takes everything
+	l.csv.Flush()
+	l.Truncate(l.Len() - 1)
+	l.WriteString(strings.Repeat(" ", spaces) + "\n")
 }

@@ -2,84 +2,156 @@ package batch
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/lang"
+	"deskbot/internal/ledger"
 	"deskbot/internal/routine"
 )
 
-// Row is a row of the table on its way through a run.
-type Row struct {
-	Record  Record  // what this run writes to the ledger
-	Earlier *Record // what the ledger had of it, or nil
+// status is how a row stands, as the results file says it.
+type status string
 
-	cells  []string       // unlike the record's, with any secrets
-	values routine.Values // the same
-	status status
-	detail string
+const (
+	pending   status = "pending"
+	done      status = "done"
+	skipped   status = "skipped"
+	hidden    status = "hidden" // left for this run by --hidden skip
+	failed    status = "failed" // before anything was sent, so the next run simply does it
+	inDoubt   status = "in_doubt"
+	edited    status = "edited"
+	duplicate status = "duplicate"
+)
+
+func (s status) undecided() bool { return s == inDoubt || s == edited || s == duplicate }
+
+// row is how a row of the table stands in this run.
+type row struct {
+	status  status
+	decided bool // this run has entered or skipped it
+	halt    *routine.Halt
+	output  routine.Values
 }
 
-// resume sets the row's status from its earlier record.
-func (r *Row) resume() {
-	if r.Earlier == nil {
-		return
+// open returns those of a row's values that may be stored and shown.
+func (b *batch) open(values routine.Values) routine.Values {
+	open := routine.Values{}
+	for name, value := range values {
+		if !b.session.Secret(name) {
+			open[name] = b.redact(value)
+		}
 	}
-	r.Record.ID, r.Record.Output = r.Earlier.ID, r.Earlier.Output
-	changed := edits(r.Earlier.Values, r.Record.Values)
-	switch {
-	case r.Earlier.State == Begun:
-		r.status, r.detail = inDoubt, "run "+r.Earlier.Run+" began it, and did not see it finish"
-	case changed != nil:
-		r.status = edited
-		r.detail = fmt.Sprintf("it was edited since run %s: %s was %q", r.Earlier.Run, changed[0], r.Earlier.Values[changed[0]])
-	case r.Earlier.State == Skipped:
-		r.status, r.detail = skipped, "in run "+r.Earlier.Run
-	default:
-		r.status, r.detail = done, "in run "+r.Earlier.Run
-	}
+	return open
 }
 
 // runRow does one row. The ledger is written before its first input and after its last required step.
-func (b *batch) runRow(ctx context.Context, r *Row, last bool) routine.Outcome {
-	write := func(state State, output routine.Values) error {
-		r.Record.State, r.Record.Output = state, output
-		return b.ledger.Write(&r.Record)
+func (b *batch) runRow(ctx context.Context, i int, last bool) routine.Outcome {
+	values, err := b.session.Bind(b.given(i))
+	if err == nil {
+		err = b.beginPart()
 	}
-	begun, finished := false, false
+	if err != nil {
+		return routine.NotStarted(err)
+	}
+	r := &b.rows[i]
+	before, begun := r.status, false
+	note := func(state ledger.State, now status, kept, output routine.Values) error {
+		b.noteSecrets()
+		b.ledger.Note(i, state, kept, output)
+		if err := b.ledger.Flush(); err != nil {
+			return err
+		}
+		r.status, r.output = now, output
+		b.results.update(i)
+		return nil
+	}
 	outcome := b.session.Run(ctx, routine.Pass{
-		Values: r.values, Last: last,
+		Values: values, Last: last,
 		BeforeWrite: func(output routine.Values) error {
 			begun = true
-			return write(Begun, output)
+			return note(ledger.Begun, inDoubt, nil, output) // which of its values are passwords is not known yet
 		},
 		Commit: func(output routine.Values, confirmed bool) error {
 			if begun && !confirmed && !b.dryRun {
 				return action.Errorf(action.ExpectationFailed, "the row's last step was sent but could not be confirmed; give it an expect")
 			}
-			err := write(Finished, output)
-			finished = err == nil
-			return err
+			return note(ledger.Finished, done, b.open(values), output)
 		},
 	})
-	if finished {
-		r.status, r.detail, r.Record.Output = done, "", outcome.Output
-		return outcome
-	}
-	r.detail = fmt.Sprintf("step %d: %s: %s", outcome.Halt.Step, outcome.Halt.Result.Error, outcome.Halt.Result.Detail)
-	var err error
+	b.noteSecrets()
+	r.output = outcome.Output
 	switch {
+	case r.status == done:
+		r.decided = true
+		if len(r.output) == 0 {
+			r.output = nil
+		}
+		return outcome
 	case outcome.Sent:
 		r.status = inDoubt
-	case r.status == pending:
-		r.status = failed
-		if begun {
-			err = write(Untouched, outcome.Output)
+	default:
+		r.status = before
+		if before == pending {
+			r.status = failed
 		}
-	case begun: // it stands as it did before this attempt
-		err = b.ledger.Write(r.Earlier)
+		if begun {
+			b.ledger.Undo(i)
+		}
 	}
-	if err != nil {
-		b.job.Notice("%v", err) // the row stays in doubt, which is safe
-	}
+	r.halt = outcome.Halt
 	return outcome
+}
+
+// beginPart bounds the journal. A batch ends at a row that is not done, so each row before this one may go.
+func (b *batch) beginPart() error {
+	removed, err := b.job.BeginPart(true)
+	if removed && !b.trimmed {
+		b.trimmed = true
+		b.job.Notice("the log has reached its share of logs.max_mb, so it now keeps only the last row; the results file has every row")
+	}
+	return err
+}
+
+func (b *batch) noteSecrets() {
+	for _, param := range b.routine.Params {
+		if b.session.Secret(param.Name) {
+			b.ledger.NoteSecret(param.Name)
+		}
+	}
+}
+
+// output returns what a row has read, in this run or an earlier one.
+func (b *batch) output(i int) routine.Values {
+	if r := b.rows[i]; r.output != nil || r.status == edited {
+		return r.output
+	}
+	return b.ledger.Verdict(i).Output
+}
+
+// detail says why a row stands as it does.
+func (b *batch) detail(i int) lang.Text {
+	r := b.rows[i]
+	if r.halt != nil {
+		return lang.Textf("step %d: %s: %s", r.halt.Step, r.halt.Result.Error, errors.New(r.halt.Result.Detail))
+	}
+	v := b.ledger.Verdict(i)
+	if r.decided || r.status == hidden || v.Standing == ledger.New {
+		return lang.Text{}
+	}
+	earlier := origin{file: v.File, elsewhere: v.Elsewhere}.describe(v.Time.Format(time.DateTime))
+	switch {
+	case v.Standing == ledger.InDoubt:
+		return lang.Textf("run %s began it, and did not see it finish", v.Run)
+	case v.Standing == ledger.LeftAlone:
+		return lang.Textf("skipped in run %s", v.Run)
+	case v.Standing == ledger.Done:
+		return lang.Textf("it was entered %v", earlier)
+	case v.Standing == ledger.Duplicate:
+		return lang.Textf("the same row, on line %d, was entered or begun %v", v.Line, earlier)
+	case v.Was != "" && !b.session.Secret(v.Changed):
+		return lang.Textf("it may be line %d, edited since it was entered or begun %v: %s was %q", v.Line, earlier, v.Changed, v.Was)
+	}
+	return lang.Textf("it may be line %d, edited since it was entered or begun %v: %q differs", v.Line, earlier, v.Changed)
 }

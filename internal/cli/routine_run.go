@@ -20,6 +20,7 @@ import (
 type routineFlags struct {
 	set     []string
 	inDoubt string
+	hidden  string
 	heal    bool
 	batch   batch.Options
 }
@@ -33,7 +34,7 @@ func (s *session) routineRunCommand() *cobra.Command {
   deskbot routine run add-customer --rows customers.xlsx --key name`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			for _, name := range []string{"encoding", "sheet", "key", "in-doubt", "restart", "results"} {
+			for _, name := range []string{"encoding", "sheet", "key", "in-doubt", "row", "hidden", "restart", "results"} {
 				if cmd.Flags().Changed(name) && f.batch.Path == "" {
 					return usage(fmt.Errorf("--%s goes with --rows", name))
 				}
@@ -41,6 +42,13 @@ func (s *session) routineRunCommand() *cobra.Command {
 			f.batch.InDoubt = batch.Decision(f.inDoubt)
 			if !slices.Contains([]batch.Decision{"", batch.Redo, batch.Skip}, f.batch.InDoubt) {
 				return usage(errors.New("--in-doubt is redo or skip"))
+			}
+			if f.batch.Lines != nil && f.batch.InDoubt == "" {
+				return usage(errors.New("--row goes with --in-doubt"))
+			}
+			f.batch.Hidden = batch.Decision(f.hidden)
+			if !slices.Contains([]batch.Decision{"", batch.Enter, batch.Skip}, f.batch.Hidden) {
+				return usage(errors.New("--hidden is enter or skip"))
 			}
 			if f.batch.Set, err = assignments("set", f.set); err != nil {
 				return err
@@ -51,11 +59,13 @@ func (s *session) routineRunCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.set, "set", nil, "give a parameter, as `NAME=VALUE`")
 	flags.BoolVar(&f.heal, "heal", false, "let the model repair a step that finds no target, and offer the change")
-	flags.StringVar(&f.batch.Path, "rows", "", "run once for each row of a CSV or xlsx `FILE`")
-	flags.StringVar(&f.batch.Encoding, "encoding", "", "of a CSV file: utf-8, or gb18030 as Chinese Excel saves it")
+	flags.StringVar(&f.batch.Path, "rows", "", "run once for each row of a workbook or CSV `FILE`")
+	flags.StringVar(&f.batch.Encoding, "encoding", "", "the `LABEL` of a text file's encoding, such as gbk, big5 or windows-1252 (default this machine's)")
 	flags.StringVar(&f.batch.Sheet, "sheet", "", "the workbook's sheet (default the first)")
 	flags.StringVar(&f.batch.Key, "key", "", "the `COLUMN` that tells rows apart, so that an edited row is recognised")
-	flags.StringVar(&f.inDoubt, "in-doubt", "", "what to do with rows that are in doubt or were edited: redo or skip")
+	flags.StringVar(&f.inDoubt, "in-doubt", "", "what to do with rows that are in doubt, edited or duplicates: redo or skip")
+	flags.IntSliceVar(&f.batch.Lines, "row", nil, "limit --in-doubt to the rows on these `LINES`")
+	flags.StringVar(&f.hidden, "hidden", "", "what to do with rows that a filter hides: enter or skip")
 	flags.BoolVar(&f.batch.Restart, "restart", false, "forget which rows are done, and begin afresh")
 	flags.StringVar(&f.batch.Results, "results", "", "the CSV `FILE` for each row's status (default beside the rows)")
 	return cmd

@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -65,7 +66,12 @@ func (v *visit) routineForm() {
 				if p.Default != nil {
 					usual = *p.Default
 				}
-				return field(paramField(p), p.Name, p.Description, v.input(paramField(p), usual))
+				if p.Secret {
+					box := el("input", attr("id", paramField(p)), attr("name", paramField(p)), attr("type", "password"),
+						attr("autocomplete", "off"), markup.Flag("required", p.Default == nil))
+					return field(paramField(p), p.Name, p.Description, box)
+				}
+				return field(paramField(p), p.Name, p.Description, v.input(paramField(p), usual, markup.Flag("required", p.Default == nil)))
 			}),
 			el("div.field", v.dryRunBox()), el("div.buttons", text("button.primary", v.say("Start")))))})
 }
@@ -86,7 +92,15 @@ func (v *visit) startRoutine() {
 	}
 	values := map[string]string{}
 	for _, p := range r.Params {
-		values[p.Name] = v.r.PostFormValue(paramField(p))
+		value := v.r.PostFormValue(paramField(p))
+		if strings.TrimSpace(value) == "" && p.Default == nil {
+			v.formError = fmt.Errorf("%q is empty; fill it in", p.Name)
+			v.routineForm()
+			return
+		}
+		if value != "" || !p.Secret {
+			values[p.Name] = value
+		}
 	}
 	opts := engine.Options{Kind: "routine", Task: r.Name, DryRun: v.posted("dry_run") != ""}
 	v.formError = v.launch(opts, func(ctx context.Context, a *app.App, job *engine.Job) journal.End {

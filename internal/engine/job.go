@@ -192,6 +192,11 @@ func (r *run) Notice(format string, args ...any) {
 	_, _ = r.record(journal.Event{Notice: fmt.Sprintf(format, args...)}) // the next action finds a broken journal
 }
 
+// BeginPart starts a part of a long run, as journal.Writer.BeginPart does.
+func (j *Job) BeginPart(uneventful bool) (removed bool, err error) {
+	return j.journal.BeginPart(uneventful)
+}
+
 // Flush waits until the journal's pictures so far are in their files.
 func (j *Job) Flush() error { return j.journal.Flush() }
 

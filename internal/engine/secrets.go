@@ -29,6 +29,9 @@ var passwordSeed = maphash.MakeSeed()
 // Redact returns a text as results and journals show it.
 func (e *Engine) Redact(text string) string { return e.parts.Vault.Redact(text) }
 
+// Conceal makes a value a secret for a while, and returns the mention that enters it.
+func (e *Engine) Conceal(name, value string) string { return e.parts.Vault.Conceal(name, value) }
+
 func (j *Job) reveal(text, app string) (string, error) {
 	revealed, err := j.engine.parts.Vault.Reveal(text, app)
 	switch {
@@ -63,18 +66,11 @@ func (a *attempt) restoreMarks() {
 // secret's name, which is also what a routine saved from the run needs.
 func (a *attempt) forgetPassword() {
 	intent := &a.step.Intent
-	if !isPasswordField(intent.Control) || intent.Text == "" || secret.Mentioned(intent.Text) {
+	if !intent.Control.TakesPassword() || intent.Text == "" || secret.Mentioned(intent.Text) {
 		return
 	}
 	a.password = strconv.FormatUint(maphash.String(passwordSeed, intent.Text), 36)
 	a.replaceText(passwordMark)
-}
-
-var passwordLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(password|密\s*[码碼]|口\s*令)[\s:：*]*$`) })
-
-// isPasswordField goes by the name too, since a drawn field shows no dots while it is empty.
-func isPasswordField(c *action.Control) bool {
-	return c != nil && (c.Secret || passwordLabel().MatchString(c.Name))
 }
 
 var namesPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)pa?s+w|pass|pwd|\bpin\b|密|口令`) })

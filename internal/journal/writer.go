@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -40,9 +41,14 @@ type Writer struct {
 	live     *flock.Flock
 	pictures errgroup.Group
 
+	pictureBytes atomic.Int64
+
 	mu   sync.Mutex
 	file *os.File
 	seq  int
+	size int64 // of the file
+	part *part // nil unless the run has parts
+	full bool  // uneventful parts are no longer kept
 }
 
 // Create makes the folder of a new run under logs. Every string passes through redact before it is stored.
@@ -56,7 +62,7 @@ func Create(logs string, redact func(string) string) (*Writer, error) {
 		err = w.live.Lock()
 	}
 	if err == nil {
-		w.file, err = os.OpenFile(filepath.Join(w.Dir, eventsFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
+		w.file, err = os.OpenFile(filepath.Join(w.Dir, eventsFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	}
 	if err != nil {
 		return nil, errors.Join(unwritable(err), w.live.Close())
@@ -82,13 +88,15 @@ func (w *Writer) Write(event Event) (Event, error) {
 	if picture != nil {
 		picture.File = fmt.Sprintf("%05d-%s.png", w.seq, kind)
 	}
-	line := action.MapStrings(action.Encode(event), w.redact)
-	if _, err := w.file.Write(append(line, '\n')); err != nil {
-		return event, unwritable(err)
+	line := append(action.MapStrings(action.Encode(event), w.redact), '\n')
+	if err := w.writeLine(line); err != nil {
+		return event, err
+	}
+	if w.part != nil && kind == TypeNotice {
+		w.part.notices = append(w.part.notices, line)
 	}
 	if picture != nil {
-		path, img := filepath.Join(w.Dir, picture.File), picture.image
-		w.pictures.Go(diag.Guarded(func() error { return savePNG(path, img) }))
+		w.save(picture)
 	}
 	if w.MaxMB > 0 && w.seq%trimEvery == 0 {
 		w.pictures.Go(func() error { _ = trimPictures(w.Dir, int64(w.MaxMB)<<20); return nil }) // one that is open stays until the next time
@@ -96,6 +104,22 @@ func (w *Writer) Write(event Event) (Event, error) {
 	event.log(w.ID)
 	var stored Event
 	return stored, json.Unmarshal(line, &stored)
+}
+
+// save encodes a picture off the action's path.
+func (w *Writer) save(picture *Picture) {
+	s, img := &saving{filepath.Join(w.Dir, picture.File), make(chan struct{})}, picture.image
+	if w.part != nil {
+		w.part.pictures = append(w.part.pictures, s)
+	}
+	w.pictures.Go(diag.Guarded(func() error {
+		defer close(s.done)
+		err := savePNG(s.path, img)
+		if info, _ := os.Stat(s.path); info != nil {
+			w.pictureBytes.Add(info.Size())
+		}
+		return err
+	}))
 }
 
 // Flush waits until the pictures of the events so far are in their files.

@@ -21,7 +21,7 @@ var (
 	// shownFields hold text that a person is shown.
 	shownFields = []string{"Detail", "Summary", "Reason", "Changes", "Partial", "Warnings", "Short", "Long"}
 	// flagDefiners take a flag's help as their last argument.
-	flagDefiners = regexp.MustCompile(`^(Bool|String|StringArray|Int|Uint|Float64|Float64Slice|Duration)VarP?$`)
+	flagDefiners = regexp.MustCompile(`^(Bool|String|StringArray|Int|Uint|Float64|Float64Slice|IntSlice|Duration)VarP?$`)
 )
 
 // source is what the product's code says.
@@ -67,7 +67,7 @@ func hasWords(format string) bool {
 // findPrinters finds the functions with a parameter called format before their variadic one, and gives its position.
 // A name that is not exported has its package before it.
 func findPrinters(parsed map[string]*ast.File) map[string]int {
-	printers := map[string]int{"say": 0} // also as a variable
+	printers := map[string]int{"say": 0, "Say": 0, "Textf": 0} // also as a variable
 	for name, file := range parsed {
 		for _, declaration := range file.Decls {
 			function, ok := declaration.(*ast.FuncDecl)

@@ -40,6 +40,24 @@ func (r *Routine) digest() []byte {
 	return sum.Sum(nil)
 }
 
+// StepsDigest is the same for routines that do the same in the same program, whatever their names and their checks.
+func (r *Routine) StepsDigest() string {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q %q", r.Windows, r.Apps)
+	for _, step := range r.Steps {
+		if step.Optional {
+			continue
+		}
+		fmt.Fprintf(sum, "\n%s", step.Action)
+		for _, arg := range step.Args.Items {
+			if arg.Key != "expect" && arg.Key != "timeout" && arg.Key != "comment" {
+				fmt.Fprintf(sum, " %s: %s", arg.Key, arg.inline(nil))
+			}
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
+
 // listing shows the steps to the person who is to approve them.
 func (r *Routine) listing() string {
 	var out strings.Builder

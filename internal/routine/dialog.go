@@ -37,7 +37,10 @@ func (p *pass) scriptOf(step *Step, values Values) action.Script {
 	return action.Script{
 		PopUps: slices.ContainsFunc(p.routine.Steps, func(s *Step) bool { return s.Optional }),
 		Saves:  step.commits || step.saves(),
-		Check:  func(intent action.Intent) error { return p.checkDialog(step, values, intent) },
+		Check: func(intent action.Intent) error {
+			p.notePassword(step, values, intent)
+			return p.checkDialog(step, values, intent)
+		},
 	}
 }
 

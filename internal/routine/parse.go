@@ -12,15 +12,17 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"deskbot/internal/action"
+	"deskbot/internal/charset"
 	"deskbot/internal/config"
-	"deskbot/internal/rows"
+	"deskbot/internal/numfmt"
 )
 
 // Parse reads a routine. Path names it in messages, and says where its pictures are.
 func Parse(data []byte, path string) (*Routine, error) {
 	r := &Routine{Path: path, Source: data, TargetTimeout: defaultTargetTimeout}
 	r.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	text, err := rows.Decode(data, rows.UTF8)
+	decoded, err := charset.Decode(data, charset.UTF8, "")
+	text := decoded.Text
 	if err != nil {
 		return nil, action.Errorf(action.BadArguments, "%s is not UTF-8 text; save it as UTF-8", path)
 	}
@@ -82,10 +84,15 @@ func (r *Routine) parseTop(root *Value) error {
 			err = entry.each(r.parseApp)
 		case "params":
 			err = entry.each(r.parseParam)
+		case "key":
+			r.Key = strings.TrimSpace(entry.Text)
+			if r.Key == "" {
+				err = r.errorAt(entry.Line, "key is the name of one column")
+			}
 		case "steps":
 			r.body, err = r.parseBlock(entry)
 		default:
-			err = r.errorAt(entry.Line, "unknown key %q; a routine has format, name, description, window, app, params, patience and steps", entry.Key)
+			err = r.errorAt(entry.Line, "unknown key %q; a routine has format, name, description, window, app, params, key, patience and steps", entry.Key)
 		}
 		if err != nil {
 			return err
@@ -124,13 +131,24 @@ func (r *Routine) parseParam(v *Value) error {
 			param.Description = entry.Text
 		case "default":
 			param.Default = &entry.Text
+		case "format":
+			param.Format = numfmt.Parse(entry.Text)
+			if !param.Format.Usable() {
+				return r.errorAt(entry.Line, `a parameter's format is that of a date or a number, such as YYYY/MM/DD, 0.00 or "#,##0"`)
+			}
+		case "secret":
+			if entry.Kind != Scalar || yaml.Unmarshal([]byte(entry.Text), &param.Secret) != nil {
+				return r.errorAt(entry.Line, "secret is true or false")
+			}
 		default:
-			return r.errorAt(entry.Line, "unknown key %q; a parameter is a name, or has name, description and default", entry.Key)
+			return r.errorAt(entry.Line, "unknown key %q; a parameter is a name, or has name, description, default, format and secret", entry.Key)
 		}
 	}
 	switch {
 	case !IsName(param.Name):
 		return r.errorAt(v.Line, "%q cannot name a parameter: use letters, digits, _ and -", param.Name)
+	case param.Secret && param.Format != nil:
+		return r.errorAt(v.Line, "a secret parameter is typed as it is given, and has no format")
 	case slices.Contains(r.ParamNames(), param.Name):
 		return r.errorAt(v.Line, "the parameter %s is given twice", param.Name)
 	}

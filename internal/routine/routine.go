@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"deskbot/internal/action"
+	"deskbot/internal/numfmt"
 )
 
 // Format is the version of a routine's file.
@@ -31,6 +32,7 @@ type Routine struct {
 	Windows       []string // the window lock
 	Apps          []string // the programs that those windows must belong to; any if there are none
 	Params        []Param
+	Key           string        // the column that tells rows apart, unless the caller names another
 	TargetTimeout time.Duration // how long a step waits for its target; the file calls it patience
 	Steps         []*Step       // every action, in the file's order
 
@@ -44,6 +46,9 @@ type Param struct {
 	Name        string
 	Description string
 	Default     *string // nil if the value must be given
+	// Format, if set, says how a date or a number is typed.
+	Format *numfmt.Format
+	Secret bool
 }
 
 // Values are parameters and variables by name.
@@ -100,6 +105,12 @@ func (r *Routine) bind(given Values) (Values, error) {
 			values[param.Name] = *param.Default
 		default:
 			missing = append(missing, param.Name)
+		}
+		if param.Format != nil {
+			var err error
+			if values[param.Name], err = param.Format.Reformat(values[param.Name]); err != nil {
+				return nil, action.Errorf(action.BadArguments, "the parameter %s has a format, and %v", param.Name, err)
+			}
 		}
 	}
 	if missing != nil {

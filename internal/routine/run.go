@@ -16,6 +16,7 @@ type pass struct {
 	*Session
 	Pass
 
+	mentions Values // of the secret parameters
 	expected *Value // the expectation of the last required step, or nil
 	failure  string // an error box that the last write brought up, and that no step has dealt with
 
@@ -118,6 +119,7 @@ func (p *pass) do(ctx context.Context, step *Step, values Values, timeout time.D
 
 func (p *pass) callOf(step *Step, values Values) (action.Call, error) {
 	tool := p.tools[step.Action]
+	step = p.withMentions(step)
 	// Where other steps lead into other windows, this one means the routine's own.
 	if len(p.routine.Windows) == 1 && len(p.lock.Names) > 1 && tool.Desktop && !tool.OpensWindow && step.Args.Get("window") == nil {
 		args := append(slices.Clone(step.Args.Items), textValue("window", p.routine.Windows[0]))

@@ -38,6 +38,7 @@ type Session struct {
 	tools    toolset
 	outer    *engine.Job // the caller's, which the routine's approval does not cover
 	approved bool
+	secret   map[string]bool // by parameter
 
 	job  *engine.Job // the last step's, which holds the lock
 	lock *action.Lock
@@ -56,6 +57,7 @@ func (rn *Runner) Open(ctx context.Context, job *engine.Job, r *Routine) (*Sessi
 		}
 	}
 	s := &Session{runner: rn, routine: r, tools: toolset{}, outer: job, repairs: map[*Step][]*Step{}, announced: map[*Step]bool{}}
+	s.secret = r.secretParams()
 	return s, s.tools.add(ctx, job.Engine(), r, r.Steps)
 }
 
@@ -65,6 +67,7 @@ func (rn *Runner) openAndBind(ctx context.Context, job *engine.Job, r *Routine, 
 	if err != nil {
 		return nil, nil, err
 	}
+	s.conceal(given)
 	values, err := s.Bind(given)
 	return s, values, err
 }
@@ -92,7 +95,7 @@ type Pass struct {
 
 // Run makes one pass.
 func (s *Session) Run(ctx context.Context, opts Pass) Outcome {
-	p := &pass{Session: s, Pass: opts}
+	p := &pass{Session: s, Pass: opts, mentions: s.conceal(opts.Values)}
 	p.Values = maps.Clone(opts.Values)
 	if s.job != nil {
 		s.job.ForgetEntries()

@@ -71,7 +71,7 @@ func (r *Routine) schema() *jsonschema.Schema {
 		}
 		if param.Default == nil {
 			schema.Required = append(schema.Required, name)
-		} else {
+		} else if !param.Secret {
 			property.Default = action.Encode(*param.Default)
 		}
 		schema.Properties[name], schema.PropertyOrder = property, append(schema.PropertyOrder, name)
@@ -123,7 +123,7 @@ func (rn *Runner) prepareCall(ctx context.Context, r *Routine, req action.Reques
 	s.approved = true
 	intent := action.Intent{Summary: "run the routine " + r.Name, Composite: job.Options().DryRun || job.Approvals().Lists(r.Name, r.ToolName())}
 	if len(values) > 0 {
-		intent.Summary += fmt.Sprintf(" with %s", action.Encode(values))
+		intent.Summary += fmt.Sprintf(" with %s", rn.Redact(string(action.Encode(values))))
 	}
 	return &action.Step{Intent: intent, Perform: func(ctx context.Context, result *action.Result) error {
 		return s.Run(ctx, Pass{Values: values, Last: true}).report(result)

@@ -1,39 +1,37 @@
+// Package rows finds the records in a sheet as an office keeps it: below a title, between totals and above a signature.
 package rows
 
 import (
-	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"deskbot/internal/sheet"
 )
 
 // The limits of a table.
 const (
 	MaxRows  = 100_000
 	maxBytes = 32 << 20
-	maxTitle = 50 // rows above the header
 )
 
-// Table is a header with the rows below it, all of them as wide as it is.
+// Table is a header with the records below it.
 type Table struct {
-	Sheet  string // its name, in a workbook
-	Header []string
-	Rows   []Row
-}
+	Header      []string
+	Rows        []sheet.Row
+	Sheet       string   // its name, in a workbook
+	OtherSheets []string // the workbook's
+	Filtered    bool     // a filter may be what hides rows
+	// Results says that it is a results file. Its own columns then have no header, and Status gives each row's.
+	Results bool
+	Data    []byte // the file
 
-// Row is one row that is not empty.
-type Row struct {
-	Line  int // of the file, or the sheet's row number
-	Cells []string
+	columns          map[string]int // of the wanted names
+	delimited        bool
+	leftOut          []sheet.Row
+	encoding, sample string
 }
 
 // Wanted says what a table is read for.
@@ -42,28 +40,12 @@ type Wanted struct {
 	Optional []string // used too, where they are there
 	Encoding string
 	Sheet    string
+	Results  bool // it is read for its statuses, and none of its rows is entered
 }
 
-// Fold drops what headers for one thing differ in: case, width, spaces and punctuation.
-func Fold(header string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.In(r, unicode.L, unicode.M, unicode.N) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(header))
-}
+var errTooMany = fmt.Errorf("it must have 1 to %d rows below its header", MaxRows)
 
-// Column returns the place of the column with this header, or -1.
-func (t *Table) Column(name string) int { return column(t.Header, name) }
-
-func column(header []string, name string) int {
-	name = Fold(name)
-	return slices.IndexFunc(header, func(cell string) bool { return cell != "" && Fold(cell) == name })
-}
-
-// Read reads a CSV file or a workbook, whole. Whatever could make a row's values other than they seem is an error that
-// names its line.
+// Read reads a file whole.
 func Read(path string, wanted Wanted) (*Table, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
 		return nil, fmt.Errorf("%s is over the limit of %d MB; split it", path, maxBytes>>20)
@@ -72,108 +54,86 @@ func Read(path string, wanted Wanted) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	read := readText
-	if IsWorkbook(path) {
-		read = readSheet
-	}
-	table, err := read(data, wanted)
+	table, err := Parse(data, wanted)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return table, nil
 }
 
-func readSheet(data []byte, wanted Wanted) (*Table, error) {
-	sheet, err := ReadWorkbook(data, wanted.Sheet)
+// Parse reads a file's content. What leaves it open which rows are records is an error that names its line.
+func Parse(data []byte, wanted Wanted) (*Table, error) {
+	// A report may have a subtotal or a header for each record.
+	book, err := sheet.Open(data, sheet.Options{Encoding: wanted.Encoding, MaxRows: 2*MaxRows + maxTitle, Rate: wanted.findHeader})
 	if err != nil {
 		return nil, err
 	}
-	width := 0
-	for _, cells := range sheet.Rows {
-		width = max(width, len(cells))
+	tab, err := book.Find(wanted.Sheet)
+	if err != nil {
+		return nil, err
 	}
-	var all []Row
-	for i, cells := range sheet.Rows {
-		if cells != nil {
-			all = append(all, Row{i + 1, append(cells, make([]string, width-len(cells))...)})
+	table, err := wanted.readTab(book, tab)
+	if open := book.Active; wanted.Sheet == "" && open > tab && open < len(book.Tabs) && !book.Tabs[open].Hidden {
+		other, otherErr := wanted.readTab(book, open)
+		switch {
+		case LacksHeader(otherErr):
+		case LacksHeader(err):
+			table, err = other, otherErr
+		default:
+			return nil, fmt.Errorf("its first sheet is %q, but it was saved with %q open, and both have the columns; choose one with --sheet",
+				book.Tabs[tab].Name, book.Tabs[open].Name)
 		}
 	}
-	table, err := wanted.table(tidy(all), false)
-	if err == nil {
-		table.Sheet = sheet.Name
+	if err != nil {
+		return nil, err
 	}
-	if err != nil && len(sheet.Others) > 0 {
-		return nil, fmt.Errorf("sheet %q: %w; --sheet chooses one of %q", sheet.Name, err, sheet.Others)
+	table.Data, table.encoding, table.sample = data, book.Encoding, book.Sample
+	return table, nil
+}
+
+func (w Wanted) readTab(book *sheet.Book, tab int) (table *Table, err error) {
+	s, err := book.Read(tab)
+	if errors.Is(err, sheet.ErrTooManyRows) {
+		err = errTooMany
+	} else if err == nil {
+		table, err = w.table(s)
+	}
+	others := book.Others(tab)
+	switch {
+	case err == nil:
+		table.OtherSheets = others
+	case others != nil:
+		err = fmt.Errorf("sheet %q: %w; --sheet chooses one of %q", book.Tabs[tab].Name, err, others)
 	}
 	return table, err
 }
 
-func readText(data []byte, wanted Wanted) (*Table, error) {
-	if _, err := encodingNamed(wanted.Encoding); err != nil {
-		return nil, err
-	}
-	text, err := Decode(data, wanted.Encoding)
-	if err != nil {
-		return nil, fmt.Errorf("%w, with --encoding", err)
-	}
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
-	// The separator is the one that shows the header, and of several such the one that gives it the most columns.
-	var best struct {
-		separator    rune
-		found, width int
-	}
-	for _, separator := range ",;\t|" {
-		top, _ := split(text, separator, maxTitle+1)
-		if at, found := wanted.header(top); at >= 0 && cmp.Or(found-best.found, len(top[at].Cells)-best.width) > 0 {
-			best.separator, best.found, best.width = separator, found, len(top[at].Cells)
-		}
-	}
-	all, err := split(text, cmp.Or(best.separator, ','), MaxRows+maxTitle+2)
+func (w Wanted) table(s *sheet.Sheet) (*Table, error) {
+	t := &Table{Sheet: s.Name, Filtered: s.Filtered, delimited: s.Delimited}
+	body, err := t.takeHeader(s.Rows, w)
 	if err != nil {
 		return nil, err
 	}
-	return wanted.table(all, true)
-}
-
-// split reads up to most rows that are not empty.
-func split(text string, separator rune, most int) (all []Row, err error) {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	for len(all) < most {
-		cells, err := reader.Read()
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return all, fmt.Errorf(`line %d has a quote out of place; put such a value in quotes, and write its own as ""`, bad.StartLine)
-		} else if errors.Is(err, io.EOF) {
-			break
-		}
-		line, _ := reader.FieldPos(0)
-		all = append(all, tidy([]Row{{line, cells}})...)
-	}
-	return all, nil
-}
-
-var (
-	// keptAsText is how programs write a code so that Excel keeps its zeros.
-	keptAsText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^="(\d+)"$`) })
-	damaged    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\d([.,]\d+)?E\+[1-9]\d|#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)|#{4,})$`)
-	})
-)
-
-// tidy drops empty rows, and the spaces around each value.
-func tidy(all []Row) []Row {
-	for _, row := range all {
-		for i, cell := range row.Cells {
-			cell = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF' })
-			if strings.HasPrefix(cell, "=") {
-				cell = keptAsText().ReplaceAllString(cell, "$1")
+	if t.Results {
+		for _, row := range body {
+			for i, cell := range row.Cells {
+				row.Cells[i] = sheet.Undefuse(cell)
 			}
-			row.Cells[i] = cell
+		}
+		t.Rows = body
+	} else if err := t.takeRecords(s.Rows[:len(s.Rows)-len(body)], body, w); err != nil {
+		return nil, err
+	}
+	if len(t.Rows) == 0 || len(t.Rows) > MaxRows {
+		return nil, errTooMany
+	}
+	for _, row := range t.Rows {
+		if count := filled(row.Cells); t.delimited && count > len(t.Header) {
+			return nil, fmt.Errorf("line %d has %d values for %d columns; put a value that holds the separator in quotes",
+				row.Line, count, len(t.Header))
 		}
 	}
-	return slices.DeleteFunc(all, func(row Row) bool { return filled(row.Cells) == 0 })
+	return t, nil
 }
 
 // filled is the number of cells up to the last that is not empty.
@@ -184,95 +144,38 @@ func filled(cells []string) int {
 	return len(cells)
 }
 
-// header finds the first row with the most of the wanted columns, or else the first row. It returns -1 if there is none.
-func (w Wanted) header(all []Row) (at, found int) {
-	at = min(len(all)-1, 0)
-	for i, row := range all[:min(len(all), maxTitle+1)] {
-		count := 0
-		for _, name := range slices.Concat(w.Columns, w.Optional) {
-			if column(row.Cells, name) >= 0 {
-				count++
+// Column returns the place of a wanted column, or -1.
+func (t *Table) Column(name string) int {
+	if at, found := t.columns[name]; found {
+		return at
+	}
+	return -1
+}
+
+// Status returns a row's status in a results file.
+func (t *Table) Status(row sheet.Row) string { return row.Cell(1) }
+
+// Review says what the person should know about how the file was read, one sentence at a time.
+func (t *Table) Review(say func(format string, args ...any)) {
+	if t.sample != "" {
+		say("the file is not Unicode, so it is read as %s, which gives %q; if that is wrong, stop and give --encoding", t.encoding, t.sample)
+	}
+	if t.OtherSheets != nil {
+		say("the rows are those of the sheet %q; --sheet chooses one of %q", t.Sheet, t.OtherSheets)
+	}
+	for at, header := range t.Header {
+		for name, column := range t.columns {
+			if column == at && Fold(name) != Fold(header) {
+				say("the column %q fills the parameter %q, with its values as they are", header, name)
 			}
 		}
-		if count > found {
-			at, found = i, count
-		}
 	}
-	return at, found
-}
-
-func (w Wanted) table(all []Row, isText bool) (*Table, error) {
-	at, found := w.header(all)
-	if at < 0 {
-		return nil, errors.New("it is empty")
+	const listed = 20
+	for _, row := range t.leftOut[:min(len(t.leftOut), listed)] {
+		first := slices.IndexFunc(row.Cells, func(cell string) bool { return cell != "" })
+		say("line %d is no record, and is left out: %.40q", row.Line, strings.TrimSpace(row.Cells[first]))
 	}
-	t := &Table{Header: all[at].Cells[:filled(all[at].Cells)]}
-	used, err := w.places(t.Header, found)
-	if err != nil {
-		return nil, fmt.Errorf("line %d, the header, %w", all[at].Line, err)
+	if more := len(t.leftOut) - listed; more > 0 {
+		say("%d more such lines are left out", more)
 	}
-	body := slices.DeleteFunc(all[at+1:], func(row Row) bool { // a report repeats its header on each page
-		return len(t.Header) > 1 && slices.Equal(row.Cells[:filled(row.Cells)], t.Header)
-	})
-	if len(body) == 0 || len(body) > MaxRows {
-		return nil, fmt.Errorf("it must have 1 to %d rows below its header", MaxRows)
-	}
-	if first := body[0]; isUnits(first.Cells) {
-		return nil, fmt.Errorf("line %d holds only %q, and so seems to give units and no record; remove it", first.Line, strings.Join(first.Cells, ""))
-	}
-	for i, row := range body {
-		if err := t.check(row.Cells, used, isText, i == len(body)-1); err != nil {
-			return nil, fmt.Errorf("line %d %w", row.Line, err)
-		}
-		cells := make([]string, len(t.Header))
-		copy(cells, row.Cells)
-		t.Rows = append(t.Rows, Row{row.Line, cells})
-	}
-	return t, nil
-}
-
-// places returns where the wanted columns are.
-func (w Wanted) places(header []string, found int) (used []int, err error) {
-	for _, name := range slices.Concat(w.Columns, w.Optional) {
-		switch at := column(header, name); {
-		case at < 0 && (found == 0 || slices.Contains(w.Columns, name)):
-			return nil, fmt.Errorf("has no column %q, but %.40q", name, header[:min(len(header), 20)])
-		case at < 0:
-		case column(header[at+1:], name) >= 0:
-			return nil, fmt.Errorf("has the column %q twice", name)
-		default:
-			used = append(used, at)
-		}
-	}
-	return used, nil
-}
-
-var unit = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(|[\p{Sc}%℃]|[(（\[].{1,8}[)）\]]|元|万元|kg|km|cm|mm|USD|EUR|CNY|RMB)$`)
-})
-
-func isUnits(cells []string) bool {
-	return len(cells) > 1 && !slices.ContainsFunc(cells, func(cell string) bool { return !unit().MatchString(cell) })
-}
-
-var totals = []string{"total", "totals", "grandtotal", "sum", "合计", "总计", "小计"}
-
-func (t *Table) check(cells []string, used []int, isText, isLast bool) error {
-	first := cells[slices.IndexFunc(cells, func(cell string) bool { return cell != "" })]
-	switch {
-	case isText && filled(cells) > len(t.Header):
-		return fmt.Errorf("has %d values for %d columns; put a value that holds the separator in quotes", filled(cells), len(t.Header))
-	case isLast && slices.Contains(totals, Fold(first)):
-		return fmt.Errorf("begins with %q, and so seems to be a sum and no record; remove it", first)
-	}
-	for _, at := range used {
-		switch {
-		case at >= len(cells):
-			return fmt.Errorf("ends before the column %q; complete the row or remove it", t.Header[at])
-		case damaged().MatchString(cells[at]):
-			return fmt.Errorf("has %s for %q, which is what a spreadsheet shows in place of a value; "+
-				"correct the cell, and format a long number as text", cells[at], t.Header[at])
-		}
-	}
-	return nil
 }

@@ -32,6 +32,9 @@ type Vault struct {
 	starts   [256]bool          // the bytes with which a pattern may begin
 	variants map[string]variant // by their marks; nil until the secrets have been read
 	hidKey   bool               // a text has been shown with keyMark in it
+
+	concealed      []variant // the oldest first
+	concealedCount int
 }
 
 // New makes the vault of a configuration. It reads nothing until a value is needed.

@@ -22,7 +22,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
-	"deskbot/internal/rows"
+	"deskbot/internal/charset"
 	"deskbot/internal/secret"
 )
 
@@ -129,10 +129,8 @@ func (p *post) send(ctx context.Context, result *action.Result) error {
 
 func answerText(answer []byte, contentType string) string {
 	_, params, _ := mime.ParseMediaType(contentType)
-	if strings.HasPrefix(strings.ToLower(params["charset"]), "gb") {
-		if text, err := rows.Decode(answer, rows.GB18030); err == nil {
-			return text
-		}
+	if decoded, err := charset.Decode(answer, params["charset"], ""); err == nil {
+		return decoded.Text
 	}
 	return strings.ToValidUTF8(string(answer), "\uFFFD")
 }

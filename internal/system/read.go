@@ -2,7 +2,6 @@ package system
 
 import (
 	"context"
-	"encoding/csv"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,14 +9,15 @@ import (
 	"unicode/utf8"
 
 	"deskbot/internal/action"
-	"deskbot/internal/rows"
+	"deskbot/internal/charset"
+	"deskbot/internal/sheet"
 )
 
 const pageSize = 20_000 // characters
 
 type readArgs struct {
 	Path     string `json:"path"`
-	Encoding string `json:"encoding,omitempty" enum:"utf-8,utf-8-bom,gb18030"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"such as utf-8-bom, gbk, big5"`
 	Sheet    string `json:"sheet,omitempty"`
 	Offset   int    `json:"offset,omitempty" jsonschema:"characters to skip"`
 }
@@ -33,37 +33,25 @@ func (o Options) readFile(_ context.Context, req action.Request, args readArgs) 
 		if err != nil {
 			return err
 		}
-		if rows.IsWorkbook(string(file)) {
+		if sheet.IsWorkbook(string(file)) {
 			return file.explain(o.readSheet(result, data, args))
 		}
-		text, err := rows.Decode(data, args.Encoding)
+		decoded, err := charset.Decode(data, args.Encoding, charset.CodePage())
 		if err != nil {
 			return file.explain(err)
 		}
-		return o.page(result, text, args.Offset)
+		err = o.page(result, decoded.Text, args.Offset)
+		noteEncoding(result, decoded.Label, decoded.Sample)
+		return err
 	}
 	return &action.Step{Intent: action.Intent{Summary: "read " + string(file), Reads: []string{string(file)}}, Perform: perform}, nil
 }
 
-func (o Options) readSheet(result *action.Result, data []byte, args readArgs) error {
-	sheet, err := rows.ReadWorkbook(data, args.Sheet)
-	if err != nil {
-		return err
+// noteEncoding says how a file was read whose encoding nobody named.
+func noteEncoding(result *action.Result, label, sample string) {
+	if sample != "" {
+		result.Detail = strings.TrimSpace(fmt.Sprintf("It is not Unicode, so it was read as %s. %s", label, result.Detail))
 	}
-	var text strings.Builder
-	if err := csv.NewWriter(&text).WriteAll(sheet.Rows); err != nil {
-		return err
-	}
-	if err := o.page(result, text.String(), args.Offset); err != nil {
-		return err
-	}
-	if !result.Truncated && args.Offset == 0 {
-		result.Data = action.Encode(sheet.Rows)
-	}
-	if len(sheet.Others) > 0 {
-		result.Detail = strings.TrimSpace(fmt.Sprintf("This is the sheet %q; the others are %q. %s", sheet.Name, sheet.Others, result.Detail))
-	}
-	return nil
 }
 
 // page puts one page of text in the result. It ends with a whole line where it can, and says how to read on.

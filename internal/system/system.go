@@ -33,7 +33,7 @@ func Tools(o Options) []action.Tool {
 		o.Boundary = func(_ string, at int) int { return at }
 	}
 	return []action.Tool{
-		action.Define("read_file", action.Read, "Read a text file in the workspace, or a sheet of an .xlsx workbook as CSV "+
+		action.Define("read_file", action.Read, "Read a text file in the workspace, or a sheet of a workbook as CSV "+
 			"rows. Files up to 32 MB, in pages of 20,000 characters.", o.readFile).With(action.Traits{Headless: true}),
 		action.Define("list_dir", action.Read, "List a folder of the workspace, in pages of 20,000 characters.", o.listDir).
 			With(action.Traits{Headless: true, Explores: true}),

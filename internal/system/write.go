@@ -14,24 +14,28 @@ import (
 	"github.com/gofrs/flock"
 
 	"deskbot/internal/action"
+	"deskbot/internal/charset"
 	"deskbot/internal/disk"
-	"deskbot/internal/rows"
+	"deskbot/internal/sheet"
 )
 
 type writeArgs struct {
 	Path     string `json:"path"`
 	Content  string `json:"content"`
-	Encoding string `json:"encoding,omitempty" enum:"utf-8,utf-8-bom,gb18030"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"such as utf-8-bom, gbk, big5"`
 }
 
 func (o Options) writeFile(_ context.Context, req action.Request, args writeArgs) (*action.Step, error) {
+	if _, err := charset.Named(args.Encoding); err != nil {
+		return nil, action.Errorf(action.BadArguments, "%v", err)
+	}
 	summary := "write " + excerpt(args.Content) + " to"
 	return o.writeStep(req, args.Path, summary, func(place) ([]byte, error) {
 		content, err := req.Scope.Reveal(args.Content, "")
 		if err != nil {
 			return nil, err
 		}
-		return rows.Encode(content, args.Encoding)
+		return charset.Encode(content, args.Encoding)
 	})
 }
 
@@ -40,7 +44,7 @@ type editArgs struct {
 	Old      string `json:"old_text"`
 	New      string `json:"new_text"`
 	All      bool   `json:"all,omitempty"`
-	Encoding string `json:"encoding,omitempty" enum:"utf-8,utf-8-bom,gb18030"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"such as utf-8-bom, gbk, big5"`
 }
 
 func (o Options) editFile(_ context.Context, req action.Request, args editArgs) (*action.Step, error) {
@@ -64,16 +68,12 @@ func (o Options) editFile(_ context.Context, req action.Request, args editArgs) 
 
 // apply edits a file's bytes, and keeps its byte-order mark and its kind of line end.
 func (e editArgs) apply(data []byte) ([]byte, error) {
-	text, err := rows.Decode(data, e.Encoding)
+	decoded, err := charset.Decode(data, e.Encoding, charset.CodePage())
 	if err != nil {
 		return nil, err
 	}
-	if bytes.HasPrefix(data, []byte("\uFEFF")) {
-		e.Encoding = rows.UTF8BOM
-	} else if e.Encoding == rows.UTF8BOM {
-		e.Encoding = rows.UTF8
-	}
-	if same, err := rows.Encode(text, e.Encoding); err != nil || !bytes.Equal(same, data) {
+	text := decoded.Text
+	if same, err := charset.Encode(text, decoded.Label); err != nil || !bytes.Equal(same, data) {
 		return nil, errors.New("it is in an encoding that cannot be written back, such as UTF-16; use write_file")
 	}
 	if windowsEnds := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n"); strings.Contains(text, "\r\n") &&
@@ -90,7 +90,7 @@ func (e editArgs) apply(data []byte) ([]byte, error) {
 	case len(text)+strings.Count(text, e.Old)*(len(e.New)-len(e.Old)) > maxFileSize:
 		return nil, errTooLarge()
 	}
-	return rows.Encode(strings.ReplaceAll(text, e.Old, e.New), e.Encoding)
+	return charset.Encode(strings.ReplaceAll(text, e.Old, e.New), decoded.Label)
 }
 
 func errTooLarge() error {
@@ -126,7 +126,7 @@ func (o Options) writeStep(req action.Request, path, summary string, content fun
 		return nil
 	}
 	step := &action.Step{Intent: action.Intent{Summary: summary + " " + string(file), Writes: []string{string(file)}}, Perform: perform}
-	if rows.IsWorkbook(string(file)) {
+	if sheet.IsWorkbook(string(file)) {
 		return step, action.Errorf(action.BadArguments, "text written to %s would not be a workbook; write a .csv file "+
 			"with the encoding utf-8-bom, which Excel opens", file.name())
 	}

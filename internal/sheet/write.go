@@ -1,0 +1,37 @@
+package sheet
+
+import (
+	"strings"
+
+	"deskbot/internal/numfmt"
+)
+
+// ByteOrderMark begins a CSV file that a spreadsheet is to open as UTF-8.
+const ByteOrderMark = "\uFEFF"
+
+// Defuse gives a cell that a spreadsheet would take for a formula a leading apostrophe.
+func Defuse(cell string) string {
+	if isFormula(strings.TrimLeft(cell, "'")) {
+		return "'" + cell
+	}
+	return cell
+}
+
+// Undefuse undoes Defuse.
+func Undefuse(cell string) string {
+	if strings.HasPrefix(cell, "'") && isFormula(strings.TrimLeft(cell, "'")) {
+		return cell[1:]
+	}
+	return cell
+}
+
+func isFormula(cell string) bool {
+	for _, first := range strings.TrimLeft(cell, " \t\r\n") {
+		if first == '-' && strings.Trim(cell, "-.0123456789") == "" {
+			_, _, isNumber := numfmt.ParseNumber(cell)
+			return !isNumber
+		}
+		return strings.ContainsRune("=+-@＝＋－＠", first)
+	}
+	return false
+}
