@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -15,6 +17,12 @@ import (
 	"deskbot/internal/ledger"
 	"deskbot/internal/routine"
 	"deskbot/internal/rows"
+)
+
+// The cells of a large file stay in memory to the end, and by default Go would let as much garbage gather beside them.
+const (
+	largeFile      = 4 << 20
+	largeGCPercent = 30
 )
 
 // Decision is what the person wants done with some rows.
@@ -88,6 +96,9 @@ func Run(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routin
 	}
 	b := &batch{Options: opts, routine: r, session: session, job: job, dryRun: job.Options().DryRun, redact: runner.Redact}
 	b.Key = cmp.Or(b.Key, r.Key)
+	if info, _ := os.Stat(b.Path); info != nil && info.Size() > largeFile {
+		defer debug.SetGCPercent(debug.SetGCPercent(largeGCPercent))
+	}
 	if err := b.load(); err != nil {
 		return notStarted(action.Errorf(action.BadArguments, "%v", err))
 	}

@@ -108,7 +108,7 @@ func (r *rig) runIn(mode engine.Options, opts Options) (outcome Outcome) {
 	job := r.Job(mode)
 	defer job.End(journal.End{})
 	opts.Path = r.path
-	outcome = Run(r.t.Context(), &routine.Runner{Home: r.home, Redact: r.Engine.Redact}, job, r.routine, opts)
+	outcome = Run(r.t.Context(), &routine.Runner{Home: r.home, Redact: r.Redact}, job, r.routine, opts)
 	r.told += outcome.Summary
 	return outcome
 }

@@ -1,11 +1,16 @@
 package batch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
+	"deskbot/internal/diag"
 	"deskbot/internal/routine"
 	"deskbot/internal/rows"
 	"deskbot/internal/sheet"
@@ -147,7 +152,23 @@ func (b *batch) given(i int) routine.Values {
 	return given
 }
 
-// checkRow finds all that is wrong with a row before any is entered.
+// checkRows reports the first row that cannot be entered, before any is. Each processor takes a share.
+func (b *batch) checkRows(due []int) error {
+	shares := slices.Collect(slices.Chunk(due, len(due)/runtime.GOMAXPROCS(0)+1))
+	faults := make([]error, len(shares))
+	var all errgroup.Group
+	for n, share := range shares {
+		all.Go(diag.Guarded(func() error {
+			for at := 0; at < len(share) && faults[n] == nil; at++ {
+				faults[n] = b.checkRow(share[at])
+			}
+			return nil
+		}))
+	}
+	bug := all.Wait()
+	return cmp.Or(bug, cmp.Or(faults...))
+}
+
 func (b *batch) checkRow(i int) error {
 	r := b.table.Rows[i]
 	for _, f := range b.fills {

@@ -49,10 +49,8 @@ func (b *batch) plan(history *ledger.Ledger) error {
 			due = append(due, i)
 		}
 	}
-	for _, i := range due {
-		if err := b.checkRow(i); err != nil {
-			return action.Errorf(action.BadArguments, "%v", err)
-		}
+	if err := b.checkRows(due); err != nil {
+		return action.Errorf(action.BadArguments, "%v", err)
 	}
 	b.noteRounding(due)
 	b.tellPlan()

@@ -27,6 +27,8 @@ const (
 	withheld = "{{withheld}}"
 	// roomPerVariable is the bytes that are kept free in a row's line for each value that it will read.
 	roomPerVariable = 32
+	// sampledLines is after how many lines the file's size is estimated, so that it is not copied as it grows.
+	sampledLines = 1000
 )
 
 func (b *batch) defaultResults() string {
@@ -123,7 +125,7 @@ func (f *resultsFile) write(room bool) (digest string, err error) {
 		f.prepare()
 	}
 	_ = f.file.Close() // Windows replaces no open file
-	f.file, f.masked, f.offsets = nil, f.secretColumns(), f.offsets[:0]
+	f.file, f.masked, f.offsets = nil, f.secretColumns(), make([]int64, 0, len(f.rows)+1)
 	header := []string{rows.LineColumn, rows.StatusColumn}
 	for _, at := range f.columns {
 		header = append(header, f.table.Header[at])
@@ -139,6 +141,9 @@ func (f *resultsFile) write(room bool) (digest string, err error) {
 		}
 		f.offsets = append(f.offsets, int64(out.Len()))
 		out.add(f.line(i, variables), spaces)
+		if i == sampledLines {
+			out.Grow(out.Len() / sampledLines * len(f.rows) * 11 / 10)
+		}
 	}
 	f.offsets = append(f.offsets, int64(out.Len()))
 	if err := disk.WriteFile(f.Results, out.Bytes(), 0o600); err != nil {

@@ -173,6 +173,45 @@ func TestRowsAreNeverEnteredTwice(t *testing.T) {
 	step("Bob,9", 0, "Bob=9", "--restart")
 }
 
+func TestAChineseFileIsReadInTheCodePageAndItsCopyIsDecidedByRow(t *testing.T) {
+	t.Parallel()
+	d := testbed.Headless(t)
+	d.Write("r.yaml", appending)
+	d.Write("ready", "")
+	d.Write("jam", "")
+	const rows = "name,price(\xD4\xAA)\r\n\xD5\xC5\xC8\xFD,1\r\nBob,2\r\n\xBA\xCF\xBC\xC6,3\r\n" // 元, 张三 and 合计 in GBK
+	d.Write("in.xls", rows)
+	d.Write("copy.csv", rows)
+	d.Setenv("LC_ALL", "C")
+	mustSay(t, d.Run("routine", "run", "--yes", "r.yaml", "--rows", "in.xls").String(), `gbk: "张三"`)
+	d.Setenv("LC_ALL", "zh_CN.UTF-8")
+	routineExits(d, 0, "r.yaml", "--rows", "in.xls")
+	if tally := routineExits(d, 1, "r.yaml", "--rows", "copy.csv").Rows; tally.Duplicate != 2 || !slices.Equal(tally.Decide, []int{2, 3}) {
+		t.Errorf("the tally is %+v", tally)
+	}
+	routineExits(d, 1, "r.yaml", "--rows", "copy.csv", "--in-doubt", "redo", "--row", "3")
+	routineExits(d, 0, "r.yaml", "--rows", "copy.csv", "--in-doubt", "skip")
+	if got := strings.Fields(workspaceFile(d, "entered.txt")); !slices.Equal(got, []string{"张三=1", "Bob=2", "Bob=2"}) {
+		t.Errorf("it entered %q", got)
+	}
+}
+
+func TestASecretParameterOfARoutinesToolIsStoredNowhere(t *testing.T) {
+	t.Parallel()
+	d := testbed.Headless(t)
+	d.Write("routines/pin.yaml", "format: 1\nparams: [{name: a, secret: true}]\nsteps: [{action: write_file, path: out, content: '{{a}}'}]")
+	if err := os.Rename(filepath.Join(d.Workspace, "routines"), filepath.Join(d.State, "routines")); err != nil {
+		t.Fatal(err)
+	}
+	said := d.Run("do", "--yes", `{"action":"routine__pin","a":"hunter-one"}`).String()
+	first := workspaceFile(d, "out")
+	said += d.Run("routine", "run", "--yes", "--verbose", "pin", "--set", "a=hunter-two").String()
+	found := d.Finish(d.Exec("grep", "-r", "hunter", d.State))
+	if first != "hunter-one" || workspaceFile(d, "out") != "hunter-two" || found.Status != 1 || strings.Contains(said, "hunter") {
+		t.Errorf("it wrote %q, stored %s and said %s", first, found, said)
+	}
+}
+
 func TestTheGatewayRunsOnlyTheRoutinesListedUnattended(t *testing.T) {
 	t.Parallel()
 	d := testbed.Headless(t)

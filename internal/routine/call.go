@@ -21,8 +21,8 @@ type encoder struct {
 }
 
 // call returns the step as an action with these values, or says what is wrong with it.
-func (s *Step) call(tool action.Tool, values Values) (action.Call, error) {
-	schema := tool.FullSchema()
+func (s *Step) call(tool stepTool, values Values) (action.Call, error) {
+	schema := tool.full
 	args := map[string]json.RawMessage{}
 	for _, value := range s.Args.Items {
 		name := value.Key
@@ -31,7 +31,7 @@ func (s *Step) call(tool action.Tool, values Values) (action.Call, error) {
 			return action.Call{}, fmt.Errorf("unknown key %q; %s takes %s", name, s.Action,
 				strings.Join(append(slices.Clone(tool.Schema.PropertyOrder), "expect", "timeout", "optional", "dialog", "into"), ", "))
 		}
-		e := encoder{values, s.escapingOf(tool, name)}
+		e := encoder{values, s.escapingOf(tool.Tool, name)}
 		var err error
 		if args[name], err = e.convert(value, property); err != nil {
 			return action.Call{}, fmt.Errorf("%s: %w", name, err)

@@ -36,6 +36,9 @@ const (
 )
 
 func split(template string) (segments []segment) {
+	if !strings.Contains(template, "{{") && template != "" {
+		return []segment{{plainText, template}}
+	}
 	done := 0
 	for _, at := range markup().FindAllStringSubmatchIndex(template, -1) {
 		if at[0] > done {

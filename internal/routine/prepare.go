@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"deskbot/internal/action"
 	"deskbot/internal/engine"
 )
@@ -15,7 +17,13 @@ import (
 const taskTool = "run_task"
 
 // toolset is the tools that a routine uses, by name.
-type toolset map[string]action.Tool
+type toolset map[string]stepTool
+
+// stepTool is a tool with its whole schema, which takes longer to make than a call.
+type stepTool struct {
+	action.Tool
+	full *jsonschema.Schema
+}
 
 // add looks up the tools of some steps.
 func (t toolset) add(ctx context.Context, e *engine.Engine, r *Routine, steps []*Step) error {
@@ -30,7 +38,7 @@ func (t toolset) add(ctx context.Context, e *engine.Engine, r *Routine, steps []
 		if err != nil {
 			return r.errorAt(step.Line, "there is no action %q; `deskbot tools` lists them", step.Action)
 		}
-		t[step.Action] = tool
+		t[step.Action] = stepTool{tool, tool.FullSchema()}
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 func builtIn(t testing.TB) toolset {
 	tools := toolset{}
 	for _, tool := range append(gui.New(gui.Options{}).Tools(t.Context(), "any"), system.Tools(system.Options{})...) {
-		tools[tool.Name] = tool
+		tools[tool.Name] = stepTool{tool, tool.FullSchema()}
 	}
 	return tools
 }
@@ -106,7 +106,7 @@ func FuzzRoutine(f *testing.F) {
 
 func TestALastDesktopStepNeedsAnExpectUnlessItReadsBack(t *testing.T) {
 	tools := builtIn(t)
-	tools["swipe"] = action.Tool{Effect: action.Write, Desktop: true} // a new action, with no traits
+	tools["swipe"] = stepTool{Tool: action.Tool{Effect: action.Write, Desktop: true}} // a new action, with no traits
 	for name, needs := range map[string]bool{
 		"swipe": true, "click": true, "key": true, "drag": true, "scroll": true, "hover": true,
 		"type": false, "select": false, "launch": false, "window": false, "list_choices": false, "write_file": false,

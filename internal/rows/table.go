@@ -73,15 +73,19 @@ func Parse(data []byte, wanted Wanted) (*Table, error) {
 		return nil, err
 	}
 	table, err := wanted.readTab(book, tab)
-	if open := book.Active; wanted.Sheet == "" && open > tab && open < len(book.Tabs) && !book.Tabs[open].Hidden {
-		other, otherErr := wanted.readTab(book, open)
+	firstLacks := LacksHeader(err)
+	for next := tab + 1; wanted.Sheet == "" && next < len(book.Tabs); next++ {
+		if book.Tabs[next].Hidden || next != book.Active && !firstLacks {
+			continue
+		}
+		other, otherErr := wanted.readTab(book, next)
 		switch {
 		case LacksHeader(otherErr):
 		case LacksHeader(err):
-			table, err = other, otherErr
+			table, err, tab = other, otherErr, next
 		default:
-			return nil, fmt.Errorf("its first sheet is %q, but it was saved with %q open, and both have the columns; choose one with --sheet",
-				book.Tabs[tab].Name, book.Tabs[open].Name)
+			return nil, fmt.Errorf("the sheets %q and %q both have the columns, and either could be meant; choose one with --sheet",
+				book.Tabs[tab].Name, book.Tabs[next].Name)
 		}
 	}
 	if err != nil {

@@ -138,7 +138,8 @@ func TestWhichSheetIsRead(t *testing.T) {
 		{"name", "name", 0, `those of the sheet "Sheet1"`},
 		{"name", "other", 1, `those of the sheet "Sheet1"`},
 		{"other", "name", 1, `those of the sheet "May"`},
-		{"name", "name", 1, `saved with "May" open`},
+		{"name", "name", 1, `"Sheet1" and "May" both`},
+		{"other", "name", 0, `those of the sheet "May"`},
 	} {
 		book := excelize.NewFile()
 		_, _ = book.NewSheet("May")

@@ -72,41 +72,55 @@ func mayBeLabel(cell string) bool {
 		strings.Contains(cell, "otal") || strings.Contains(cell, "OTAL") || strings.EqualFold(cell, "sum"))
 }
 
-// isTotal reports a row of sums. If a row could as well be a record, it returns its label.
-func (s *sorter) isTotal(row sheet.Row, last bool) (isTotal bool, unsure string) {
-	label := ""
+func labelOf(row sheet.Row) string {
 	for _, cell := range row.Cells {
 		if mayBeLabel(cell) && (sureLabel().MatchString(cell) || bareLabel().MatchString(cell) || groupLabel().MatchString(cell)) {
-			label = cell
-			break
+			return cell
 		}
 	}
-	incomplete := !s.complete(row) || row.Wide
-	if label == "" && (!last || !incomplete || len(s.Rows) < 2) {
+	return ""
+}
+
+// signs are what speaks for a row being a total.
+type signs struct {
+	label       string
+	leads       bool // the label is its first value
+	incomplete  bool
+	onlyNumbers bool // besides the label
+	addsUp      bool // one of its numbers is the sum of those above
+	allAddUp    bool
+}
+
+// isTotal reports a row of sums. If a row could as well be a record, it returns its label.
+func (s *sorter) isTotal(row sheet.Row, last bool) (isTotal bool, unsure string) {
+	found := signs{label: labelOf(row), incomplete: !s.complete(row) || row.Wide}
+	if found.label == "" && (!last || !found.incomplete || len(s.Rows) < 2) {
 		return false, ""
 	}
 	numbers, sums := s.totals.sums(s.Rows, row)
 	words := countFilled(row) - numbers
 	for _, cell := range row.Cells {
-		if cell != "" && (cell == label || filler().MatchString(cell)) {
+		if cell != "" && (cell == found.label || filler().MatchString(cell)) {
 			words--
 		}
 	}
-	leads := label == cmp.Or(row.Cells...)
-	switch {
-	case label == "":
-		return words == 0 && sums > 0, ""
-	case sureLabel().MatchString(label):
-		return decide(sums > 0 || leads && (incomplete || words == 0), leads || words <= 1 && incomplete, label)
-	case bareLabel().MatchString(label):
-		return decide(sums > 0 && (leads || incomplete) || words == 0 && incomplete, leads && words == 0, label)
-	}
-	return sums > 0 && (sums == numbers && words == 0 || incomplete), ""
-}
-
-func decide(sure, possible bool, label string) (isTotal bool, unsure string) {
+	found.leads, found.onlyNumbers, found.addsUp, found.allAddUp = found.label == cmp.Or(row.Cells...), words == 0, sums > 0, sums == numbers
+	sure, possible := found.weigh()
 	if !sure && possible {
-		return false, label
+		return false, found.label
 	}
 	return sure, ""
+}
+
+// weigh asks for more signs the more likely the label is to be a name.
+func (s signs) weigh() (sure, possible bool) {
+	switch {
+	case s.label == "":
+		return s.onlyNumbers && s.addsUp, false
+	case sureLabel().MatchString(s.label):
+		return s.addsUp || s.leads && (s.incomplete || s.onlyNumbers), s.leads || s.incomplete
+	case bareLabel().MatchString(s.label):
+		return s.addsUp && (s.leads || s.incomplete) || s.onlyNumbers && s.incomplete, s.leads && s.onlyNumbers
+	}
+	return s.addsUp && (s.allAddUp && s.onlyNumbers || s.incomplete), false
 }

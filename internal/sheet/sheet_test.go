@@ -189,7 +189,7 @@ func TestADamagedWorkbookIsRefused(t *testing.T) {
 }
 
 func TestWrittenCellsHoldNoFormula(t *testing.T) {
-	for cell, want := range map[string]string{"=1+1": "'=1+1", " @x": "' @x", "+86": "'+86", "-1+1": "'-1+1", "-1.5": "-1.5", "a=b": "a=b", "'=1": "''=1"} {
+	for cell, want := range map[string]string{"=1+1": "'=1+1", "@x": "'@x", "+86": "'+86", "-1+1": "'-1+1", "-1.5": "-1.5", "a=b": "a=b", "'=1": "''=1"} {
 		if got := Defuse(cell); got != want || Undefuse(got) != cell {
 			t.Errorf("%q is written %q, and read %q", cell, got, Undefuse(got))
 		}

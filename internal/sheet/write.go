@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"deskbot/internal/numfmt"
 )
@@ -26,12 +27,10 @@ func Undefuse(cell string) string {
 }
 
 func isFormula(cell string) bool {
-	for _, first := range strings.TrimLeft(cell, " \t\r\n") {
-		if first == '-' && strings.Trim(cell, "-.0123456789") == "" {
-			_, _, isNumber := numfmt.ParseNumber(cell)
-			return !isNumber
-		}
-		return strings.ContainsRune("=+-@＝＋－＠", first)
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(cell, " \t\r\n"))
+	if first == '-' && strings.Trim(cell, "-.0123456789") == "" {
+		_, _, isNumber := numfmt.ParseNumber(cell)
+		return !isNumber
 	}
-	return false
+	return strings.ContainsRune("=+-@＝＋－＠", first)
 }

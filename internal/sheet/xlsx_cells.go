@@ -92,21 +92,28 @@ func address(name string) (line, column int) {
 	return line, column - 1
 }
 
-func (x *xlsx) readCell(s *scanner, into *builder, line, column int) error {
-	style, _ := strconv.Atoi(string(s.attribute("s")))
-	format, kind := x.styles.at(style), string(s.attribute("t"))
-	var value, formula string
-	saved := false
+// readContent reads to a cell's end tag. Saved says that it has a value, which for a text may be empty.
+func readContent(s *scanner, kind string) (value, formula string, saved bool) {
 	for s.next() && string(s.name) != "c" {
 		switch {
 		case string(s.name) == "is":
-			value, kind, saved = readRichText(s, "is"), "inlineStr", true
+			value, saved = readRichText(s, "is"), true
 		case string(s.name) == "v" && s.closing:
 			value, saved = string(s.text), len(s.text) > 0 || kind == "str"
 		case string(s.name) == "f" && s.closing:
 			formula = "=" + string(s.text)
 		}
 	}
+	return value, formula, saved
+}
+
+func (x *xlsx) readCell(s *scanner, into *builder, line, column int) error {
+	format, kind := x.styles.at(0), string(s.attribute("t"))
+	if style := s.attribute("s"); style != nil {
+		at, _ := strconv.Atoi(string(style))
+		format = x.styles.at(at)
+	}
+	value, formula, saved := readContent(s, kind)
 	number, notNumber := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	switch {
 	// A library that cannot calculate saves no result, or a 0 and a request to calculate everything on loading.
