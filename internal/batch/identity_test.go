@@ -177,6 +177,17 @@ func TestARefusedFirstRowThatIsCorrectedIsStillInDoubt(t *testing.T) {
 	r.want(Options{}, "edited pending pending", "")
 }
 
+func TestTheRestOfAStoppedBatchRunsFromAnotherFile(t *testing.T) {
+	r := newRig(t, "")
+	r.define("params: [code, name, count]", "{{code}}")
+	r.writeWhole("code,name,count K1,Ann,1 K2,Bob,2 K3,Ann,3 K4,Bob,4 K5,Ann,5")
+	r.failAt("K2", failsSent)
+	r.want(Options{}, "done in_doubt pending pending pending", "K1 K2")
+	r.switchTo("rest.csv")
+	r.writeWhole("code,name,count K3,Ann,3 K4,Bob,4 K5,Ann,5 K6,Bob,6")
+	r.want(Options{}, "done done done done", "K3 K4 K5 K6")
+}
+
 func TestTheNextDaysFileJustRuns(t *testing.T) {
 	for _, name := range []string{"in.csv", "tuesday.csv"} {
 		for _, c := range [][4]string{

@@ -50,9 +50,16 @@ func (m *matching) findEdits(orphans []*record, fresh []int, found func(*view, *
 		l.sharingARareValue(report)
 		if !l.keyed {
 			l.differingInOne(report)
+		}
+		if !l.keyed && m.keepsItsLines() {
 			l.inTheSamePlace(report)
 		}
 	}
+}
+
+// keepsItsLines reports whether the rows that the source still has stand where they stood.
+func (m *matching) keepsItsLines() bool {
+	return len(m.matches) > 0 && !slices.ContainsFunc(m.matches, func(found match) bool { return found.line != m.table.lines[found.row] })
 }
 
 // each offers the rows and orphans that have equal values in some columns. With unique, only one orphan may have them.
