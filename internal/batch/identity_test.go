@@ -184,7 +184,7 @@ func TestTheRestOfAStoppedBatchRunsFromAnotherFile(t *testing.T) {
 	r.failAt("K2", failsSent)
 	r.want(Options{}, "done in_doubt pending pending pending", "K1 K2")
 	r.switchTo("rest.csv")
-	r.writeWhole("code,name,count K3,Ann,3 K4,Bob,4 K5,Ann,5 K6,Bob,6")
+	r.writeWhole("code,name,count K3,Ann,3 K4,Bob,4 K5,Ann,5 K6,Bob,2")
 	r.want(Options{}, "done done done done", "K3 K4 K5 K6")
 }
 

@@ -35,7 +35,7 @@ func (m *matching) findEdits(orphans []*record, fresh []int, found func(*view, *
 	}
 	for _, l := range all {
 		report := func(r *record, row int) {
-			if l.compare(r, row).identifiers < 2 {
+			if l.compare(r, row).identifiers < 2 && (m.kinship == sameFile || m.last || !l.hasAnotherCode(r, row)) {
 				found(l.view, r, row)
 			}
 		}
@@ -55,6 +55,13 @@ func (m *matching) findEdits(orphans []*record, fresh []int, found func(*view, *
 			l.inTheSamePlace(report)
 		}
 	}
+}
+
+// hasAnotherCode reports a row whose code or number is not the record's. In another file that makes it another row.
+func (v *view) hasAnotherCode(r *record, row int) bool {
+	return slices.ContainsFunc(v.differing(r, row, v.params), func(p pair) bool {
+		return v.roles[p.is] == identifier || codeName().MatchString(v.Columns[p.is].Name)
+	})
 }
 
 // keepsItsLines reports whether the rows that the source still has stand where they stood.

@@ -22,6 +22,7 @@ type matching struct {
 	matches      []match
 	orphans      []*record // those with no row
 	incomparable int       // the records that lack the columns
+	last         bool      // see relate
 	kinship      kinship
 
 	taken map[int]bool
@@ -155,6 +156,7 @@ const (
 // relate sets the kinship. The table is another file if the rows that it shares are fewer than those that it lacks,
 // and fewer than those that it adds. Last says that the source is the last file to have had the table's path.
 func (m *matching) relate(last bool) {
+	m.last = last
 	kept := m.kept(!last)
 	gone, added := len(m.orphans)+m.kept(false)-kept, m.table.Count-kept
 	switch {

@@ -51,6 +51,7 @@ var (
 		`^(export|print|update|modifi|last(update|modifi|change))|备注|说明|状态|录入|结果$|^(导出|打印|更新|修改)`)
 	identifierName = pattern(`^(order|invoice|voucher|document|doc|ticket|transaction|serial|receipt|bill|po|record|reference|ref)` +
 		`(no|nr|num|number|id|code)?$|^(id|no|number|编号|订单)$|单号|单据|凭证|流水|票号|订单编号`)
+	codeName    = pattern(`^(code|key|sku)$|(编号|编码|代码)$`)
 	counterName = pattern(`^(no|nr|sn|n|id|line|row|seq|index|item|序号|行号|序|编号)$`)
 )
 
