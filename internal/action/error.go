@@ -34,6 +34,7 @@ const (
 	ElevatedTarget    Code = "ELEVATED_TARGET"
 	Unsupported       Code = "UNSUPPORTED"
 	ToolFailed        Code = "TOOL_FAILED"
+	Incomplete        Code = "INCOMPLETE"
 	Stopped           Code = "STOPPED"
 )
 

@@ -17,6 +17,9 @@ type Target struct {
 	Nth     *int    `json:"nth,omitempty" schema:"integer,from 1"` // from 1, in reading order
 	Partial bool    `json:"partial,omitempty" schema:"boolean"`
 
+	Row    string `json:"row,omitempty" schema:"string,for a cell: a text in its row"`
+	Column string `json:"column,omitempty" schema:"string,and its heading"`
+
 	Template  string  `json:"template,omitempty" schema:"string,a picture file"`
 	Threshold float64 `json:"threshold,omitempty"`
 
@@ -71,7 +74,7 @@ func (t Target) forms() []Form {
 	add(ByTemplate, t.Template != "" && t.Anchor == nil && t.Describe == "")
 	add(ByPixel, t.X != nil || t.Y != nil)
 	add(ByFraction, t.NX != nil || t.NY != nil)
-	add(ByText, t.Text != "" || t.Type != "" && len(forms) == 0)
+	add(ByText, t.Text != "" || t.Row != "" || t.Type != "" && len(forms) == 0)
 	return forms
 }
 
@@ -87,6 +90,8 @@ func (t Target) Validate() error {
 		return Errorf(BadArguments, "a target has one form, but this gives both %s and %s", forms[0], forms[1])
 	case (t.X == nil) != (t.Y == nil) || (t.NX == nil) != (t.NY == nil):
 		return Errorf(BadArguments, "a point needs both %s", forms[0])
+	case (t.Row == "") != (t.Column == "") || t.Row != "" && t.Text != "":
+		return Errorf(BadArguments, "a cell is named by row and column, and has no text")
 	case t.Nth != nil && *t.Nth < 1:
 		return Errorf(BadArguments, "nth counts from 1")
 	case t.Offset != nil && t.Anchor == nil:

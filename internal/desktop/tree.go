@@ -21,10 +21,26 @@ type Controls interface {
 	// id. It is nil where the program cannot say; the nodes' Z then tells what is on top.
 	ControlAt(ctx context.Context, w Window, id NodeID, p image.Point) []NodeID
 	// Rows reads the cells of a list's or grid's rows from first up to end, counting from 0, whether they show or not.
-	// It serves the nodes that have a Count.
-	Rows(ctx context.Context, w Window, id NodeID, first, end int) ([][]string, error)
+	// It serves the nodes that have a Count and a web page's tables, and is ErrUnsupported for others.
+	Rows(ctx context.Context, w Window, id NodeID, first, end int) (Rows, error)
 	// Reveal scrolls a control into view, or raises a Floating one.
 	Reveal(ctx context.Context, w Window, id NodeID) error
+}
+
+// Rows is some rows of a list or grid.
+type Rows struct {
+	Cells [][]Cell
+	Count int  // how many rows it has now
+	More  bool // it says that it has more rows than it gives
+	// These come only with a call whose first row is 0.
+	Headers []string
+	Top     int // the first row that shows
+}
+
+// Cell is a cell of a grid.
+type Cell struct {
+	Text               string
+	Checked, Checkable bool
 }
 
 // Tree is the controls of one window.
@@ -109,6 +125,7 @@ const (
 	Editable  // a combo box, cell or document that takes typed text; a text box does unless it is ReadOnly
 	Floating  // a child form, which lies over or under its siblings as a window does
 	Modal     // a dialog that keeps input from the rest of its page or window
+	Stepper   // a number or date field with arrows, outside a web page
 )
 
 // Has reports whether any of the states is set.

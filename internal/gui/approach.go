@@ -69,6 +69,12 @@ func (o *operation) approach(ctx context.Context, at *locate.Spot, wanted locate
 	if err := cmp.Or(o.awaitSingleClick(ctx, at), o.reopenMenu(ctx, at)); err != nil {
 		return nil, err
 	}
+	if o.far != nil {
+		var err error
+		if at, err = o.bringIntoView(ctx, wanted); err != nil {
+			return nil, err
+		}
+	}
 	raised := false
 	way := &uncoverer{operation: o}
 	err := o.Await(ctx, way.patience, func() error {

@@ -40,7 +40,7 @@ func New(opts Options) *Controller {
 	c := &Controller{opts: opts}
 	c.tools = sync.OnceValue(func() []action.Tool {
 		return []action.Tool{
-			c.observeTool(), c.screenshotTool(), c.treeTool(), c.readTextTool(), c.findTemplateTool(), c.lookTool(),
+			c.observeTool(), c.screenshotTool(), c.treeTool(), c.readTextTool(), c.readTableTool(), c.findTemplateTool(), c.lookTool(),
 			waitTool(), c.notifyTool(), c.clickTool(), c.hoverTool(), c.dragTool(), c.scrollTool(), c.typeTool(),
 			c.keyTool(), c.selectTool(), c.choicesTool(), c.windowTool(), c.launchTool(),
 		}

@@ -47,6 +47,7 @@ type operation struct {
 	before  *scene.Scene // the observation just before the input
 	form    *scene.Pane  // whose fields the input acts on
 	aimedAt *locate.Spot
+	far     *farRow // set while the target has still to be scrolled to
 	// openedByHover says that the target's menu opened as the pointer arrived, so that a press would close it.
 	openedByHover bool
 }

@@ -1,6 +1,7 @@
 package gui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -49,13 +50,27 @@ func (c *Controller) readTextTool() action.Tool {
 			if err != nil {
 				return nil, err
 			}
-			step := reading("read "+o.DescribeSpot(at), func(ctx context.Context, result *action.Result) error {
-				return o.readSpot(ctx, result, at)
-			})
-			place := o.Place(at)
-			step.Intent.Window, step.Intent.Control = place.Window, place.Control
+			step := o.readingOf(at, func(ctx context.Context, result *action.Result) error { return o.readSpot(ctx, result, at) })
+			step.Intent.Input = at.Element != nil && mayLoadMore(at.Element)
 			return step, nil
 		})
+}
+
+func (o *operation) readingOf(at *locate.Spot, perform func(context.Context, *action.Result) error) *action.Step {
+	step, place := reading("read "+o.DescribeSpot(at), perform), o.Place(at)
+	step.Intent.Window, step.Intent.Control = place.Window, place.Control
+	return step
+}
+
+// readGridText reads all rows of a grid.
+func (o *operation) readGridText(ctx context.Context, result *action.Result, e *scene.Element) error {
+	e, err := o.loadAllRows(ctx, e)
+	if err != nil {
+		return err
+	}
+	g, err := o.readGrid(ctx, e, maxTableRows)
+	setText(result, []TextLine{{Text: g.table().text(), Confidence: 1, Box: action.BoxOf(e.Box)}})
+	return cmp.Or(err, g.incomplete(e))
 }
 
 func (o *operation) readSpot(ctx context.Context, result *action.Result, at *locate.Spot) error {
@@ -68,11 +83,17 @@ func (o *operation) readSpot(ctx context.Context, result *action.Result, at *loc
 	case e == nil || e.Is(desktop.RoleCanvas, desktop.RoleImage) && len(e.Children) == 0:
 		return o.readRegion(ctx, result, at.Box)
 	}
+	result.Via = at.Via
+	if isGrid(e) && !e.Drawn {
+		return o.readGridText(ctx, result, e)
+	}
+	if isGrid(e) {
+		result.Detail = "it is only drawn, so these are the rows in view, and there may be more"
+	}
 	text := e.Text()
 	if e.Is(desktop.RoleCheckBox, desktop.RoleRadio) {
 		text = fmt.Sprint(e.State.Has(desktop.Checked))
 	}
-	result.Via = at.Via
 	setText(result, []TextLine{{Text: text, Confidence: 1, Box: action.BoxOf(e.Box)}})
 	return nil
 }

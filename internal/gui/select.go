@@ -76,8 +76,9 @@ type selection struct {
 	// scrolled says that the wheel was turned over an open list.
 	scrolled bool
 	// browsing says that menus are only to be opened, and no command is to be carried out.
-	browsing bool
-	openedAt time.Time
+	browsing  bool
+	ticksCell bool
+	openedAt  time.Time
 }
 
 func (c *Controller) selectTool() action.Tool {
@@ -137,6 +138,9 @@ func (s *selection) plan(ctx context.Context, args SelectArgs) (err error) {
 		s.first.button, s.path = desktop.Right, args.Value.path()
 	case isState && e.Is(desktop.RoleCheckBox, desktop.RoleRadio, desktop.RoleTab, desktop.RoleOption):
 		s.reached = func(e *scene.Element) bool { return e.State.Has(chosenState(e)) == wanted }
+	case isState && e.MayHoldTick():
+		s.reached = func(e *scene.Element) bool { return e.State.Has(desktop.Checked) == wanted }
+		s.ticksCell = true
 	case e.Is(desktop.RoleComboBox, desktop.RoleTextBox) && len(e.Children) == 0:
 		s.path, s.reached = []string{value}, func(e *scene.Element) bool { return scene.SameName(e.Value, value) }
 		s.aimAtArrow()
@@ -186,6 +190,16 @@ func (s *selection) planItem(ctx context.Context, holder *scene.Element, value s
 	}
 	pane := s.at.Element.Pane
 	item, err := s.Now.Only(pane).Within(holder).Find(action.Target{Text: value}, selectable)
+	if isGrid(holder) && (item == nil || item.State.Has(desktop.Offscreen)) {
+		var miss error
+		s.far, miss = s.searchRows(ctx, []*scene.Element{holder}, action.Target{Text: value})
+		if miss != nil {
+			return miss
+		}
+	}
+	if item == nil && s.far != nil {
+		item, err = s.far.spot().Element, nil
+	}
 	if err != nil {
 		return s.Observer.Explain(ctx, s.Now, err)
 	}
@@ -195,10 +209,14 @@ func (s *selection) planItem(ctx context.Context, holder *scene.Element, value s
 
 func (s *selection) ready(ctx context.Context) (err error) {
 	s.at, err = s.operation.ready(ctx, s.at, toPress)
-	if err == nil {
-		s.origin = s.at.Element
+	if err != nil {
+		return err
 	}
-	return err
+	s.origin = s.at.Element
+	if s.ticksCell { // its box is at the left, and the rest of the cell only selects it
+		s.at.Point.X = min(s.at.Point.X, s.at.Box.Min.X+int(10*max(s.at.Window.Scale, 1)))
+	}
+	return nil
 }
 
 func (s *selection) perform(ctx context.Context, result *action.Result) error {

@@ -1,6 +1,7 @@
 package gui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -86,7 +87,7 @@ func (c *Controller) typeTool() action.Tool {
 			if err != nil {
 				return step, err
 			}
-			return step, t.checkLines()
+			return step, cmp.Or(t.checkLines(), t.checkParts())
 		})
 }
 
@@ -177,6 +178,9 @@ func (t *typing) perform(ctx context.Context, result *action.Result) error {
 		if err := t.pressKeys(ctx, t.at.Window, t.clearingKeys()...); err != nil {
 			return err
 		}
+	}
+	if t.inParts() {
+		return t.typeParts(ctx)
 	}
 	if e := t.field(); e != nil && e.Segments > 0 {
 		return t.sendText(ctx, segmentKeys(t.typed.Text))

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"deskbot/internal/desktop"
-	"deskbot/internal/locate"
 	"deskbot/internal/scene"
 )
 
@@ -57,14 +56,13 @@ func (w *Watch) readMoreRows(ctx context.Context, grid *scene.Element, read *gri
 	if end == 0 {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, locate.CallLimit)
-	defer cancel()
 	first := max(end-min(firstRows+len(read.rows), mostRows), 0)
-	rows, err := w.o.Desk.Rows(ctx, grid.Pane.Window, grid.Node, first, end)
-	if err != nil || len(rows) == 0 { // then only the rows in view can be the proof
+	rows, err := w.o.rowsOf(ctx, grid, first, end)
+	if err != nil || len(rows.Cells) == 0 { // then only the rows in view can be the proof
 		return false
 	}
-	slices.Reverse(rows)
-	read.rows = append(read.rows, rows...)
+	for _, cells := range slices.Backward(rows.Cells) {
+		read.rows = append(read.rows, textsOf(cells, nil))
+	}
 	return true
 }

@@ -40,6 +40,9 @@ func (m *Miss) Error() string { return m.Detail }
 // Find returns the one element that a text target names, or a *Miss. Where some matches pass prefer, only those count.
 func (s *Scene) Find(t action.Target, prefer func(*Element) bool) (*Element, error) {
 	all := s.Elements()
+	if t.Row != "" {
+		return findCell(s.operable(all), t)
+	}
 	matches := s.operable(ofRole(named(all, t), t.Type))
 	if prefer != nil {
 		matches = narrow(matches, prefer)
@@ -130,6 +133,9 @@ func ofRole(elements []*Element, word string) []*Element {
 		return exact
 	}
 	return filter(elements, func(e *Element) bool {
+		if role == desktop.RoleCheckBox && e.MayHoldTick() {
+			return true
+		}
 		wanted := Element{Role: role}
 		return e.Drawn && !e.label && e.Is(desktop.RoleText, desktop.RoleButton) && !wanted.field() && !wanted.container()
 	})

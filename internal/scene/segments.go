@@ -1,13 +1,23 @@
 package scene
 
 import (
+	"regexp"
 	"strings"
+	"sync"
+	"unicode"
 
 	"deskbot/internal/desktop"
 )
 
+var dateOrTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+[-/.年]\d+[-/.月]\d+|^\d+:\d\d`) })
+
 // foldSegments makes one field of a date or time whose parts are fields of their own, as in a web page.
+// Of one that is a single field, it counts the parts.
 func foldSegments(e *Element, parts []*Element) {
+	if e.State.Has(desktop.Stepper) && dateOrTime().MatchString(e.Value) {
+		e.Segments = len(strings.FieldsFunc(e.Value, func(r rune) bool { return !unicode.IsDigit(r) }))
+		return
+	}
 	segments := filter(parts, func(part *Element) bool { return part.Role == desktop.RoleTextBox })
 	if len(segments) < 2 || e.Value != "" && !e.State.Has(desktop.ReadOnly) {
 		return

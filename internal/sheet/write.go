@@ -1,8 +1,12 @@
 package sheet
 
 import (
+	"bytes"
+	"encoding/csv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
 
 	"deskbot/internal/numfmt"
 )
@@ -33,4 +37,40 @@ func isFormula(cell string) bool {
 		return !isNumber
 	}
 	return strings.ContainsRune("=+-@＝＋－＠", first)
+}
+
+// Encode writes a table as the CSV file or the workbook that path names. Every cell stays a text.
+func Encode(path string, table [][]string) ([]byte, error) {
+	if IsWorkbook(path) {
+		return encodeWorkbook(table)
+	}
+	out := bytes.NewBufferString(ByteOrderMark)
+	writer := csv.NewWriter(out)
+	for _, row := range table {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = Defuse(cell)
+		}
+		_ = writer.Write(cells) // a buffer takes everything
+	}
+	writer.Flush()
+	return out.Bytes(), nil
+}
+
+func encodeWorkbook(table [][]string) ([]byte, error) {
+	book := excelize.NewFile()
+	defer book.Close()
+	for i, row := range table {
+		for column, cell := range row {
+			name, _ := excelize.CoordinatesToCellName(column+1, i+1) // SetCellStr refuses a bad one
+			if err := book.SetCellStr("Sheet1", name, cell); err != nil {
+				return nil, err
+			}
+		}
+	}
+	out, err := book.WriteToBuffer()
+	if err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
 }

@@ -54,6 +54,8 @@ func (w *walk) textBox(c *control) {
 		node.Value = w.text(c.ref)
 	}
 	switch {
+	case !c.inDocument && c.role == roleSpinButton && !c.states.has(stateReadOnly) && node.Value != "":
+		node.State = node.State&^desktop.ReadOnly | desktop.Stepper // Qt calls none of its number and date fields editable
 	case c.inDocument && c.role == roleDateEditor:
 		w.adoptChildren(c)
 	case c.inDocument && c.role == roleSpinButton && node.State.Has(desktop.ReadOnly): // a part of a date, which has no text

@@ -1,9 +1,7 @@
 package atspi
 
 import (
-	"context"
 	"image"
-	"strings"
 
 	"deskbot/internal/desktop"
 )
@@ -13,6 +11,8 @@ const (
 	smallCollection = 200
 	// maxRows and maxColumns bound what is read of a larger one. No screen shows more.
 	maxRows, maxColumns = 120, 64
+	// A cell is looked for at points this far apart, which is enough to get past a header or a scroll bar.
+	probes, probeStep = 6, 12
 )
 
 // collection adopts the children of a table, tree or list; of a large one, only those in view.
@@ -57,11 +57,10 @@ func (w *walk) collection(c *control) {
 // inView returns the columns and rows that show. It asks which cells are at points near the table's corners, since
 // asking a cell where it is tells nothing once that is out of view.
 func (w *walk) inView(c *control, all image.Rectangle) image.Rectangle {
-	const step, steps = 12, 6 // enough to get past a header or a scroll bar
 	area := c.node.Bounds
 	probe := func(corner, inward image.Point, otherwise image.Point) image.Point {
-		for i := range steps {
-			if cell, ok := w.cellAt(c.ref, c.mapping.undo(corner).Add(inward.Mul(2+i*step))); ok && cell.In(all) {
+		for i := range probes {
+			if cell, ok := w.cellAt(c.ref, c.mapping.undo(corner).Add(inward.Mul(2+i*probeStep))); ok && cell.In(all) {
 				return cell
 			}
 		}
@@ -89,43 +88,4 @@ func (w *walk) cellAt(grid ref, p image.Point) (image.Point, bool) {
 	row := ask[int32](w.ctx, w.link, grid, table+".GetRowAtIndex", index)
 	column := ask[int32](w.ctx, w.link, grid, table+".GetColumnAtIndex", index)
 	return image.Pt(int(column.value()), int(row.value())), true
-}
-
-// Rows implements desktop.Controls.
-func (c *Controls) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) ([][]string, error) {
-	l, grid, err := c.resolve(ctx, w, id)
-	if err != nil {
-		return nil, err
-	}
-	columns, err := askProperty[int32](ctx, l, grid, table, "NColumns").get()
-	if err != nil {
-		return nil, err
-	}
-	reader := &walk{ctx: ctx, link: l}
-	var rows [][]string
-	for row := first; row < end; row++ {
-		var cells []answer[ref]
-		for column := range min(columns, maxColumns) {
-			cells = append(cells, ask[ref](ctx, l, grid, table+".GetAccessibleAt", int32(row), column))
-		}
-		var texts []string
-		for _, cell := range cells {
-			texts = append(texts, reader.cellText(cell.value()))
-		}
-		rows = append(rows, texts)
-	}
-	return rows, ctx.Err()
-}
-
-// cellText returns a cell's name, or else those of its parts.
-func (w *walk) cellText(cell ref) string {
-	name := w.name(cell)
-	if name != "" || cell.isNull() {
-		return name
-	}
-	var parts []string
-	for _, part := range w.children(cell) {
-		parts = append(parts, w.name(part))
-	}
-	return strings.TrimSpace(strings.Join(parts, " "))
 }

@@ -76,6 +76,7 @@ const (
 	stateShowing    states = 1 << 25
 	stateVisible    states = 1 << 30
 	stateManages    states = 1 << 31 // it makes its children on demand, and may have millions
+	stateCheckable  states = 1 << 41
 	stateHasPopup   states = 1 << 42
 	stateReadOnly   states = 1 << 43
 )

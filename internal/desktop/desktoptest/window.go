@@ -288,14 +288,25 @@ func (c *Control) SetRows(rows [][]string) *Control {
 }
 
 // Rows implements desktop.Controls.
-func (d *Desktop) Rows(_ context.Context, w desktop.Window, id desktop.NodeID, first, end int) (rows [][]string, err error) {
+func (d *Desktop) Rows(_ context.Context, w desktop.Window, id desktop.NodeID, first, end int) (rows desktop.Rows, err error) {
 	err = d.with(w, func(w *Window) {
 		for _, c := range w.controls {
-			if c.node.ID == id {
-				rows = c.rows[min(first, len(c.rows)):min(end, len(c.rows))]
+			if c.node.ID != id {
+				continue
+			}
+			rows.Count = len(c.rows)
+			for _, texts := range c.rows[min(first, len(c.rows)):min(end, len(c.rows))] {
+				cells := make([]desktop.Cell, len(texts))
+				for i, text := range texts {
+					cells[i].Text = text
+				}
+				rows.Cells = append(rows.Cells, cells)
 			}
 		}
 	})
+	if err == nil && rows.Count == 0 {
+		return rows, desktop.ErrUnsupported
+	}
 	return rows, err
 }
 

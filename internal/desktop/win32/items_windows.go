@@ -1,8 +1,6 @@
 package win32
 
 import (
-	"cmp"
-	"context"
 	"image"
 	"unsafe"
 
@@ -58,39 +56,6 @@ func (l *lister) close() {
 		l.memory.free()
 	}
 	l.memory.close()
-}
-
-// Rows implements desktop.Controls, for the standard list box and list view.
-func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) ([][]string, error) {
-	_, a, err := target(w, id)
-	if err != nil {
-		return nil, err
-	}
-	return onThread(ctx, func(ctx context.Context) (rows [][]string, err error) {
-		r := &treeReader{messenger: messenger{ctx: ctx}}
-		l := r.lister(sdk.HWND(a.handle))
-		defer l.close()
-		kind := r.control(l.h)
-		if kind != listViewControl && (kind != listBoxControl || !l.hasStrings()) {
-			return nil, errNoPattern
-		}
-		for i := first; i < end && l.err == nil; i++ {
-			rows = append(rows, l.rowText(kind, i))
-		}
-		return rows, cmp.Or(l.err, l.memory.err)
-	})
-}
-
-func (l *lister) rowText(kind control, row int) []string {
-	if kind == listBoxControl {
-		return []string{l.itemText(row)}
-	}
-	texts := []string{l.cellText(row, 0)}
-	count := l.number(sdk.HWND(l.send(l.h, sdk.LVM_GETHEADER, 0, 0)), sdk.HDM_GETITEMCOUNT, 0)
-	for column := 1; column < min(count, longList); column++ {
-		texts = append(texts, l.cellText(row, column))
-	}
-	return texts
 }
 
 // item makes a node from a place in the control's own pixels.

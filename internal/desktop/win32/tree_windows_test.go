@@ -55,8 +55,8 @@ func TestWindowsRowsOutOfViewAreRead(t *testing.T) {
 	var got []string
 	for n := range nodes(f.tree(f.window).Root) {
 		if n.Count > 0 {
-			last := must(f.Rows(f.ctx, f.window, n.ID, n.Count-1, n.Count))
-			got = append(got, last[0][len(last[0])-1])
+			last := must(f.Rows(f.ctx, f.window, n.ID, n.Count-1, n.Count)).Cells
+			got = append(got, last[0][len(last[0])-1].Text)
 		}
 	}
 	if !slices.Contains(got, "r1000c12") {

@@ -1,0 +1,168 @@
+package gui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
+	"deskbot/internal/scene"
+)
+
+const (
+	maxTableRows = 100_000
+	// chunkRows is how many rows are asked for in one call into the program.
+	chunkRows = 200
+)
+
+// Table is what read_table gives.
+type Table struct {
+	Columns  []string   `json:"columns"`
+	Rows     [][]string `json:"rows"`
+	Complete bool       `json:"complete"`
+}
+
+// grid is a table as it was read.
+type grid struct {
+	headers []string
+	cells   [][]desktop.Cell
+	count   int   // of its rows, or -1 if that is not known
+	short   error // why it could not be read to its end
+}
+
+func isGrid(e *scene.Element) bool {
+	return e.Is(desktop.RoleTable, desktop.RoleList, desktop.RoleTree)
+}
+
+// gridOf returns the grid that an element is or is in, or nil.
+func gridOf(e *scene.Element) *scene.Element {
+	for e != nil && !isGrid(e) {
+		e = e.Parent
+	}
+	return e
+}
+
+// rowsOf asks the program for some of a grid's rows.
+func (o *operation) rowsOf(ctx context.Context, e *scene.Element, first, end int) (desktop.Rows, error) {
+	if e.Drawn || e.Node == "" {
+		return desktop.Rows{}, desktop.ErrUnsupported
+	}
+	ctx, cancel := context.WithTimeout(ctx, locate.CallLimit)
+	defer cancel()
+	return o.Desk.Rows(ctx, e.Pane.Window, e.Node, first, end)
+}
+
+// readGrid reads up to limit rows, whether they show or not. It sends no input.
+func (o *operation) readGrid(ctx context.Context, e *scene.Element, limit int) (g grid, err error) {
+	first, err := o.rowsOf(ctx, e, 0, min(chunkRows, limit))
+	if errors.Is(err, desktop.ErrUnsupported) {
+		return gridInScene(e, limit), nil
+	} else if err != nil {
+		return g, err
+	}
+	g = grid{headers: first.Headers, cells: first.Cells, count: first.Count}
+	for len(g.cells) < min(g.count, limit) && g.short == nil {
+		next, err := o.rowsOf(ctx, e, len(g.cells), min(len(g.cells)+chunkRows, limit))
+		switch {
+		case action.CodeOf(err) == action.Stopped:
+			return g, err
+		case err != nil || len(next.Cells) == 0:
+			g.short = errors.New("the program stopped answering")
+		case next.Count != g.count:
+			g.short = errors.New("its rows changed while they were read; read it again")
+		default:
+			g.cells = append(g.cells, next.Cells...)
+		}
+	}
+	if first.More && len(g.cells) < limit {
+		g.count, g.short = -1, errors.New("the page holds only the rows in view; use the program's own export")
+	}
+	return g, nil
+}
+
+// gridInScene takes the rows of a grid that its program does not give by number.
+func gridInScene(e *scene.Element, limit int) (g grid) {
+	for _, row := range e.Children {
+		parts := row.Children
+		if !row.Is(desktop.RoleRow) {
+			parts = []*scene.Element{row}
+		}
+		var cells []desktop.Cell
+		for _, part := range parts {
+			cell := desktop.Cell{Text: part.Text(), Checked: part.State.Has(desktop.Checked), Checkable: part.Is(desktop.RoleCheckBox)}
+			cells = append(cells, cell)
+		}
+		if len(parts) > 0 && parts[0].Is(desktop.RoleHeader) && g.cells == nil {
+			g.headers = textsOf(cells, nil)
+		} else {
+			g.cells = append(g.cells, cells)
+		}
+	}
+	g.count, g.cells = len(g.cells), g.cells[:min(len(g.cells), limit)]
+	switch {
+	case e.Drawn && len(g.cells) < limit:
+		g.count, g.short = -1, errors.New("it is only drawn, so just the rows in view can be read; use the program's own export")
+	case (e.Pane.Partial != "" || e.Count > g.count) && len(g.cells) < limit:
+		g.count, g.short = cmp.Or(e.Count, -1), errors.New("its program gives only the rows in view; use the program's own export")
+	}
+	return g
+}
+
+// textsOf words a row. In the columns that have ticks, a cell is true or false, before any caption.
+func textsOf(cells []desktop.Cell, ticks map[int]bool) []string {
+	texts := make([]string, len(cells))
+	for column, cell := range cells {
+		texts[column] = cell.Text
+		if ticks[column] {
+			texts[column] = strings.TrimSpace(strconv.FormatBool(cell.Checked) + " " + cell.Text)
+		}
+	}
+	return texts
+}
+
+func (g grid) table() Table {
+	ticks := map[int]bool{} // by column, since Qt does not tell an empty box from no box
+	for _, row := range g.cells {
+		for column, cell := range row {
+			ticks[column] = ticks[column] || cell.Checkable || cell.Checked
+		}
+	}
+	t := Table{Columns: append([]string{}, g.headers...), Rows: [][]string{}, Complete: g.short == nil && len(g.cells) == g.count}
+	for _, row := range g.cells {
+		t.Rows = append(t.Rows, textsOf(row, ticks))
+	}
+	return t
+}
+
+// incomplete is the error for a grid that was not read to its end, or nil.
+func (g grid) incomplete(e *scene.Element) error {
+	switch {
+	case g.short == nil:
+		return nil
+	case g.count < 0:
+		return action.Errorf(action.Incomplete, "only %d rows of %s were read: %v", len(g.cells), e, g.short)
+	}
+	return action.Errorf(action.Incomplete, "only %d of the %d rows of %s were read: %v", len(g.cells), g.count, e, g.short)
+}
+
+// lines returns the header, if there is one, and the rows.
+func (t Table) lines() [][]string {
+	if cmp.Or(t.Columns...) == "" {
+		return t.Rows
+	}
+	return slices.Concat([][]string{t.Columns}, t.Rows)
+}
+
+// text has a line for each row, with tabs between its cells.
+func (t Table) text() string {
+	var lines []string
+	for _, cells := range t.lines() {
+		lines = append(lines, strings.Join(cells, "\t"))
+	}
+	return strings.Join(lines, "\n")
+}
