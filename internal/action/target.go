@@ -17,8 +17,8 @@ type Target struct {
 	Nth     *int    `json:"nth,omitempty" schema:"integer,from 1"` // from 1, in reading order
 	Partial bool    `json:"partial,omitempty" schema:"boolean"`
 
-	Row    string `json:"row,omitempty" schema:"string,for a cell: a text in its row"`
-	Column string `json:"column,omitempty" schema:"string,and its heading"`
+	Row    string `json:"row,omitempty" schema:"string,a text in a cell's row"`
+	Column string `json:"column,omitempty" schema:"string,its heading"`
 
 	Template  string  `json:"template,omitempty" schema:"string,a picture file"`
 	Threshold float64 `json:"threshold,omitempty"`

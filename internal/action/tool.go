@@ -54,6 +54,7 @@ type Traits struct {
 	Arranges bool // it only changes what is in view, so its success makes up for no failed write
 	Harmless bool // its failure leaves no task undone
 
+	MayPress bool     // a read that an argument can make click, so MCP hosts are told that it writes
 	Commits  bool     // it often saves or sends, so MCP hosts are shown expect, timeout and repeat
 	Waits    bool     // timeout sets how long it runs
 	Headless bool     // a model gets its schema where there is no desktop

@@ -29,7 +29,7 @@ type ChoicesArgs struct {
 
 func (c *Controller) choicesTool() action.Tool {
 	return define(c, "list_choices", action.Write, action.Traits{Explores: true, ReadsBack: true},
-		"Open a drop-down or menu, list its entries, and close it.",
+		"List the entries of a drop-down or menu.",
 		func(ctx context.Context, o *operation, args ChoicesArgs) (*action.Step, error) {
 			s := &selection{operation: o, first: leftClick, browsing: true}
 			if err := s.planListing(ctx, args); err != nil {

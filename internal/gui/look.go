@@ -104,7 +104,7 @@ func (c *Controller) observeTool() action.Tool {
 		Brief: "List a window in full, or its lines with a text, and work in it.",
 	}
 	return define(c, "observe", action.Read, traits,
-		"Describe a window's elements with their refs, and list the other windows. A long scene comes in pages.",
+		"Describe a window's elements with their refs, and list the other windows.",
 		func(_ context.Context, o *operation, args observeArgs) (*action.Step, error) {
 			if args.OCR {
 				o.Sense = scene.AllSenses

@@ -71,7 +71,7 @@ func (c *Controller) clickTool() action.Tool {
 		Gesture: action.Clicking, Commits: true, Usual: []string{"target", "x", "y", "count", "button", "expect", "repeat"},
 		Brief: "Click a target.",
 	}
-	return define(c, "click", action.Write, traits, "Click a target once it is enabled, still and on top, and report what changed.",
+	return define(c, "click", action.Write, traits, "Click a target once it is enabled, still and on top, and report what changed. All tools take such targets.",
 		func(ctx context.Context, o *operation, args ClickArgs) (*action.Step, error) {
 			p, err := args.press()
 			if err != nil {

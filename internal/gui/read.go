@@ -34,7 +34,7 @@ type readTextArgs struct {
 
 func (c *Controller) readTextTool() action.Tool {
 	return define(c, "read_text", action.Read, action.Traits{},
-		"Read a target's whole text or value (a table as rows), a region by OCR, or else all of the window. Never a password.",
+		"Read a target's whole text or value, a region by OCR, or else all of the window. Never a password.",
 		func(ctx context.Context, o *operation, args readTextArgs) (*action.Step, error) {
 			switch {
 			case args.Target != nil && args.Region != nil:
@@ -183,9 +183,9 @@ func (o *operation) wholeDesktop(ctx context.Context) (whole image.Rectangle, er
 }
 
 type screenshotArgs struct {
-	Region *action.Box `json:"region,omitempty" jsonschema:"[x1,y1,x2,y2] in pixels of the desktop, to zoom"`
+	Region *action.Box `json:"region,omitempty" jsonschema:"[x1,y1,x2,y2] in pixels of the desktop"`
 	All    bool        `json:"all,omitempty" jsonschema:"every monitor"`
-	Path   string      `json:"path,omitempty" jsonschema:"a PNG file in the workspace to save it as"`
+	Path   string      `json:"path,omitempty" jsonschema:"a PNG file to save it as"`
 }
 
 func (c *Controller) screenshotTool() action.Tool {

@@ -24,10 +24,10 @@ import (
 )
 
 type readTableArgs struct {
-	Target *action.Target `json:"target,omitempty" jsonschema:"by default the one table"`
-	Path   string         `json:"path,omitempty" jsonschema:"a .csv or .xlsx file to write"`
-	Next   *action.Target `json:"next,omitempty" jsonschema:"the button for the next page"`
-	Limit  int            `json:"limit,omitempty" jsonschema:"the most rows"`
+	Target *action.Target `json:"target,omitempty"`
+	Path   string         `json:"path,omitempty" jsonschema:".csv or .xlsx"`
+	Next   *action.Target `json:"next,omitempty"`
+	Limit  int            `json:"limit,omitempty"`
 }
 
 // pageLimit is how long the next page may take to come.
@@ -46,8 +46,8 @@ type tableReading struct {
 }
 
 func (c *Controller) readTableTool() action.Tool {
-	return define(c, "read_table", action.Read, action.Traits{Essential: true},
-		"Read all rows of a grid or list, also those out of view. With a path or a pager it is a write.",
+	return define(c, "read_table", action.Read, action.Traits{Essential: true, MayPress: true},
+		"Read all rows of a grid or list. next is its pager. With that or a path it is a write.",
 		func(ctx context.Context, o *operation, args readTableArgs) (*action.Step, error) {
 			r := &tableReading{operation: o, readTableArgs: args}
 			r.Target = cmp.Or(r.Target, &action.Target{Type: string(desktop.RoleTable)})

@@ -18,7 +18,7 @@ const MaxNotches = 100
 
 // ScrollArgs are the arguments of scroll.
 type ScrollArgs struct {
-	Target    *action.Target `json:"target,omitempty" jsonschema:"what to scroll; by default the middle of the window"`
+	Target    *action.Target `json:"target,omitempty" jsonschema:"by default the middle of the window"`
 	Direction string         `json:"direction,omitempty" enum:"down,up,left,right"`
 	Amount    int            `json:"amount,omitempty" jsonschema:"notches of the wheel, 3 by default"`
 }

@@ -97,7 +97,7 @@ func (s *Server) offered(ctx context.Context) []action.Tool {
 }
 
 func describeTool(tool action.Tool) *mcp.Tool {
-	reads := tool.Effect == action.Read
+	reads := tool.Effect == action.Read && !tool.MayPress
 	described := &mcp.Tool{
 		Name: tool.Name, Description: tool.Description, InputSchema: listedSchema(tool),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: reads, IdempotentHint: reads},

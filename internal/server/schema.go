@@ -14,7 +14,13 @@ import (
 const explainedTool = "click"
 
 // usualTargetKeys are listed on every tool; the others on explainedTool alone.
-var usualTargetKeys = []string{"ref", "text", "type", "x", "y"}
+// A point is listed where the pointer's place matters.
+func usualTargetKeys(tool action.Tool) []string {
+	if tool.Arranges || tool.Gesture == action.Dragging {
+		return []string{"ref", "text", "x", "y"}
+	}
+	return []string{"ref", "text", "type"}
+}
 
 // listedSchema is a tool's schema for MCP hosts. It forbids no further keys, since a host may validate a call against it.
 func listedSchema(tool action.Tool) *jsonschema.Schema {
@@ -30,8 +36,11 @@ func listedSchema(tool action.Tool) *jsonschema.Schema {
 			property = withoutWords(property)
 		}
 		if isTarget && tool.Name != explainedTool {
-			property.Description = "as in " + explainedTool
-			maps.DeleteFunc(property.Properties, func(key string, _ *jsonschema.Schema) bool { return !slices.Contains(usualTargetKeys, key) })
+			maps.DeleteFunc(property.Properties, func(key string, _ *jsonschema.Schema) bool { return !slices.Contains(usualTargetKeys(tool), key) })
+		}
+		if property.Description != "" && property.MaxItems != nil { // the words give its length
+			bare := *property
+			bare.MinItems, bare.MaxItems, property = nil, nil, &bare
 		}
 		if isTarget {
 			property = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{property, {Type: "string"}}}

@@ -196,6 +196,14 @@ func TestWrittenCellsHoldNoFormula(t *testing.T) {
 	}
 }
 
+func TestAWrittenWorkbookKeepsItsTexts(t *testing.T) {
+	want := [][]string{{"007", "=1+1", "", "a<b & \"c\""}, {"张三\n李四", "_x000D_", "6222020200112233445"}}
+	data, err := Encode("a.xlsx", want)
+	if got := AsFirstRelease(data, "Sheet1"); err != nil || !reflect.DeepEqual(got, want) { // which is excelize's reading
+		t.Errorf("it reads back as %q, %v", got, err)
+	}
+}
+
 // FuzzSheet checks that no file makes a reader panic, or give rows out of order.
 func FuzzSheet(f *testing.F) {
 	workbook, _ := os.ReadFile("testdata/office.xls")

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/xuri/excelize/v2"
-
 	"deskbot/internal/numfmt"
 )
 
@@ -57,20 +55,3 @@ func Encode(path string, table [][]string) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-func encodeWorkbook(table [][]string) ([]byte, error) {
-	book := excelize.NewFile()
-	defer book.Close()
-	for i, row := range table {
-		for column, cell := range row {
-			name, _ := excelize.CoordinatesToCellName(column+1, i+1) // SetCellStr refuses a bad one
-			if err := book.SetCellStr("Sheet1", name, cell); err != nil {
-				return nil, err
-			}
-		}
-	}
-	out, err := book.WriteToBuffer()
-	if err != nil {
-		return nil, err
-	}
-	return out.Bytes(), nil
-}

@@ -17,7 +17,7 @@ const pageSize = 20_000 // characters
 
 type readArgs struct {
 	Path     string `json:"path"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"such as utf-8-bom, gbk, big5"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"such as gbk"`
 	Sheet    string `json:"sheet,omitempty"`
 	Offset   int    `json:"offset,omitempty" jsonschema:"characters to skip"`
 }

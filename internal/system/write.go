@@ -22,7 +22,7 @@ import (
 type writeArgs struct {
 	Path     string `json:"path"`
 	Content  string `json:"content"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"such as utf-8-bom, gbk, big5"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"such as utf-8-bom or gbk"`
 }
 
 func (o Options) writeFile(_ context.Context, req action.Request, args writeArgs) (*action.Step, error) {
@@ -44,7 +44,7 @@ type editArgs struct {
 	Old      string `json:"old_text"`
 	New      string `json:"new_text"`
 	All      bool   `json:"all,omitempty"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"such as utf-8-bom, gbk, big5"`
+	Encoding string `json:"encoding,omitempty"`
 }
 
 func (o Options) editFile(_ context.Context, req action.Request, args editArgs) (*action.Step, error) {
