@@ -94,7 +94,7 @@ func reading(summary string, read func(context.Context, *action.Result) error) *
 
 type observeArgs struct {
 	OCR  bool   `json:"ocr,omitempty" jsonschema:"also read the pixels, if something that shows is missing"`
-	Find string `json:"find,omitempty" jsonschema:"list only what holds this text"`
+	Find string `json:"find,omitempty" jsonschema:"only what holds this text"`
 	Page int    `json:"page,omitempty" jsonschema:"of a scene that did not fit, from 1"`
 }
 
