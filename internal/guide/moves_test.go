@@ -6,6 +6,7 @@ import (
 
 	"deskbot/internal/desktop"
 	"deskbot/internal/journal"
+	"deskbot/internal/scene"
 )
 
 func TestATaskToAddChangesNoExistingRecord(t *testing.T) {
@@ -50,5 +51,16 @@ func TestARoutinesMissingParameterIsAskedForAgain(t *testing.T) {
 	r.run(t, "The new amount for the Cake is 39.90, not 36.", journal.Done)
 	if want := []string{`routine__amount {"amount":"39.90","bill":"Cake"}`}; !slices.Equal(r.calls, want) {
 		t.Errorf("got %q", r.calls)
+	}
+}
+
+func TestARowsEditAfterAnAddOpensAnOldRecord(t *testing.T) {
+	g := &guide{}
+	add, edit := &move{label: "添加"}, &move{control: &control{label: "编辑", Element: &scene.Element{Row: "王强 | 36.00"}}}
+	for _, m := range []*move{add, edit, add} {
+		g.noteWhoseForm(m)
+		if g.editing != (m == edit) || (g.opener == nil) != g.editing {
+			t.Errorf("after %s, editing is %v", m.label, g.editing)
+		}
 	}
 }

@@ -90,7 +90,7 @@ func splitSizes(fields []*field, proposed map[*field]string) {
 
 // abbreviates reports a clause that is the first character of a Chinese label and then the value, as 名芳 is for 名字.
 func (t *task) abbreviates(label string, value span) bool {
-	before := t.Text[t.clauseAt(value).Start:value.Start]
+	before := t.Text[min(t.clauseAt(value).Start, value.Start):value.Start]
 	return utf8.RuneCountInString(before) == 1 && utf8.RuneCountInString(label) == 2 && strings.HasPrefix(label, before)
 }
 

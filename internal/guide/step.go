@@ -200,12 +200,19 @@ func (g *guide) navigate(ctx context.Context, p *page, m *move) error {
 		}
 	}
 	g.pressedFor(m)
-	if vocab.Adding.In(m.label) {
-		g.opener = m
-	}
-	g.editing = g.opener == nil && (g.editing || m.control != nil && m.control.Row != "" && altering.In(m.label))
+	g.noteWhoseForm(m)
 	g.opened = g.opened || g.opener != nil || m.opens || slices.ContainsFunc(m.menu, opensDialog)
 	return nil
+}
+
+// noteWhoseForm lets the later of an Add and a row's Edit say whether the form is a new record's.
+func (g *guide) noteWhoseForm(m *move) {
+	switch {
+	case vocab.Adding.In(m.label):
+		g.opener, g.editing = m, false
+	case m.control != nil && m.control.Row != "" && altering.In(m.label+" "+m.control.label): // a move to a row has no label of its own
+		g.opener, g.editing = nil, true
+	}
 }
 
 // toggle sets the tick of a menu entry, and reads it back.
