@@ -133,6 +133,9 @@ func TestARowThatLandsOutOfViewIsProofOnlyIfItsGridHasGrown(t *testing.T) {
 		"refused as there already":  {"A3", with(500, "A3"), with(500, "A3", "A3 already exists"), false},
 		"an old line of a log":      {"Saved A3", with(500, "Saved A3"), with(500, "Saved A3", "Timed out"), false},
 		"a log that grows at first": {"Saved", with(500, "Saved"), with(500, "Timed out", "Saved"), false},
+		"an old row before another": {"A3", with(400, "A3"), append(with(400, "A3"), []string{"A4", "5"}), false},
+		"an old row before a fault": {"A3", with(500, "A3"), with(500, "A3", "Timed out"), false},
+		"a second of its kind":      {"A3", with(0, "A3"), append(with(0, "A3"), []string{"A3", "6"}), true},
 		"there all along":           {"A3", with(500, "A3"), with(500, "A3"), false},
 		"nothing was added":         {"A3", old, old, false},
 	} {

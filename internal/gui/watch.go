@@ -34,6 +34,7 @@ type Watch struct {
 	unlistedSince time.Time   // when the program first told of a dialog that was not listed
 	pixels        pixelWatch
 	grids         map[desktop.NodeID]*gridWatch
+	lastRows      map[desktop.NodeID][]string // of the long grids, in the baseline
 }
 
 func waitTool() action.Tool {
@@ -74,6 +75,9 @@ func (c *Controller) Watch(ctx context.Context, scope *action.Scope, asked actio
 	}
 	if since != SinceLastWrite {
 		w.expected, err = verify.OfWrite(*asked.Expect, w.baseline, o.state.memory)
+		if err == nil && w.expected.NeedsText() {
+			w.readLastRows(ctx)
+		}
 		return w, err
 	}
 	w.expected = verify.OfWait(*asked.Expect, last.Before, last.After, o.state.memory)

@@ -21,12 +21,40 @@ type gridWatch struct {
 	rows  [][]string // some of them, the last first
 }
 
+// readLastRows notes how each long grid ends before a write.
+func (w *Watch) readLastRows(ctx context.Context) {
+	w.lastRows = map[desktop.NodeID][]string{}
+	if w.pixels.before == nil {
+		return
+	}
+	for _, pane := range w.pixels.before.Panes {
+		for _, grid := range pane.Elements {
+			if grid.Count == 0 {
+				continue
+			}
+			rows, err := w.o.rowsOf(ctx, grid, grid.Count-1, grid.Count)
+			if err == nil && len(rows.Cells) == 1 {
+				w.lastRows[grid.Node] = textsOf(rows.Cells[0], nil)
+			}
+		}
+	}
+}
+
+// appended returns the rows after the one that was last, or nil unless that one has kept its place.
+func (g *gridWatch) appended(had int, wasLast []string) [][]string {
+	added := g.count - had
+	if len(g.rows) > added && slices.Equal(g.rows[added], wasLast) && !slices.Equal(g.rows[0], wasLast) {
+		return g.rows[:added]
+	}
+	return nil
+}
+
 // readGrownGrids gives the expectation more rows of the grids that have grown, and reports whether there were any.
 func (w *Watch) readGrownGrids(ctx context.Context) (more bool) {
 	if w.baseline == nil {
 		return false
 	}
-	var all [][]string
+	var added, unsure [][]string
 	grids := map[desktop.NodeID]*gridWatch{}
 	for _, before := range w.baseline.Panes {
 		pane := w.o.Now.Pane(before.Window.ID)
@@ -43,11 +71,16 @@ func (w *Watch) readGrownGrids(ctx context.Context) (more bool) {
 				read = &gridWatch{count: grid.Count}
 			}
 			more = w.readMoreRows(ctx, grid, read) || more
-			grids[grid.Node], all = read, append(all, read.rows...)
+			grids[grid.Node] = read
+			if rows := read.appended(had, w.lastRows[grid.Node]); rows != nil {
+				added = append(added, rows...)
+			} else {
+				unsure = append(unsure, read.rows...)
+			}
 		}
 	}
 	w.grids = grids
-	w.expected.SetGrownRows(all)
+	w.expected.SetGrownRows(added, unsure)
 	return more
 }
 

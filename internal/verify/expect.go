@@ -31,7 +31,8 @@ type Expectation struct {
 	repeat     repeatWatch
 	failure    string // an error message that showed, if only for a moment
 	painted    Painted
-	grownRows  []string // of the grids that have gained rows
+	addedRows  []string // those that a grid has gained at its end
+	grownRows  []string // of the grids that have gained rows elsewhere
 	missing    bool
 	metAt      *time.Duration // when a weak proof first held
 }
@@ -108,11 +109,16 @@ func (e *Expectation) Missing() bool { return e.missing }
 func (e *Expectation) SetPainted(painted Painted) { e.painted = painted }
 
 // SetGrownRows gives rows, in view or not, of the grids that have more of them than in the baseline, the last first.
-func (e *Expectation) SetGrownRows(rows [][]string) {
-	e.grownRows = nil
+// The added ones are known to be new, and the others may be.
+func (e *Expectation) SetGrownRows(added, others [][]string) {
+	e.addedRows, e.grownRows = joinCells(added), joinCells(others)
+}
+
+func joinCells(rows [][]string) (lines []string) {
 	for _, cells := range rows {
-		e.grownRows = append(e.grownRows, strings.Join(cells, cellBreak))
+		lines = append(lines, strings.Join(cells, cellBreak))
 	}
+	return lines
 }
 
 func occurrences(lines []string, text string) (count int) {
@@ -163,6 +169,9 @@ func (e *Expectation) judgeCounter(c *counter, s *scene.Text, elapsed time.Durat
 	seen := c.observe(s)
 	if seen.fresh != nil {
 		return seen.fresh, nil
+	}
+	if added := c.findListed(e.addedRows); len(added) > 0 {
+		return added, nil
 	}
 	listed := c.findListed(e.grownRows)
 	if len(listed) > len(seen.old) {
