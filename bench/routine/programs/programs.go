@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"deskbot/internal/testbed"
 )
@@ -100,6 +101,7 @@ var keepassxc = program{
 		startOffline(d, "keepassxc", "--config", settings, "--keyfile", key, database)
 		d.Await("the unlocked database", func() bool { return strings.Contains(d.Run("see").Stdout, "Passwords") })
 		return func() (records []string) {
+			time.Sleep(time.Second) // KeePassXC marks a change in its title, and begins to save it, only after a delay
 			d.Await("the database to be saved", func() bool { return !strings.Contains(d.See(), "office.kdbx*") })
 			export := d.Tool("keepassxc-cli", "export", "--format", "csv", "--no-password", "--key-file", key, database)
 			lines, err := csv.NewReader(strings.NewReader(export)).ReadAll()
