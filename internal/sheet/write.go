@@ -54,4 +54,3 @@ func Encode(path string, table [][]string) ([]byte, error) {
 	writer.Flush()
 	return out.Bytes(), nil
 }
-
