@@ -81,8 +81,17 @@ func TestAHugeGridGivesTheRowsInView(t *testing.T) {
 		in := r.input(w)
 		r.click(in, desktop.Left, middle(named(r.tree(w, "r3c2").Root, "r3c2").Bounds))
 		form.AwaitField("Row", "3")
-		r.press(in, desktop.Ctrl, desktop.End)
-		tree := r.tree(w, "r1000c12")
+		var tree desktop.Tree
+		var pressed time.Time
+		r.desk.Await("the last cell", func() bool {
+			if time.Since(pressed) > 5*time.Second { // GTK may scroll short while it is still measuring its rows
+				r.press(in, desktop.ArrowUp)
+				r.press(in, desktop.Ctrl, desktop.End)
+				pressed = time.Now()
+			}
+			tree, _ = r.Tree(r.ctx, w, 2000)
+			return named(tree.Root, "r1000c12") != nil
+		})
 		if count := len(nodes(tree.Root)); !tree.Partial || count > 400 || named(tree.Root, "C12") == nil ||
 			named(tree.Root, "r990c1").Row != 990 {
 			t.Errorf("partial is %v with %d nodes:\n%s", tree.Partial, count, outline(tree.Root))
