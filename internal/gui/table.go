@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -16,8 +17,9 @@ import (
 
 const (
 	maxTableRows = 100_000
-	// chunkRows is how many rows are asked for in one call into the program.
-	chunkRows = 200
+	// A call into the program asks for few rows at first, and for more while it answers quickly.
+	firstChunk, largestChunk = 10, 200
+	quickCall                = locate.CallLimit / 10
 )
 
 // Table is what read_table gives.
@@ -59,7 +61,8 @@ func (o *operation) rowsOf(ctx context.Context, e *scene.Element, first, end int
 
 // readGrid reads up to limit rows, whether they show or not. It sends no input.
 func (o *operation) readGrid(ctx context.Context, e *scene.Element, limit int) (g grid, err error) {
-	first, err := o.rowsOf(ctx, e, 0, min(chunkRows, limit))
+	chunk, began := firstChunk, time.Now()
+	first, err := o.rowsOf(ctx, e, 0, min(chunk, limit))
 	if errors.Is(err, desktop.ErrUnsupported) {
 		return gridInScene(e, limit), nil
 	} else if err != nil {
@@ -67,7 +70,13 @@ func (o *operation) readGrid(ctx context.Context, e *scene.Element, limit int) (
 	}
 	g = grid{headers: first.Headers, cells: first.Cells, count: first.Count}
 	for len(g.cells) < min(g.count, limit) && g.short == nil {
-		next, err := o.rowsOf(ctx, e, len(g.cells), min(len(g.cells)+chunkRows, limit))
+		if time.Since(began) < quickCall {
+			chunk = min(2*chunk, largestChunk)
+		} else {
+			chunk = max(chunk/2, firstChunk)
+		}
+		began = time.Now()
+		next, err := o.rowsOf(ctx, e, len(g.cells), min(len(g.cells)+chunk, limit))
 		switch {
 		case action.CodeOf(err) == action.Stopped:
 			return g, err

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
@@ -44,5 +46,15 @@ func TestWhatIsNoTableOrInTwoFarRowsIsRefused(t *testing.T) {
 		f.WantError(`{"action":"click","target":"A100"}`, action.AmbiguousTarget, "rows 201 and 202")
 		f.WantError(`{"action":"click","target":{"row":"A1"}}`, action.BadArguments, "row and column")
 		f.WantReceived()
+	})
+}
+
+func TestASlowProgramsGridIsReadToItsEnd(t *testing.T) {
+	onForm(t, func(t *testing.T, f *form) {
+		f.window.Add(desktop.RoleTable, "Stock").SetRows(slices.Repeat([][]string{{"A1"}}, 320)).SetRowLag(40 * time.Millisecond)
+		result := f.Do(`{"action":"read_table","target":"Stock"}`)
+		if !result.OK || strings.Count(string(result.Data), "A1") != 320 {
+			t.Errorf("%s", action.Encode(result))
+		}
 	})
 }

@@ -1,6 +1,7 @@
 package desktoptest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -40,6 +41,7 @@ type Control struct {
 	onLeave  func()
 	selected bool       // all of its text
 	rows     [][]string // of a grid, none of which is in view
+	rowLag   time.Duration
 }
 
 // Open opens the window of a new program, in front and with the keyboard.
@@ -287,14 +289,18 @@ func (c *Control) SetRows(rows [][]string) *Control {
 	return c.change(func() { c.rows, c.node.Count = rows, len(rows) })
 }
 
+// SetRowLag makes each of a grid's rows take this long to read.
+func (c *Control) SetRowLag(lag time.Duration) *Control { return c.change(func() { c.rowLag = lag }) }
+
 // Rows implements desktop.Controls.
-func (d *Desktop) Rows(_ context.Context, w desktop.Window, id desktop.NodeID, first, end int) (rows desktop.Rows, err error) {
+func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) (rows desktop.Rows, err error) {
+	var lag time.Duration
 	err = d.with(w, func(w *Window) {
 		for _, c := range w.controls {
 			if c.node.ID != id {
 				continue
 			}
-			rows.Count = len(c.rows)
+			rows.Count, lag = len(c.rows), c.rowLag
 			for _, texts := range c.rows[min(first, len(c.rows)):min(end, len(c.rows))] {
 				cells := make([]desktop.Cell, len(texts))
 				for i, text := range texts {
@@ -307,7 +313,8 @@ func (d *Desktop) Rows(_ context.Context, w desktop.Window, id desktop.NodeID, f
 	if err == nil && rows.Count == 0 {
 		return rows, desktop.ErrUnsupported
 	}
-	return rows, err
+	time.Sleep(lag * time.Duration(len(rows.Cells)))
+	return rows, cmp.Or(err, ctx.Err())
 }
 
 // HasFocus implements desktop.Controls.
