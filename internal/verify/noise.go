@@ -23,10 +23,11 @@ const (
 type candidate struct {
 	scene.Change
 	picture *image.RGBA
+	first   time.Duration // when it came
 	since   time.Duration // of its last flip
 	hold    time.Duration // for how long it must then stand
 	flips   int           // how often it came, changed or went back
-	awaited bool          // it came within the limit, and has not kept changing
+	awaited bool          // it came within the limit, and has not kept changing for longer than FollowUp
 	present bool          // in the latest sample; otherwise the place is as it was
 	flashed bool          // it is a new text, which counts even if it goes again
 }
@@ -111,11 +112,12 @@ func (s *Settler) track(change scene.Change, restless bool, seen map[*candidate]
 	switch {
 	case c == nil:
 		c = &now
-		c.awaited = !s.overdue()
+		c.first, c.awaited = s.latest.Ended, !s.overdue()
 		s.candidates = append(s.candidates, c)
 	case seen[c]: // one text went, and another came in its place
 	case !c.present || s.ticked(c, &now):
-		now.flips = c.flips + 1
+		// One change may come in steps: a text is emptied first, or a page is read while it is being replaced.
+		now.first, now.flips, now.awaited = c.first, c.flips+1, !s.overdue() && s.latest.Began-c.first < FollowUp
 		*c = now
 	}
 	seen[c] = true
