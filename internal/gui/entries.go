@@ -37,7 +37,10 @@ func (o *operation) guardEntries(step *action.Step, gesture action.Gesture) {
 	g := &entryGuard{operation: o, entries: &o.state.entries, intent: &step.Intent, aim: o.aimedAt.Element, window: o.aimedAt.Window}
 	g.purpose = commit.PurposeOf(step.Intent)
 	ready, verifyStep := step.Ready, step.Verify
-	step.Ready = func(ctx context.Context) error { return g.ready(ctx, ready) }
+	step.Ready = func(ctx context.Context) error {
+		o.noteGrids(ctx, g.purpose)
+		return g.ready(ctx, ready)
+	}
 	step.Verify = func(ctx context.Context, result *action.Result, wait bool) error {
 		current := g.entries.Current(o.before)
 		if gesture != action.Typing {

@@ -125,19 +125,22 @@ func TestARowThatLandsOutOfViewIsProofOnlyIfItsGridHasGrown(t *testing.T) {
 		before, after [][]string
 		ok            bool
 	}{
-		"at the end":                {"A3", old, with(500, "A3"), true},
-		"sorted in":                 {"A3", old, with(20, "A3"), true},
-		"a new line of a log":       {"Saved A3", old, with(500, "Saved A3"), true},
-		"another row":               {"A3", old, with(500, "A30"), false},
-		"noted as refused":          {"A3", old, with(500, "A3 was rejected"), false},
-		"refused as there already":  {"A3", with(500, "A3"), with(500, "A3", "A3 already exists"), false},
-		"an old line of a log":      {"Saved A3", with(500, "Saved A3"), with(500, "Saved A3", "Timed out"), false},
-		"a log that grows at first": {"Saved", with(500, "Saved"), with(500, "Timed out", "Saved"), false},
-		"an old row before another": {"A3", with(400, "A3"), append(with(400, "A3"), []string{"A4", "5"}), false},
-		"an old row before a fault": {"A3", with(500, "A3"), with(500, "A3", "Timed out"), false},
-		"a second of its kind":      {"A3", with(0, "A3"), append(with(0, "A3"), []string{"A3", "6"}), true},
-		"there all along":           {"A3", with(500, "A3"), with(500, "A3"), false},
-		"nothing was added":         {"A3", old, old, false},
+		"at the end":                        {"A3", old, with(500, "A3"), true},
+		"sorted in":                         {"A3", old, with(20, "A3"), true},
+		"a new line of a log":               {"Saved A3", old, with(500, "Saved A3"), true},
+		"another row":                       {"A3", old, with(500, "A30"), false},
+		"noted as refused":                  {"A3", old, with(500, "A3 was rejected"), false},
+		"refused as there already":          {"A3", with(500, "A3"), with(500, "A3", "A3 already exists"), false},
+		"an old line of a log":              {"Saved A3", with(500, "Saved A3"), with(500, "Saved A3", "Timed out"), false},
+		"a log that grows at first":         {"Saved", with(500, "Saved"), with(500, "Timed out", "Saved"), false},
+		"an old row before another":         {"A3", with(400, "A3"), append(with(400, "A3"), []string{"A4", "5"}), false},
+		"an old row before a fault":         {"A3", with(500, "A3"), with(500, "A3", "Timed out"), false},
+		"a second of its kind":              {"A3", with(0, "A3"), append(with(0, "A3"), []string{"A3", "6"}), true},
+		"an old row, and another sorted in": {"A3", with(400, "A3"), slices.Insert(with(400, "A3"), 20, []string{"A2", "5"}), false},
+		"a second, sorted in":               {"A3", with(400, "A3"), slices.Insert(with(400, "A3"), 20, []string{"A3", "6"}), true},
+		"a cell that was changed to it":     {"A3", with(400, "A3", "A2"), with(400, "A3", "A3"), true},
+		"there all along":                   {"A3", with(500, "A3"), with(500, "A3"), false},
+		"nothing was added":                 {"A3", old, old, false},
 	} {
 		onForm(t, func(t *testing.T, f *form) {
 			f.name.SetValue("A3")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/desktop"
 	"deskbot/internal/locate"
 	"deskbot/internal/scene"
 	"deskbot/internal/verify"
@@ -20,6 +21,8 @@ type State struct {
 	lastBefore atomic.Pointer[scene.Scene] // the baseline of the last write, for keepScene
 	counters   map[string]bool             // see verify.Settler
 	entries    verify.Entries
+	grids      map[desktop.NodeID]*gridRows // the long ones, before the last write
+	commits    bool                         // that write was meant to store something
 	lastPress  pressMark
 	below      []string // the texts under the field that was typed into last, as they were beforehand
 	openers    []opener // what opened the menus that are open

@@ -84,10 +84,10 @@ func (o *operation) readSpot(ctx context.Context, result *action.Result, at *loc
 		return o.readRegion(ctx, result, at.Box)
 	}
 	result.Via = at.Via
-	if isGrid(e) && !e.Drawn {
+	if e.IsGrid() && !e.Drawn {
 		return o.readGridText(ctx, result, e)
 	}
-	if isGrid(e) {
+	if e.IsGrid() {
 		result.Detail = "it is only drawn, so these are the rows in view, and there may be more"
 	}
 	text := e.Text()

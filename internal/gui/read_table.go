@@ -35,7 +35,7 @@ const pageLimit = 10 * time.Second
 
 var pageNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)page \d+|第\s*\d+\s*[页/]|\d+ of \d+`) })
 
-var toReadRows = locate.Criteria{Prefer: isGrid, Checks: []locate.Check{locate.Answering}}
+var toReadRows = locate.Criteria{Prefer: (*scene.Element).IsGrid, Checks: []locate.Check{locate.Answering}}
 
 // tableReading is one read_table action.
 type tableReading struct {
@@ -72,7 +72,7 @@ func (r *tableReading) findGrid(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.element = gridOf(at.Element)
+	r.element = at.Element.Grid()
 	if r.element == nil {
 		return action.Errorf(action.BadArguments, "%s is no table or list, and is in none; use read_text", r.DescribeSpot(at))
 	}
@@ -214,8 +214,8 @@ func (r *tableReading) awaitPage(ctx context.Context, last grid, before *scene.T
 			return err
 		}
 		page = grid{}
-		if e, _ := r.Now.Find(*r.Target, isGrid); gridOf(e) != nil {
-			page, _ = r.readGrid(ctx, gridOf(e), maxTableRows) // a page that is being replaced may go meanwhile
+		if e, _ := r.Now.Find(*r.Target, (*scene.Element).IsGrid); e.Grid() != nil {
+			page, _ = r.readGrid(ctx, e.Grid(), maxTableRows) // a page that is being replaced may go meanwhile
 		}
 		steady := reflect.DeepEqual(page.cells, seen.cells)
 		seen = page

@@ -134,8 +134,8 @@ func (o *operation) findInAnyRow(ctx context.Context, target action.Target, want
 	}
 	var grids []*scene.Element
 	switch {
-	case err == nil && at.Element.State.Has(desktop.Offscreen) && gridOf(at.Element.Parent) != nil:
-		grids = []*scene.Element{gridOf(at.Element.Parent)}
+	case err == nil && at.Element.State.Has(desktop.Offscreen) && at.Element.Parent.Grid() != nil:
+		grids = []*scene.Element{at.Element.Parent.Grid()}
 	case action.CodeOf(err) == action.TargetNotFound && (namesARow(target) || target.Type == "" && o.TargetTimeout() != action.NoWait):
 		grids = o.Now.Elements()
 	}

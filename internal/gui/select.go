@@ -190,7 +190,7 @@ func (s *selection) planItem(ctx context.Context, holder *scene.Element, value s
 	}
 	pane := s.at.Element.Pane
 	item, err := s.Now.Only(pane).Within(holder).Find(action.Target{Text: value}, selectable)
-	if isGrid(holder) && (item == nil || item.State.Has(desktop.Offscreen)) {
+	if holder.IsGrid() && (item == nil || item.State.Has(desktop.Offscreen)) {
 		var miss error
 		s.far, miss = s.searchRows(ctx, []*scene.Element{holder}, action.Target{Text: value})
 		if miss != nil {

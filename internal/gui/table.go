@@ -37,18 +37,6 @@ type grid struct {
 	short   error // why it could not be read to its end
 }
 
-func isGrid(e *scene.Element) bool {
-	return e.Is(desktop.RoleTable, desktop.RoleList, desktop.RoleTree)
-}
-
-// gridOf returns the grid that an element is or is in, or nil.
-func gridOf(e *scene.Element) *scene.Element {
-	for e != nil && !isGrid(e) {
-		e = e.Parent
-	}
-	return e
-}
-
 // rowsOf asks the program for some of a grid's rows.
 func (o *operation) rowsOf(ctx context.Context, e *scene.Element, first, end int) (desktop.Rows, error) {
 	if e.Drawn || e.Node == "" {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/commit"
 	"deskbot/internal/desktop"
 	"deskbot/internal/poll"
 	"deskbot/internal/scene"
@@ -33,8 +34,8 @@ type Watch struct {
 	blankSince    time.Time   // when a dialog was first seen with nothing in it
 	unlistedSince time.Time   // when the program first told of a dialog that was not listed
 	pixels        pixelWatch
-	grids         map[desktop.NodeID]*gridWatch
-	lastRows      map[desktop.NodeID][]string // of the long grids, in the baseline
+	oldGrids      map[desktop.NodeID]*gridRows // the long grids, in the baseline
+	grids         map[desktop.NodeID]*gridRows
 }
 
 func waitTool() action.Tool {
@@ -66,6 +67,7 @@ func (c *Controller) Watch(ctx context.Context, scope *action.Scope, asked actio
 		if err := w.observe(ctx); err != nil {
 			return nil, err
 		}
+		o.noteGrids(ctx, commit.Unknown)
 		w.baseline, w.pixels.before = o.Now.Text(), o.Now
 	case since == Standing || last.Before == nil:
 		return w, nil
@@ -75,12 +77,13 @@ func (c *Controller) Watch(ctx context.Context, scope *action.Scope, asked actio
 	}
 	if since != SinceLastWrite {
 		w.expected, err = verify.OfWrite(*asked.Expect, w.baseline, o.state.memory)
-		if err == nil && w.expected.NeedsText() {
-			w.readLastRows(ctx)
+		if err == nil {
+			w.knowOldRows()
 		}
 		return w, err
 	}
 	w.expected = verify.OfWait(*asked.Expect, last.Before, last.After, o.state.memory)
+	w.knowOldRows()
 	if asked.Window != "" || o.Home.PID != scope.Attention.PID {
 		o.Home = desktop.Window{}
 	}
@@ -136,7 +139,7 @@ func (w *Watch) Check(ctx context.Context) error {
 		w.expected.SetPainted(verify.Painted{})
 	}
 	unmet := w.expected.Judge(text, time.Since(w.began))
-	if unmet != nil && w.expected.NeedsText() && poll.Retries(unmet) && w.readGrownGrids(ctx) {
+	if unmet != nil && w.expected.NeedsText() && poll.Retries(unmet) && w.readGrids(ctx) {
 		unmet = w.expected.Judge(text, time.Since(w.began))
 	}
 	if unmet == nil {

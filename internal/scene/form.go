@@ -36,7 +36,7 @@ func (p *Pane) Form(aim *Element) *action.FormState {
 	list := aim.list()
 	twins := map[string]int{}
 	for _, e := range p.Elements {
-		if !e.holdsValue() && e != list && !e.isList() {
+		if !e.holdsValue() && e != list && !e.IsGrid() {
 			continue
 		}
 		id := e.String()
@@ -72,15 +72,13 @@ func (e *Element) isItem() bool {
 	return !e.holdsValue() && !e.inField() && (e.list() != nil || e.rowMatters())
 }
 
-func (e *Element) isList() bool { return e.Is(desktop.RoleList, desktop.RoleTable, desktop.RoleTree) }
-
 // list returns the list, table or tree of which e is an item, or nil.
 func (e *Element) list() *Element {
 	if e == nil || e.holdsValue() || e.Is(desktop.RoleButton, desktop.RoleLink, desktop.RoleHeader) {
 		return nil
 	}
 	holder := e.Parent
-	for holder != nil && !holder.isList() {
+	for holder != nil && !holder.IsGrid() {
 		holder = holder.Parent
 	}
 	return holder

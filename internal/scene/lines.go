@@ -14,9 +14,10 @@ type TextLine []Phrase
 type Phrase struct {
 	Text   string
 	Node   desktop.NodeID
-	Input  bool // the value of a field that can be edited
-	Listed bool // part of a list, table or tree
-	Notice bool // loose text, by which a program tells the person something
+	Grid   desktop.NodeID // the list, table or tree that it is in
+	Input  bool           // the value of a field that can be edited
+	Listed bool           // part of a list, table or tree
+	Notice bool           // loose text, by which a program tells the person something
 }
 
 // Join puts a line's phrases together.
@@ -83,6 +84,9 @@ func (e *Element) phrase() Phrase {
 	readOnly := e.Role == desktop.RoleTextBox && e.State.Has(desktop.ReadOnly)
 	phrase.Input = e.field() && !readOnly
 	phrase.Listed = !phrase.Input && (e.inRow() || e.Is(desktop.RoleCell, desktop.RoleOption, desktop.RoleTreeItem))
+	if grid := e.Grid(); grid != nil && phrase.Listed {
+		phrase.Grid = grid.Node
+	}
 	phrase.Notice = !phrase.Listed && (e.Role == desktop.RoleText && !e.label || readOnly)
 	return phrase
 }
@@ -106,7 +110,7 @@ func (p *Pane) Message() string {
 		}
 		takesInput := e.Is(desktop.RoleTextBox, desktop.RoleComboBox, desktop.RoleRadio) && !e.State.Has(desktop.ReadOnly)
 		switch {
-		case takesInput || e.isList() || e.Role == desktop.RoleTabList || namedIn(wizardButtons):
+		case takesInput || e.IsGrid() || e.Role == desktop.RoleTabList || namedIn(wizardButtons):
 			return ""
 		case phrase.Notice && !namedIn(answerButtons):
 			texts = append(texts, strings.Fields(phrase.Text)...)

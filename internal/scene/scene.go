@@ -100,6 +100,17 @@ func (e *Element) container() bool {
 		desktop.RoleTabList, desktop.RoleCanvas, desktop.RoleDialog)
 }
 
+// IsGrid reports a table, list or tree.
+func (e *Element) IsGrid() bool { return e.Is(desktop.RoleTable, desktop.RoleList, desktop.RoleTree) }
+
+// Grid returns the grid that an element is or is in, or nil.
+func (e *Element) Grid() *Element {
+	for e != nil && !e.IsGrid() {
+		e = e.Parent
+	}
+	return e
+}
+
 // field reports whether the element holds a value, and so takes its name from a label.
 func (e *Element) field() bool {
 	return e.Is(desktop.RoleTextBox, desktop.RoleComboBox, desktop.RoleSlider, desktop.RoleProgress)

@@ -26,6 +26,8 @@ type counter struct {
 
 	lowest   map[desktop.WindowID]counts
 	lastLine map[desktop.WindowID]string
+	// recounted are the long grids that had a match already. Their rows in view are left out.
+	recounted []desktop.NodeID
 }
 
 // counts is how often each match shows.
@@ -176,6 +178,9 @@ func (c *counter) countIn(lines []string) map[string]int {
 
 // read counts a window's matches. It also reads a message box's text as one line, since OCR sees where it wraps.
 func (c *counter) read(pane scene.PaneText) (count counts, found, rejected []match) {
+	if c.recounted != nil {
+		pane.Lines = without(pane.Lines, func(p scene.Phrase) bool { return slices.Contains(c.recounted, p.Grid) })
+	}
 	found, rejected = c.findIn(pane, pane.Lines)
 	outside := found
 	switch {
@@ -268,8 +273,8 @@ func (c *counter) findPainted(painted Painted) (found []match, fresh bool) {
 	return after, false
 }
 
-// findListed returns the matches in the rows of a grid that has grown, the last row first. Which row is new is not known,
-// and a log is full of old messages. So a message counts only in the last row, and only if it names an entered value.
+// findListed returns the matches in some rows of a grid, the last row first. A log is full of messages, so one counts only
+// in the last row, and only if it names an entered value.
 func (c *counter) findListed(rows []string) []match {
 	if len(rows) == 0 {
 		return nil

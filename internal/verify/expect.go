@@ -31,8 +31,7 @@ type Expectation struct {
 	repeat     repeatWatch
 	failure    string // an error message that showed, if only for a moment
 	painted    Painted
-	addedRows  []string // those that a grid has gained at its end
-	grownRows  []string // of the grids that have gained rows elsewhere
+	grids      map[desktop.NodeID]*gridProof
 	missing    bool
 	metAt      *time.Duration // when a weak proof first held
 }
@@ -67,7 +66,7 @@ type Painted struct{ Before, After []string }
 func Standing(expect action.Expect, memory Memory) *Expectation {
 	return &Expectation{
 		Memory: memory, expect: expect, wasThere: true, counters: newCounters(expect, memory.Entered),
-		listedIn: map[desktop.WindowID]bool{},
+		listedIn: map[desktop.WindowID]bool{}, grids: map[desktop.NodeID]*gridProof{},
 	}
 }
 
@@ -107,19 +106,6 @@ func (e *Expectation) Missing() bool { return e.missing }
 
 // SetPainted gives the text that the following observations have in their pixels.
 func (e *Expectation) SetPainted(painted Painted) { e.painted = painted }
-
-// SetGrownRows gives rows, in view or not, of the grids that have more of them than in the baseline, the last first.
-// The added ones are known to be new, and the others may be.
-func (e *Expectation) SetGrownRows(added, others [][]string) {
-	e.addedRows, e.grownRows = joinCells(added), joinCells(others)
-}
-
-func joinCells(rows [][]string) (lines []string) {
-	for _, cells := range rows {
-		lines = append(lines, strings.Join(cells, cellBreak))
-	}
-	return lines
-}
 
 func occurrences(lines []string, text string) (count int) {
 	if strings.Contains(text, "\n") {
@@ -170,14 +156,10 @@ func (e *Expectation) judgeCounter(c *counter, s *scene.Text, elapsed time.Durat
 	if seen.fresh != nil {
 		return seen.fresh, nil
 	}
-	if added := c.findListed(e.addedRows); len(added) > 0 {
-		return added, nil
-	}
-	listed := c.findListed(e.grownRows)
-	if len(listed) > len(seen.old) {
+	if listed := e.findInGrids(c); listed != nil {
 		return listed, nil
 	}
-	if !seen.outside {
+	if !seen.outside && c.recounted == nil {
 		e.missing = true
 		painted, fresh := c.findPainted(e.painted)
 		if fresh {
@@ -191,6 +173,9 @@ func (e *Expectation) judgeCounter(c *counter, s *scene.Text, elapsed time.Durat
 	case seen.old != nil:
 		return nil, poll.NotYet(action.ExpectationFailed, "%s was already showing beforehand, and nothing else shows that the "+
 			"program took the input. It may have: look before you send it again", c.what())
+	case c.recounted != nil:
+		return nil, poll.NotYet(action.ExpectationFailed, "%s was in the list beforehand, and the list has no more of it now. "+
+			"Look before you send the input again", c.what())
 	case seen.rejected != nil:
 		return nil, poll.NotYet(action.ExpectationFailed, "%s does not show as a message of its own; the program says %s",
 			c.what(), quoteShort(seen.rejected[0].message()))
