@@ -111,6 +111,9 @@ func TestQtsDatesNumbersTicksAndLateRows(t *testing.T) {
 	}
 	d.confirms(tick("K2", true), tick("K3", true), tick("K2", false), tick("K80", true))
 	d.form.AwaitField("Paid", "3 80")
+	if part := d.readTable(`,"limit":150`); len(part.Rows) != 150 || part.Complete {
+		t.Errorf("with a limit it read %d rows, complete: %v", len(part.Rows), part.Complete)
+	}
 	table := d.readTable("")
 	if len(table.Rows) != 230 || !table.Complete || !slices.Equal(table.Rows[79], []string{"K80", "true"}) || table.Rows[229][1] != "false" {
 		t.Errorf("it read %d rows: %v", len(table.Rows), table)

@@ -51,7 +51,7 @@ func (c *Controller) readTextTool() action.Tool {
 				return nil, err
 			}
 			step := o.readingOf(at, func(ctx context.Context, result *action.Result) error { return o.readSpot(ctx, result, at) })
-			step.Intent.Input = at.Element != nil && mayLoadMore(at.Element)
+			step.Intent.Input = at.Element != nil && mayLoadMore(at.Element, maxTableRows)
 			return step, nil
 		})
 }
@@ -64,7 +64,7 @@ func (o *operation) readingOf(at *locate.Spot, perform func(context.Context, *ac
 
 // readGridText reads all rows of a grid.
 func (o *operation) readGridText(ctx context.Context, result *action.Result, e *scene.Element) error {
-	e, err := o.loadAllRows(ctx, e)
+	e, err := o.loadRows(ctx, e, maxTableRows)
 	if err != nil {
 		return err
 	}

@@ -62,7 +62,7 @@ func (c *Controller) readTableTool() action.Tool {
 				return nil, err
 			}
 			step := o.readingOf(locate.SpotOf(r.element), r.perform)
-			step.Intent.Input = mayLoadMore(r.element) && r.Limit == 0
+			step.Intent.Input = mayLoadMore(r.element, cmp.Or(r.Limit, maxTableRows))
 			return step, errors.Join(r.planPager(ctx, &step.Intent), r.planFile(&step.Intent))
 		})
 }
@@ -109,10 +109,8 @@ func (r *tableReading) planFile(intent *action.Intent) (err error) {
 func (r *tableReading) perform(ctx context.Context, result *action.Result) error {
 	limit := cmp.Or(r.Limit, maxTableRows)
 	var err error
-	if r.Limit == 0 {
-		if r.element, err = r.loadAllRows(ctx, r.element); err != nil {
-			return err
-		}
+	if r.element, err = r.loadRows(ctx, r.element, limit); err != nil {
+		return err
 	}
 	g, err := r.readGrid(ctx, r.element, limit)
 	if err == nil && r.pager != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -18,10 +19,6 @@ import (
 const (
 	// rowsPerNotch is how far most programs scroll. The real figure is learned from the first turn.
 	rowsPerNotch = 3
-	// loadTime is how long a grid that is at its end gets to fetch more rows.
-	loadTime = 700 * time.Millisecond
-	// fewestFetched is the least that a grid which fetches its rows in parts is taken to begin with.
-	fewestFetched = 50
 	// searchedRows bounds the grids in which a name is looked for.
 	searchedRows = 20_000
 )
@@ -43,22 +40,31 @@ func rowsInView(e *scene.Element) (count int) {
 	return count
 }
 
-// mayLoadMore reports a grid whose round number of rows suggests that it fetches more as it is scrolled.
-func mayLoadMore(e *scene.Element) bool {
-	return e.Count >= fewestFetched && e.Count > rowsInView(e) && (e.Count%10 == 0 || e.Count%25 == 0 || e.Count%64 == 0)
+// mayLoadMore reports a grid that may fetch more rows as it is scrolled, when this many are wanted. Only scrolling tells.
+func mayLoadMore(e *scene.Element, wanted int) bool {
+	return e.Count > rowsInView(e) && e.Count <= wanted
 }
 
-// loadAllRows scrolls such a grid to its end until it grows no more, and returns it as it is then.
-func (o *operation) loadAllRows(ctx context.Context, e *scene.Element) (*scene.Element, error) {
-	if !mayLoadMore(e) {
+// loadTime is how long a grid that is at its end gets to fetch more rows. A round number of them suggests that it will.
+func loadTime(count int) time.Duration {
+	if count%10 == 0 || count%25 == 0 || count%64 == 0 {
+		return 700 * time.Millisecond
+	}
+	return 300 * time.Millisecond
+}
+
+// loadRows scrolls such a grid to its end until it has the wanted rows or grows no more, and returns it as it is then.
+func (o *operation) loadRows(ctx context.Context, e *scene.Element, wanted int) (*scene.Element, error) {
+	if !mayLoadMore(e, wanted) {
 		return e, nil
 	}
-	for count := e.Count; count <= maxTableRows; {
+	start, err := o.rowsOf(ctx, e, 0, 0)
+	for count := e.Count; err == nil && count <= wanted; {
 		if err := o.scrollToRow(ctx, e, count); err != nil {
 			return nil, err
 		}
 		was := count
-		err := poll.Until(ctx, loadTime, func() error {
+		err = poll.Until(ctx, loadTime(e.Count), func() error {
 			rows, err := o.rowsOf(ctx, e, 0, 0)
 			count = rows.Count
 			if err != nil || count != was {
@@ -66,13 +72,11 @@ func (o *operation) loadAllRows(ctx context.Context, e *scene.Element) (*scene.E
 			}
 			return poll.NotYet(action.NoChange, "no more rows came")
 		})
-		if action.CodeOf(err) == action.NoChange {
-			break
-		} else if err != nil {
-			return nil, err
-		}
 	}
-	err := o.Reread(ctx)
+	if err != nil && action.CodeOf(err) != action.NoChange {
+		return nil, err
+	}
+	err = cmp.Or(o.scrollToRow(ctx, e, start.Top), o.Reread(ctx))
 	return cmp.Or(o.Now.Pane(e.Pane.Window.ID).Again(e), e), err
 }
 
@@ -86,7 +90,8 @@ func (o *operation) scrollToRow(ctx context.Context, e *scene.Element, index int
 	rows, err := o.rowsOf(ctx, e, 0, 0)
 	for turns := 0; err == nil && turns < maxTableRows/MaxNotches; turns++ {
 		top := rows.Top
-		notches := int(float64(min(index-shown/2, rows.Count)-top) / perNotch)
+		// At most one notch goes beyond an end, where the wheel may pass to the form around the grid.
+		notches := int(math.Ceil(float64(max(min(index-shown/2, rows.Count-shown+2), 0)-top) / perNotch))
 		if notches == 0 || top < index && index < top+shown-2 {
 			break
 		}
@@ -115,19 +120,26 @@ func namesARow(target action.Target) bool {
 
 // Find is Locator.Find for a write, which also reaches the rows of a grid that are out of view.
 func (o *operation) Find(ctx context.Context, target action.Target, wanted locate.Criteria) (*locate.Spot, error) {
-	if o.Writes && namesARow(target) { // no dialog that may yet come is meant, so the rows are searched at once
-		patience := o.Scope.TargetTimeout
-		o.Scope.TargetTimeout = action.NoWait
-		at, err := o.findInAnyRow(ctx, target, wanted)
-		o.Scope.TargetTimeout = patience
-		if err == nil {
-			return at, nil
-		}
+	searched := map[desktop.NodeID]int{}
+	if !o.Writes || !namesARow(target) { // a dialog that has yet to come may be meant, so the rows are searched last
+		return o.findInAnyRow(ctx, target, wanted, searched)
 	}
-	return o.findInAnyRow(ctx, target, wanted)
+	patience := o.Scope.TargetTimeout
+	o.Scope.TargetTimeout = action.NoWait
+	at, err := o.findInAnyRow(ctx, target, wanted, searched)
+	o.Scope.TargetTimeout = patience
+	if action.CodeOf(err) != action.TargetNotFound {
+		clear(searched)
+	}
+	if err == nil {
+		return at, nil
+	}
+	return o.findInAnyRow(ctx, target, wanted, searched)
 }
 
-func (o *operation) findInAnyRow(ctx context.Context, target action.Target, wanted locate.Criteria) (*locate.Spot, error) {
+// findInAnyRow leaves out the grids that had as many rows when they were searched, and adds to those.
+func (o *operation) findInAnyRow(ctx context.Context, target action.Target, wanted locate.Criteria, searched map[desktop.NodeID]int,
+) (*locate.Spot, error) {
 	at, err := o.Locator.Find(ctx, target, wanted)
 	if !o.Writes || o.Now == nil || target.Form() != action.ByText || target.Partial || target.Nth != nil {
 		return at, err
@@ -137,7 +149,10 @@ func (o *operation) findInAnyRow(ctx context.Context, target action.Target, want
 	case err == nil && at.Element.State.Has(desktop.Offscreen) && at.Element.Parent.Grid() != nil:
 		grids = []*scene.Element{at.Element.Parent.Grid()}
 	case action.CodeOf(err) == action.TargetNotFound && (namesARow(target) || target.Type == "" && o.TargetTimeout() != action.NoWait):
-		grids = o.Now.Elements()
+		grids = slices.DeleteFunc(o.Now.Elements(), func(e *scene.Element) bool { return e.Count == searched[e.Node] })
+	}
+	for _, grid := range grids {
+		searched[grid.Node] = grid.Count
 	}
 	far, miss := o.searchRows(ctx, grids, target)
 	switch {

@@ -33,7 +33,6 @@ func TestATableIsReadWholeOrUpToItsLimit(t *testing.T) {
 			if !result.OK || table.Complete != c.complete || !slices.EqualFunc(table.Rows, stock(c.want), slices.Equal) {
 				t.Errorf("with the limit %d it read %d rows: %s", c.limit, len(table.Rows), result.Detail)
 			}
-			f.WantReceived()
 		})
 	}
 }
