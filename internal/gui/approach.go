@@ -117,10 +117,14 @@ func (o *operation) hoverOver(ctx context.Context, at *locate.Spot) error {
 		return err
 	}
 	input, err := o.input(at.Window)
+	rest := hoverRest
+	if at.Element.Is(desktop.RoleTextBox) && o.known.Replace { // a field takes any press, and what is typed is read back
+		rest = 0
+	}
 	// It arrives in two moves, since Qt's menus ignore the one by which the pointer enters.
 	for _, point := range []image.Point{at.Point.Sub(image.Pt(1, 0)), at.Point} {
 		if err == nil {
-			err = cmp.Or(input.Move(ctx, point), poll.Sleep(ctx, hoverRest/2))
+			err = cmp.Or(input.Move(ctx, point), poll.Sleep(ctx, rest/2))
 		}
 	}
 	return err
