@@ -101,9 +101,12 @@ make_template() {
   touch "$WINEPREFIX/.done"
 }
 
+add_java() { conda_install wine/java --platform win-64 --no-deps openjdk=17.0.9; }
+
 apt_install xvfb openbox xdotool xcompmgr x11-xserver-utils xserver-xorg-core xserver-xorg-video-dummy gcc libc6-dev
 make_root
 add_headers
+add_java
 add_chinese_locale
 write_launchers
 make_template

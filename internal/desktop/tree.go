@@ -41,6 +41,7 @@ type Rows struct {
 type Cell struct {
 	Text               string
 	Checked, Checkable bool
+	Unsure             bool // see the state
 }
 
 // Tree is the controls of one window.
@@ -108,7 +109,7 @@ const (
 )
 
 // State is a set of facts about a control.
-type State uint16
+type State uint32
 
 // The states.
 const (
@@ -126,6 +127,11 @@ const (
 	Floating  // a child form, which lies over or under its siblings as a window does
 	Modal     // a dialog that keeps input from the rest of its page or window
 	Stepper   // a number or date field with arrows, outside a web page
+	Picker    // a date field whose parts are reached by the arrow keys
+	Checkable // a cell with a check box in it
+	Unsure    // text that was read from pixels, and may be misread or cut
+	Tall      // it has a vertical scroll bar
+	Wide      // it has a horizontal one
 )
 
 // Has reports whether any of the states is set.

@@ -62,7 +62,7 @@ func (c *Controller) readTableTool() action.Tool {
 				return nil, err
 			}
 			step := o.readingOf(locate.SpotOf(r.element), r.perform)
-			step.Intent.Input = mayLoadMore(r.element, cmp.Or(r.Limit, maxTableRows))
+			step.Intent.Input = r.element.Drawn || mayLoadMore(r.element, cmp.Or(r.Limit, maxTableRows))
 			return step, errors.Join(r.planPager(ctx, &step.Intent), r.planFile(&step.Intent))
 		})
 }
@@ -126,6 +126,10 @@ func (r *tableReading) perform(ctx context.Context, result *action.Result) error
 	whole := t.text()
 	result.Text, result.Data, result.Via = scene.Shorten(whole, maxRead), action.Encode(t), r.element.Via()
 	result.Truncated, result.Detail = result.Text != whole, fmt.Sprintf("%d rows were read", len(t.Rows))
+	if g.drawn {
+		result.Detail = fmt.Sprintf("%d rows were read from pixels, and %d cells are uncertain; scrolling may have changed the current row",
+			len(t.Rows), len(t.Uncertain))
+	}
 	if err := g.incomplete(r.element); err != nil {
 		return err
 	}

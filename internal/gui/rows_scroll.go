@@ -155,6 +155,9 @@ func (o *operation) findInAnyRow(ctx context.Context, target action.Target, want
 		searched[grid.Node] = grid.Count
 	}
 	far, miss := o.searchRows(ctx, grids, target)
+	if drawn := drawnGridWith(o.Now, target); far == nil && drawn != nil && action.CodeOf(err) == action.TargetNotFound {
+		far = &farRow{grid: drawn, cells: []string{target.Row}, target: target}
+	}
 	switch {
 	case far == nil:
 		return at, cmp.Or(miss, err)
@@ -181,20 +184,32 @@ func (o *operation) searchRows(ctx context.Context, grids []*scene.Element, targ
 		if err != nil || g.short != nil {
 			continue
 		}
-		for index, row := range g.cells {
-			cells := textsOf(row, nil)
-			lacks := func(name string) bool {
-				return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && scene.SameName(cell, name) })
-			}
-			if slices.ContainsFunc(names, lacks) {
-				continue
-			}
-			if far != nil {
-				return nil, action.Errorf(action.AmbiguousTarget, "the rows %d and %d both have %s; add near, with another text of the row",
-					far.index+1, index+1, scene.Quote(names[0]))
-			}
-			far = &farRow{e, index, cells, target}
+		found, err := g.rowWith(names, far)
+		if err != nil {
+			return nil, err
 		}
+		if found != far {
+			far, found.grid, found.target = found, e, target
+		}
+	}
+	return far, nil
+}
+
+// rowWith returns the one row that has all the names, or else the one that was found in another grid.
+func (g grid) rowWith(names []string, far *farRow) (*farRow, error) {
+	for index, row := range g.cells {
+		cells := textsOf(row, nil)
+		lacks := func(name string) bool {
+			return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && scene.SameName(cell, name) })
+		}
+		if slices.ContainsFunc(names, lacks) {
+			continue
+		}
+		if far != nil {
+			return nil, action.Errorf(action.AmbiguousTarget, "the rows %d and %d both have %s; add near, with another text of the row",
+				far.index+1, index+1, scene.Quote(names[0]))
+		}
+		far = &farRow{index: index, cells: cells}
 	}
 	return far, nil
 }
@@ -211,6 +226,9 @@ func (f *farRow) spot() *locate.Spot {
 func (o *operation) bringIntoView(ctx context.Context, wanted locate.Criteria) (at *locate.Spot, err error) {
 	far := o.far
 	o.far = nil
+	if far.grid.Drawn {
+		return o.scrollerOf(far.grid).scrollToCell(ctx, far.target)
+	}
 	if err := o.scrollToRow(ctx, far.grid, far.index); err != nil {
 		return nil, err
 	}

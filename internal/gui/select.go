@@ -1,6 +1,7 @@
 package gui
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -59,7 +60,7 @@ var stateWords = map[string]bool{
 // SelectArgs are the arguments of select.
 type SelectArgs struct {
 	Target  *action.Target `json:"target,omitempty" jsonschema:"a drop-down, list or check box; none for a tab or the menu bar"`
-	Value   Path           `json:"value" jsonschema:"an option, a tab, true or false, or a menu path such as File > Save As"`
+	Value   Path           `json:"value" jsonschema:"an option, a tab, true or false, or a menu or tree path: File > Save As"`
 	Context bool           `json:"context,omitempty" jsonschema:"the value is a path in the target's context menu"`
 }
 
@@ -78,6 +79,7 @@ type selection struct {
 	// browsing says that menus are only to be opened, and no command is to be carried out.
 	browsing  bool
 	ticksCell bool
+	walk      *treeWalk // set where the value is looked for by opening and scrolling
 	openedAt  time.Time
 }
 
@@ -122,6 +124,9 @@ func (s *selection) plan(ctx context.Context, args SelectArgs) (err error) {
 		if s.at, err = s.Find(ctx, action.Target{Text: path[0]}, toSelect); err != nil {
 			return err
 		}
+		if holder := s.at.Element.Holder(); holder != nil && len(path) > 1 {
+			return s.planWalk(holder, path)
+		}
 		s.pick(path[1:])
 		if s.at.Element.Is(desktop.RoleTextBox) {
 			return action.Errorf(action.BadArguments, "%s is no menu, tab or option", s.DescribeSpot(s.at))
@@ -144,6 +149,8 @@ func (s *selection) plan(ctx context.Context, args SelectArgs) (err error) {
 	case e.Is(desktop.RoleComboBox, desktop.RoleTextBox) && len(e.Children) == 0:
 		s.path, s.reached = []string{value}, func(e *scene.Element) bool { return scene.SameName(e.Value, value) }
 		s.aimAtArrow()
+	case e.Is(desktop.RoleText) && e.Pane.AreaOf(e) != nil:
+		return s.planItem(ctx, e.Pane.AreaOf(e), value)
 	case e == nil || e.Is(desktop.RoleMenuItem, desktop.RoleButton, desktop.RoleText):
 		s.path = args.Value.path()
 		if e != nil && scene.SameName(e.Name, s.path[0]) {
@@ -190,6 +197,11 @@ func (s *selection) planItem(ctx context.Context, holder *scene.Element, value s
 	}
 	pane := s.at.Element.Pane
 	item, err := s.Now.Only(pane).Within(holder).Find(action.Target{Text: value}, selectable)
+	missed := item == nil && action.CodeOf(s.Observer.Explain(ctx, s.Now, err)) == action.TargetNotFound
+	path, uncounted := Path(value).path(), holder.Count == 0 && !holder.Paged
+	if holder.HoldsItems() && (missed && (len(path) > 1 || uncounted) || uncounted && item != nil && item.State.Has(desktop.Offscreen)) {
+		return s.planWalk(holder, path)
+	}
 	if holder.IsGrid() && (item == nil || item.State.Has(desktop.Offscreen)) {
 		var miss error
 		s.far, miss = s.searchRows(ctx, []*scene.Element{holder}, action.Target{Text: value})
@@ -208,6 +220,11 @@ func (s *selection) planItem(ctx context.Context, holder *scene.Element, value s
 }
 
 func (s *selection) ready(ctx context.Context) (err error) {
+	if s.walk != nil { // each of its clicks is approached by itself
+		err = cmp.Or(s.raise(ctx, s.at.Window), s.Reread(ctx))
+		s.takeBaseline(ctx)
+		return err
+	}
 	s.at, err = s.operation.ready(ctx, s.at, toPress)
 	if err != nil {
 		return err
@@ -220,6 +237,9 @@ func (s *selection) ready(ctx context.Context) (err error) {
 }
 
 func (s *selection) perform(ctx context.Context, result *action.Result) error {
+	if s.walk != nil {
+		return s.performWalk(ctx, result)
+	}
 	if s.reached != nil && s.reached(s.origin) {
 		s.reportTarget(result, s.at)
 		return nil
@@ -253,6 +273,9 @@ func (s *selection) open(ctx context.Context, result *action.Result) (known scen
 func (s *selection) verify(ctx context.Context, result *action.Result, wait bool) error {
 	if s.last == nil {
 		result.Outcome, result.Detail = action.Confirmed, "it was so already, and nothing was sent"
+		if s.walk != nil {
+			result.Detail = ""
+		}
 		s.noteReached(s.origin)
 		return nil
 	}
@@ -267,7 +290,7 @@ func (s *selection) verify(ctx context.Context, result *action.Result, wait bool
 			return err
 		}
 		now := s.Now.Pane(s.origin.Pane.Window.ID).Again(s.origin)
-		if now != nil && s.reached(now) && !scene.IsMenu(s.Now.Panes[0].Window) {
+		if now != nil && s.reached(now) && !scene.IsMenu(s.Now.Panes[0].Window) && !s.leftOpen() {
 			s.noteReached(now)
 			return nil
 		}

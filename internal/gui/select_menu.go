@@ -52,6 +52,9 @@ func (s *selection) findItem(ctx context.Context, name string, known scene.Windo
 		target := action.Target{Text: name}
 		menu = s.Now.Panes[0]
 		if !scene.IsMenu(menu.Window) || known.Has(menu.Window.ID) {
+			if item = s.newItem(menu, name); item != nil {
+				return nil
+			}
 			target.Type = string(desktop.RoleOption) // a web page draws its lists itself
 		}
 		if item, err = s.Now.Only(menu).Find(target, nil); err != nil {
@@ -77,6 +80,36 @@ func (s *selection) findItem(ctx context.Context, name string, known scene.Windo
 		return nil, action.AsError(err)
 	}
 	return item, nil
+}
+
+// newItem returns the one item with this name that the last click has brought up inside a window, or nil.
+func (s *selection) newItem(pane *scene.Pane, name string) *scene.Element {
+	items := slices.DeleteFunc(slices.Clone(pane.Elements), func(e *scene.Element) bool {
+		return !e.Is(desktop.RoleMenuItem, desktop.RoleOption) || !scene.SameName(e.Name, name) ||
+			slices.ContainsFunc(s.before.Elements(), func(old *scene.Element) bool { return old.Same(e) && old.Box == e.Box })
+	})
+	if len(items) != 1 {
+		return nil
+	}
+	return items[0]
+}
+
+// leftOpen reports a menu inside the window that was not there before the first click.
+func (s *selection) leftOpen() bool {
+	return s.Now.Pane(s.at.Window.ID).HasOpenMenu() && s.origin != nil && !s.origin.Pane.HasOpenMenu()
+}
+
+// closeInnerMenus presses Escape while such a menu shows.
+func (s *selection) closeInnerMenus(ctx context.Context) error {
+	for range len(s.path) {
+		if s.Reread(ctx) != nil || !s.leftOpen() {
+			break // the failure that led here is the one to report
+		}
+		if err := cmp.Or(s.pressKeys(ctx, s.at.Window, desktop.Chord{desktop.Escape}), s.AwaitStill(ctx, s.at.Window)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *selection) scrollList(ctx context.Context, list desktop.Window, notches int) error {
@@ -111,7 +144,9 @@ const (
 )
 
 // closeMenus leaves no menu open after a path that led nowhere. It sends input only while one is.
-func (s *selection) closeMenus(ctx context.Context) error { return s.closeUpTo(ctx, len(s.path)+2) }
+func (s *selection) closeMenus(ctx context.Context) error {
+	return cmp.Or(s.closeUpTo(ctx, len(s.path)+2), s.closeInnerMenus(ctx))
+}
 
 // closeUpTo tries this many times to close the topmost menu.
 func (s *selection) closeUpTo(ctx context.Context, tries int) error {

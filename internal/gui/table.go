@@ -27,13 +27,16 @@ type Table struct {
 	Columns  []string   `json:"columns"`
 	Rows     [][]string `json:"rows"`
 	Complete bool       `json:"complete"`
+	// Uncertain lists the cells that may be misread from pixels, as a row and a column that count from 0.
+	Uncertain [][2]int `json:"uncertain,omitempty"`
 }
 
 // grid is a table as it was read.
 type grid struct {
 	headers []string
 	cells   [][]desktop.Cell
-	count   int   // of its rows, or -1 if that is not known
+	count   int // of its rows, or -1 if that is not known
+	drawn   bool
 	short   error // why it could not be read to its end
 }
 
@@ -47,8 +50,11 @@ func (o *operation) rowsOf(ctx context.Context, e *scene.Element, first, end int
 	return o.Desk.Rows(ctx, e.Pane.Window, e.Node, first, end)
 }
 
-// readGrid reads up to limit rows, whether they show or not. It sends no input.
+// readGrid reads up to limit rows, whether they show or not. It sends no input, but to scroll a drawn grid.
 func (o *operation) readGrid(ctx context.Context, e *scene.Element, limit int) (g grid, err error) {
+	if e.Drawn {
+		return o.scrollerOf(e).readDrawn(ctx, limit)
+	}
 	chunk, began := firstChunk, time.Now()
 	first, err := o.rowsOf(ctx, e, 0, min(chunk, limit))
 	if errors.Is(err, desktop.ErrUnsupported) {
@@ -85,26 +91,15 @@ func (o *operation) readGrid(ctx context.Context, e *scene.Element, limit int) (
 // gridInScene takes the rows of a grid that its program does not give by number.
 func gridInScene(e *scene.Element, limit int) (g grid) {
 	for _, row := range e.Children {
-		parts := row.Children
-		if !row.Is(desktop.RoleRow) {
-			parts = []*scene.Element{row}
-		}
-		var cells []desktop.Cell
-		for _, part := range parts {
-			cell := desktop.Cell{Text: part.Text(), Checked: part.State.Has(desktop.Checked), Checkable: part.Is(desktop.RoleCheckBox)}
-			cells = append(cells, cell)
-		}
-		if len(parts) > 0 && parts[0].Is(desktop.RoleHeader) && g.cells == nil {
+		cells := cellsOf(row)
+		if len(row.Children) > 0 && row.Children[0].Is(desktop.RoleHeader) && g.cells == nil {
 			g.headers = textsOf(cells, nil)
 		} else {
 			g.cells = append(g.cells, cells)
 		}
 	}
 	g.count, g.cells = len(g.cells), g.cells[:min(len(g.cells), limit)]
-	switch {
-	case e.Drawn && len(g.cells) < limit:
-		g.count, g.short = -1, errors.New("it is only drawn, so just the rows in view can be read; use the program's own export")
-	case (e.Pane.Partial != "" || e.Count > g.count) && len(g.cells) < limit:
+	if (e.Pane.Partial != "" || e.Count > g.count) && len(g.cells) < limit {
 		g.count, g.short = cmp.Or(e.Count, -1), errors.New("its program gives only the rows in view; use the program's own export")
 	}
 	return g
@@ -130,8 +125,13 @@ func (g grid) table() Table {
 		}
 	}
 	t := Table{Columns: append([]string{}, g.headers...), Rows: [][]string{}, Complete: g.short == nil && len(g.cells) == g.count}
-	for _, row := range g.cells {
+	for at, row := range g.cells {
 		t.Rows = append(t.Rows, textsOf(row, ticks))
+		for column, cell := range row {
+			if cell.Unsure || ticks[column] && g.drawn && !cell.Checkable {
+				t.Uncertain = append(t.Uncertain, [2]int{at, column})
+			}
+		}
 	}
 	return t
 }

@@ -87,6 +87,7 @@ func (c *Controller) typeTool() action.Tool {
 			if err != nil {
 				return step, err
 			}
+			t.orderDate()
 			return step, cmp.Or(t.checkLines(), t.checkParts())
 		})
 }

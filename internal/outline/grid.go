@@ -188,6 +188,10 @@ func (c *canvas) grid(l lattice, faces []*face) Control {
 			f := c.cellFace(l.cell(x, y), faces)
 			f.wipeFocusRing()
 			cell := f.describe(kind, f.box)
+			if toggle, ok := f.sunkenToggle(); ok {
+				c.paint(toggle.Box, f.fill)
+				cell = Control{Kind: kind, Parts: []Control{toggle}}
+			}
 			cell.Box = l.cell(x, y)
 			row.On = row.On && (f.fill.vivid() || x == 0) // the first column may be a fixed one
 			row.Parts = append(row.Parts, cell)

@@ -74,6 +74,7 @@ func Find(picture *image.RGBA, scale float64) Drawing {
 	controls := slices.Concat(tabs, grids, adopt(grids, toggles))
 	controls = append(controls, c.boxes(c.widen(c.restack(faces)), controls)...)
 	c.wipeBlockCursors(blobs, controls)
+	c.wipeExpanders(blobs, grids)
 	c.wipeFrames(segmentation)
 
 	slices.SortFunc(controls, func(a, b Control) int { return readingOrder(a.Box, b.Box) })

@@ -83,7 +83,7 @@ func (p *Pane) label(texts []*Element) {
 		cost          int
 	}
 	controls := p.where(func(e *Element) bool {
-		return e.field() || e.Is(desktop.RoleCheckBox, desktop.RoleRadio, desktop.RoleList, desktop.RoleTable, desktop.RoleGroup)
+		return e.field() || e.IsGrid() || e.Is(desktop.RoleCheckBox, desktop.RoleRadio, desktop.RoleGroup)
 	})
 	var pairings []pairing
 	for _, control := range controls {
@@ -124,7 +124,7 @@ func (p *Pane) labelCost(control, text *Element) int {
 	left, right, above := c.Min.X-t.Max.X, t.Min.X-c.Max.X, c.Min.Y-t.Max.Y
 	switch {
 	case control.layer != text.layer:
-	case len([]rune(text.Name)) > maxLabel, control.Drawn && !text.Drawn: // a tree that has the label would have its field
+	case len([]rune(text.Name)) > maxLabel, control.Drawn && !text.Drawn && !control.IsGrid(): // a tree that has the label would have its field
 	case control.Role == desktop.RoleGroup:
 		if Centre(t).In(p.firstLine(c)) {
 			return 0

@@ -25,6 +25,9 @@ func findCell(all []*Element, t action.Target) (*Element, error) {
 			return slices.ContainsFunc(headings, func(heading *Element) bool { return cell.isBelow(heading) })
 		})...)
 	}
+	if len(rows) == 1 && len(cells) == 2 { // a web page's cell, and the field in it
+		cells = narrow(cells, func(e *Element) bool { return e.field() || e.Is(desktop.RoleCheckBox) })
+	}
 	switch {
 	case len(cells) == 0:
 		return nil, &Miss{action.TargetNotFound, "the row with " + Quote(t.Row) + " shows no cell below " + Quote(t.Column), rows}
@@ -51,7 +54,7 @@ func (e *Element) MayHoldTick() bool {
 	if !e.Is(desktop.RoleCell) || e.Drawn || e.Parent == nil {
 		return false
 	}
-	return e.Name == "" || slices.ContainsFunc(e.Pane.Elements, func(other *Element) bool {
+	return e.Name == "" || e.State.Has(desktop.Checkable) || slices.ContainsFunc(e.Pane.Elements, func(other *Element) bool {
 		return other.Is(desktop.RoleCell) && other.State.Has(desktop.Checked) && other.within(e.Parent.Parent) && other.isBelow(e)
 	})
 }

@@ -18,6 +18,8 @@ import (
 const (
 	// legibleCaption is the least confidence at which what a button shows is a word and not an icon.
 	legibleCaption = 0.75
+	// sureText is the least confidence at which a cell's text is not listed as uncertain.
+	sureText = 0.9
 	// captionGap is how far right of a check box its caption starts at most, at 96 DPI.
 	captionGap = 20
 )
@@ -157,8 +159,19 @@ func (d *drawnText) node(control outline.Control) *desktop.Node {
 		node.Role, node.Name = desktop.RoleHeader, joinDrawn(lines, " ")
 	case outline.Cell:
 		node.Role, node.Name = desktop.RoleCell, joinDrawn(lines, " ")
+		mark(desktop.Unsure, isUnsure(control, lines))
 	}
 	return node
+}
+
+// isUnsure reports a cell whose ink gave no text or a doubtful one, or whose text is cut off.
+func isUnsure(cell outline.Control, lines []ocr.Line) bool {
+	if len(lines) == 0 {
+		return !cell.Text.Empty()
+	}
+	return slices.ContainsFunc(lines, func(line ocr.Line) bool {
+		return line.Confidence < sureText || strings.HasSuffix(line.Text, "…") || strings.HasSuffix(line.Text, "..")
+	})
 }
 
 // isBorder reports whether a line that no control claimed is the edge of a control or the side of a group, read as a 1

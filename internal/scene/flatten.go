@@ -27,8 +27,12 @@ func flattenNode(n *desktop.Node, view image.Rectangle) []*Element {
 	switch n.Role {
 	case desktop.RoleScrollBar:
 		return nil
-	case desktop.RoleGeneric, desktop.RoleToolbar, desktop.RoleMenuBar, desktop.RoleMenu:
+	case desktop.RoleGeneric, desktop.RoleToolbar, desktop.RoleMenuBar:
 		return flatten(n.Children, view)
+	case desktop.RoleMenu:
+		items := flatten(n.Children, view)
+		walk(items, func(item *Element) { item.inMenu = true })
+		return items
 	case desktop.RoleDocument, desktop.RoleStatusBar, desktop.RoleGroup, desktop.RoleDialog:
 		return flattenRegion(n, e, view)
 	case desktop.RoleTable, desktop.RoleList, desktop.RoleTree, desktop.RoleRow, desktop.RoleCanvas:
@@ -131,6 +135,9 @@ func flattenControl(n *desktop.Node, e *Element, view image.Rectangle) []*Elemen
 	case e.Is(desktop.RoleText, desktop.RoleCell) && e.Name == "":
 		e.Name = strings.TrimSpace(e.Value)
 	}
+	if e.Role == desktop.RoleTreeItem {
+		keepToCaption(e, inside)
+	}
 	inside = foldCaption(e, inside)
 	if e.Value == e.Name && !e.field() {
 		e.Value = ""
@@ -144,6 +151,18 @@ func flattenControl(n *desktop.Node, e *Element, view image.Rectangle) []*Elemen
 		e.Children, inside = inside, nil
 	}
 	return append([]*Element{e}, inside...)
+}
+
+// keepToCaption cuts a web page's tree item, whose box holds the items below it, down to its own line and indent.
+func keepToCaption(e *Element, inside []*Element) {
+	for _, part := range slices.Backward(inside) {
+		switch {
+		case part.Role == desktop.RoleTreeItem && part.Box.Min.Y > e.Box.Min.Y:
+			e.Box.Max.Y = min(e.Box.Max.Y, part.Box.Min.Y)
+		case part.Role == desktop.RoleText && part.Name == e.Name && part.Box.In(e.Box):
+			e.Box.Min.X = part.Box.Min.X
+		}
+	}
 }
 
 // foldCaption names a nameless control by the texts inside it, and returns its other parts.

@@ -187,6 +187,11 @@ func (o *Observer) readPixels(ctx context.Context, pane *Pane) error {
 		return err
 	}
 	pane.Drawn = true
+	walk(pane.Top, func(e *Element) {
+		if e.Role == desktop.RoleCanvas {
+			pane.areas = append(pane.areas, &Element{Role: e.Role, Box: e.Box, State: e.State, Node: e.Node, Pane: pane})
+		}
+	})
 	pane.Top = merge(pane.tree, pane.Top, flatten(nodes, pane.Window.Client))
 	return nil
 }

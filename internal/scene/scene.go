@@ -39,6 +39,7 @@ type Pane struct {
 
 	unread []image.Rectangle // where a secret was typed and nothing could be read
 	tree   *desktop.Node
+	areas  []*Element // the canvases of its tree, which give way to what is read in them
 	modals []*Element // the dialogs inside it that keep input from the rest
 }
 
@@ -56,7 +57,8 @@ type Element struct {
 	Paged bool // part of a document, such as a web page, and not of the program around it
 	// Segments counts the parts of a date or time that are typed one after another. It is 0 for any other field.
 	Segments int
-	Count    int // the rows of a list or grid, also those out of view; 0 if not known
+	Order    string // of a date's parts, such as "mdy", where they have names
+	Count    int    // the rows of a list or grid, also those out of view; 0 if not known
 
 	Pane     *Pane
 	Parent   *Element
@@ -64,6 +66,7 @@ type Element struct {
 
 	label      bool     // a text that only names the control beside it
 	labelDrawn bool     // its name is that of a label which was read from pixels
+	inMenu     bool     // it is in a menu or list that has opened inside its window
 	layer      *Element // the child form or dialog that it is in
 }
 
@@ -86,6 +89,11 @@ var usualMenus = []string{"File", "Edit", "View", "Tools", "Window", "Help", "æ–
 
 // IsLabel reports a text that only names the control beside it.
 func (e *Element) IsLabel() bool { return e.label }
+
+// HasOpenMenu reports a menu or a drop-down's list that is drawn inside the window. P may be nil.
+func (p *Pane) HasOpenMenu() bool {
+	return p != nil && !IsMenu(p.Window) && slices.ContainsFunc(p.Elements, func(e *Element) bool { return e.inMenu && !e.State.Has(desktop.Offscreen) })
+}
 
 // InDialog reports whether the element is in a dialog inside its window.
 func (e *Element) InDialog() bool { return e.layer.Is(desktop.RoleDialog) }

@@ -14,7 +14,7 @@ var dateOrTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // foldSegments makes one field of a date or time whose parts are fields of their own, as in a web page.
 // Of one that is a single field, it counts the parts.
 func foldSegments(e *Element, parts []*Element) {
-	if e.State.Has(desktop.Stepper) && dateOrTime().MatchString(e.Value) {
+	if e.State.Has(desktop.Stepper|desktop.Picker) && dateOrTime().MatchString(e.Value) {
 		e.Segments = len(strings.FieldsFunc(e.Value, func(r rune) bool { return !unicode.IsDigit(r) }))
 		return
 	}
@@ -31,6 +31,7 @@ func foldSegments(e *Element, parts []*Element) {
 				text.WriteString(" ")
 			}
 			text.WriteString(part.Value)
+			e.Order += letterOf(part.Name)
 			filled = filled || part.Value != ""
 			e.State |= part.State & desktop.Focused
 		case desktop.RoleText:
@@ -39,4 +40,14 @@ func foldSegments(e *Element, parts []*Element) {
 	}
 	e.Value, e.Segments = pick(filled, text.String(), ""), len(segments)
 	e.State &^= desktop.ReadOnly
+}
+
+// letterOf tells a date's year, month and day by their English or Chinese names, and is "?" for any other part.
+func letterOf(part string) string {
+	for _, names := range [][]string{{"y", "year", "年"}, {"m", "month", "月"}, {"d", "day", "日"}} {
+		if folded := Fold(part); strings.HasPrefix(folded, names[1]) || strings.HasPrefix(folded, names[2]) {
+			return names[0]
+		}
+	}
+	return "?"
 }

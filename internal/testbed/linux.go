@@ -5,9 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
-//go:embed fixtures/*.py
+//go:embed fixtures/*.py fixtures/*.html
 var fixtures embed.FS
 
 // The platforms of X11. They differ only in the toolkit of the fixture named "form".
@@ -40,6 +41,9 @@ func (toolkit) Prepare(d *Desk) {
 func (k toolkit) Fixture(d *Desk, name string) []string {
 	if name == "form" {
 		name = string(k)
+	}
+	if name == "swing" {
+		return slices.Concat([]string{"java"}, javaOnBus, []string{SwingGallery()})
 	}
 	script := "fixtures/form_" + name + ".py"
 	if _, err := fs.Stat(fixtures, script); err != nil {

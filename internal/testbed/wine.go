@@ -34,7 +34,10 @@ func (Windows) Path(host string) string { return "Z:" + strings.ReplaceAll(host,
 func (Windows) Deskbot(d *Desk) []string { return WineCommand(Executable(d.T, "windows")) }
 
 // Fixture implements Platform.
-func (Windows) Fixture(d *Desk, name string) []string {
+func (w Windows) Fixture(d *Desk, name string) []string {
+	if name == "swing" {
+		return WineCommand(WindowsJava(), "-Djavax.accessibility.assistive_technologies=com.sun.java.accessibility.AccessBridge", w.Path(SwingGallery()))
+	}
 	if !slices.Contains(lazarusPrograms, name) {
 		return nil
 	}

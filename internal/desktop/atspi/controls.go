@@ -29,9 +29,10 @@ type Controls struct {
 
 // program is one connection of a process to the accessibility bus.
 type program struct {
-	root ref
-	pid  int
-	link *link // nil until it has been asked for a socket of its own
+	root    ref
+	pid     int
+	link    *link   // nil until it has been asked for a socket of its own
+	toolkit toolkit // known once it has a link
 }
 
 // New returns the controls on the bus whose address the function finds.
@@ -108,8 +109,10 @@ func (c *Controls) reach(ctx context.Context, p *program) (*link, error) {
 		return known, nil
 	}
 	address := ask[string](ctx, bus, p.root, "org.a11y.atspi.Application.GetApplicationBusAddress").value()
+	kit := askToolkit(ctx, bus, p.root)
 	way, err := dial(ctx, address)
-	if ctx.Err() != nil && err != nil {
+	if ctx.Err() != nil {
+		way.close()
 		return nil, timedOut(ctx)
 	}
 	if err != nil {
@@ -117,6 +120,9 @@ func (c *Controls) reach(ctx context.Context, p *program) (*link, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if known == nil && p.link == nil {
+		p.toolkit = kit
+	}
 	if p.link == known {
 		p.link = way
 	} else if way != bus { // another reader was faster

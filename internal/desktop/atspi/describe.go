@@ -1,6 +1,7 @@
 package atspi
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,9 @@ const maxText = 1 << 20
 func (w *walk) describe(c *control) {
 	node := c.node
 	if w.popups && !mayHoldPopup(c) {
+		return
+	}
+	if w.toolkit == javaToolkit && w.describeJava(c) || w.toolkit == gtk4Toolkit && w.describeGTK4(c) {
 		return
 	}
 	switch node.Role {
@@ -50,7 +54,9 @@ func (w *walk) describe(c *control) {
 
 func (w *walk) textBox(c *control) {
 	node := c.node
-	if c.role != rolePassword {
+	if c.inDocument && c.role != rolePassword && c.states.has(stateMultiline) {
+		node.Value = w.richText(c.ref, 0)
+	} else if c.role != rolePassword {
 		node.Value = w.text(c.ref)
 	}
 	switch {
@@ -111,6 +117,30 @@ func (w *walk) count(r ref) int {
 
 // text leaves out the marks of children, which speak for themselves.
 func (w *walk) text(r ref) string { return strings.ReplaceAll(w.rawText(r), embedded, "") }
+
+// richText puts the text of each child in the place of its mark, and a line break before a paragraph.
+func (w *walk) richText(r ref, depth int) string {
+	pieces := strings.Split(w.rawText(r), embedded)
+	text, pieces := pieces[0], pieces[1:]
+	if len(pieces) == 0 || depth > 8 {
+		return text
+	}
+	children := w.children(r)
+	if len(children) > len(pieces) { // Chromium also lists the runs of text
+		children = slices.DeleteFunc(children, func(child ref) bool { return w.roleOf(child) == roleStatic })
+	}
+	for i, child := range children[:min(len(children), len(pieces))] {
+		own := w.richText(child, depth+1)
+		if kind := w.roleOf(child); kind == roleParagraph || kind == roleSection {
+			own = strings.TrimSuffix(own, "\n")
+			if i > 0 || text != "" {
+				own = "\n" + own
+			}
+		}
+		text += own + pieces[i]
+	}
+	return text
+}
 
 func (w *walk) rawText(r ref) string {
 	length := askProperty[int32](w.ctx, w.link, r, textual, "CharacterCount").value()

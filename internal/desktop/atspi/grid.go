@@ -38,7 +38,7 @@ func (w *walk) collection(c *control) {
 		}
 	}
 	var headers, cells []answer[ref]
-	for column := wanted.Min.X; column < wanted.Max.X && c.node.Role != desktop.RoleList; column++ {
+	for column := wanted.Min.X; column < wanted.Max.X && c.node.Role != desktop.RoleList && w.toolkit != javaToolkit; column++ {
 		headers = append(headers, ask[ref](w.ctx, w.link, c.ref, table+".GetColumnHeader", int32(column)))
 	}
 	for row := wanted.Min.Y; row < wanted.Max.Y; row++ {

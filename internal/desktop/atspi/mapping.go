@@ -62,9 +62,14 @@ func scaled(reported, actual image.Rectangle, slack int) (mapping, bool) {
 	return mapping{}, false
 }
 
-// cornered finds the mapping of a program that counts from its window's corner, at a whole scale.
+// cornered finds the mapping of a program that counts from its window's corner, at a whole scale. That corner is inside
+// any border which the program draws around the window.
 func cornered(reported, actual image.Rectangle) (mapping, bool) {
 	m := mapping{math.Round(float64(actual.Dx()) / float64(reported.Dx())), actual.Min}
+	if border := (actual.Dx() - m.length(reported.Dx())) / 2; border > 0 && border <= m.length(padding) {
+		actual = actual.Inset(border)
+		m.offset = actual.Min
+	}
 	return m, reported.Min == image.Point{} && m.takes(reported, actual, rounding)
 }
 

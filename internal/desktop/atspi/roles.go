@@ -29,6 +29,9 @@ const (
 	roleText          role = 61
 	roleToggleButton  role = 62
 	roleViewport      role = 68
+	roleParagraph     role = 73
+	roleSection       role = 85
+	roleStatic        role = 116
 	roleWebPage       role = 95
 )
 
@@ -46,7 +49,7 @@ var roles = [...]desktop.Role{
 	79: desktop.RoleTextBox, 82: desktop.RoleDocument, 88: desktop.RoleLink, 90: desktop.RoleRow,
 	91: desktop.RoleTreeItem, 92: desktop.RoleDocument, 93: desktop.RoleDocument, 94: desktop.RoleDocument,
 	roleWebPage: desktop.RoleDocument, 96: desktop.RoleDocument, 98: desktop.RoleList, 99: desktop.RoleGroup,
-	103: desktop.RoleProgress, 116: desktop.RoleText, 129: desktop.RoleButton, 130: desktop.RoleCheckBox,
+	103: desktop.RoleProgress, roleStatic: desktop.RoleText, 129: desktop.RoleButton, 130: desktop.RoleCheckBox,
 }
 
 func (r role) translate() desktop.Role {

@@ -134,7 +134,7 @@ func (g *gridReader) cell(r ref, depth int) (cell desktop.Cell) {
 	name, state := askProperty[string](g.ctx, g.link, r, accessible, "Name"), ask[states](g.ctx, g.link, r, accessible+".GetState")
 	cell.Text, cell.Checked = strings.TrimSpace(name.value()), state.value().has(stateChecked)
 	cell.Checkable = cell.Checked || state.value().has(stateCheckable)
-	if depth > 0 {
+	if depth > 0 || cell.Text == "" {
 		switch kind := g.roleOf(r); {
 		case kind == rolePassword:
 			return desktop.Cell{}

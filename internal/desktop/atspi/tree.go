@@ -29,11 +29,12 @@ func (e extents) rect() image.Rectangle {
 
 // frame is a top-level window as its program describes it.
 type frame struct {
-	link  *link
-	ref   ref
-	name  string
-	area  image.Rectangle
-	modal bool
+	link    *link
+	ref     ref
+	name    string
+	area    image.Rectangle
+	modal   bool
+	toolkit toolkit
 }
 
 // fit finds the mapping under which f is the window w, if there is one.
@@ -57,7 +58,7 @@ func (c *Controls) Tree(ctx context.Context, w desktop.Window, maxNodes int) (de
 	}
 	var tree desktop.Tree
 	if f, m, ok := bestFrame(frames, w); ok {
-		tree = (&walk{ctx: ctx, link: f.link, top: f.ref, mapping: m, budget: maxNodes}).run(w.Frame)
+		tree = (&walk{ctx: ctx, link: f.link, top: f.ref, toolkit: f.toolkit, mapping: m, budget: maxNodes}).run(w.Frame)
 	}
 	if w.Kind == desktop.KindMenu {
 		tree = menuTree(ctx, tree, frames, w, maxNodes)
@@ -112,9 +113,14 @@ func (c *Controls) frames(ctx context.Context, pid int) ([]frame, error) {
 		for _, r := range ask[[]ref](ctx, l, p.root, accessible+".GetChildren").value() {
 			state := ask[states](ctx, l, r, accessible+".GetState")
 			name, area := askProperty[string](ctx, l, r, accessible, "Name"), askExtents(ctx, l, r)
-			if state.value().has(stateShowing | stateVisible) {
-				frames = append(frames, frame{l, r, name.value(), area.value().rect(), state.value().has(stateModal)})
+			if !state.value().has(stateShowing | stateVisible) {
+				continue
 			}
+			f := frame{l, r, name.value(), area.value().rect(), state.value().has(stateModal), p.toolkit}
+			if f.toolkit == javaToolkit {
+				f.area = rootPaneArea(ctx, l, r)
+			}
+			frames = append(frames, f)
 		}
 	}
 	return frames, timedOut(ctx)

@@ -24,6 +24,7 @@ type walk struct {
 	ctx      context.Context
 	link     *link
 	top      ref
+	toolkit  toolkit
 	mapping  mapping // of the top
 	budget   int
 	popups   bool // descend into the open menus that hang under the window's controls
@@ -86,7 +87,7 @@ func (w *walk) run(clip image.Rectangle) desktop.Tree {
 	if w.ctx.Err() != nil || !w.link.isOpen() {
 		w.partial.Store(true)
 	}
-	return desktop.Tree{Root: top.assemble(), Partial: w.partial.Load()}
+	return desktop.Tree{Root: top.assemble(w.toolkit), Partial: w.partial.Load()}
 }
 
 // descend reads a level and those below it, and returns the children of the controls that are out of view.
@@ -129,18 +130,25 @@ func (w *walk) read(c *control) {
 	state := ask[states](w.ctx, w.link, c.ref, accessible+".GetState")
 	kind := ask[role](w.ctx, w.link, c.ref, accessible+".GetRole")
 	c.states, c.role = state.value(), kind.value()
+	if w.toolkit == gtk4Toolkit && c.states.has(stateVisible) { // it tells only of its windows that they show
+		c.states |= stateShowing
+	}
 	if c.isHidden() {
 		return
 	}
 	area, name := askExtents(w.ctx, w.link, c.ref), askProperty[string](w.ctx, w.link, c.ref, accessible, "Name")
 	node := &desktop.Node{ID: idOf(c.ref), Role: c.role.translate(), State: c.states.translate(c.role), Row: c.row}
 	reported := area.value().rect()
+	if box := area.value(); w.toolkit == javaToolkit && c.role == roleLabel && box.Width > 0 && box.Height == 0 {
+		box.Height = 1 // a table's heading
+		reported = box.rect()
+	}
 	if !c.remap(reported) {
 		w.unmapped.Store(true)
 		return
 	}
 	node.Bounds, node.Name = c.mapping.apply(reported), name.value()
-	if !c.place(node) {
+	if !c.place(node, w.toolkit) {
 		return
 	}
 	if c.inDocument && (c.role == roleList || c.role == roleListItem) && !c.states.has(stateSelectable) {
@@ -150,7 +158,7 @@ func (w *walk) read(c *control) {
 	c.node = node
 	c.inFirefox = c.inFirefox || c.role == roleWebPage && w.isFirefox(c.ref)
 	w.describe(c)
-	if c.inFirefox && !w.popups {
+	if c.node != nil && c.inFirefox && !w.popups {
 		w.ownText(c)
 	}
 	if w.ctx.Err() != nil {
@@ -194,9 +202,9 @@ func (c *control) isHidden() bool {
 }
 
 // place decides whether a control shows, is scrolled out of view, or is hidden, when it reports false.
-func (c *control) place(node *desktop.Node) bool {
+func (c *control) place(node *desktop.Node, kit toolkit) bool {
 	showing := c.states.has(stateShowing) || c.parent == nil
-	if c.role == roleViewport && c.parent != nil && c.parent.role == roleScrollPane && c.states.has(stateVisible) {
+	if c.role == roleViewport && c.parent != nil && c.parent.role == roleScrollPane && c.states.has(stateVisible) && kit != javaToolkit {
 		// GTK reports a viewport as scrolled along with its contents, and as not showing once that is a page or more.
 		node.Bounds, showing = c.parent.node.Bounds, true
 	}
@@ -227,14 +235,20 @@ func (c *control) isOutOfView(bounds image.Rectangle, showing bool) bool {
 var containers = []desktop.Role{desktop.RoleGeneric, desktop.RoleGroup, desktop.RoleMenu}
 
 // assemble links the nodes that were read.
-func (c *control) assemble() *desktop.Node {
+func (c *control) assemble(kit toolkit) *desktop.Node {
 	if c.node == nil {
 		return nil
 	}
 	for _, child := range c.children {
-		if node := child.assemble(); node != nil {
+		if node := child.assemble(kit); node != nil {
 			c.node.Children = append(c.node.Children, node)
 		}
+	}
+	switch kit {
+	case javaToolkit:
+		normalizeJava(c)
+	case gtk4Toolkit:
+		normalizeGTK4(c.node)
 	}
 	normalize(c)
 	c.stack()

@@ -20,7 +20,7 @@ func TestAScrolledViewportKeepsItsPlace(t *testing.T) {
 		pane.adopt(ref{":1.1", "/viewport"}, 0)
 		viewport, node := pane.children[0], &desktop.Node{Bounds: c.reported}
 		viewport.role, viewport.states = roleViewport, c.states
-		if !viewport.place(node) || node.Bounds != view || node.State != 0 {
+		if !viewport.place(node, usualToolkit) || node.Bounds != view || node.State != 0 {
 			t.Errorf("scrolled %s: %+v", name, node)
 		}
 	}

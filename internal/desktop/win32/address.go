@@ -16,6 +16,7 @@ const (
 	fromItems  source = "item" // the handle is a standard control's, and the path is an index into it
 	fromMenu   source = "menu" // the handle is a menu's, and the path is a position in it
 	fromMSAA   source = "msaa" // the handle is a window's, and the path leads down from its client object
+	fromJava   source = "java" // the handle is a top-level window's, and the path leads down from it
 	fromUIA    source = "uia"  // the path is the runtime id
 )
 

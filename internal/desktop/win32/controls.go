@@ -29,6 +29,7 @@ const (
 	trackbarControl
 	progressControl
 	scrollBarControl
+	dateControl
 )
 
 // standardControls gives each control's role, the classes known to be it, and its answer to OBJID_QUERYCLASSNAMEIDX,
@@ -55,6 +56,7 @@ var standardControls = [...]struct {
 	trackbarControl:  {desktop.RoleSlider, 18, "msctls_trackbar32 ttrackbar"},
 	progressControl:  {desktop.RoleProgress, 13, "msctls_progress32 tprogressbar"},
 	scrollBarControl: {desktop.RoleScrollBar, 10, "scrollbar tscrollbar"},
+	dateControl:      {desktop.RoleTextBox, -1, "sysdatetimepick32 tdatetimepicker"},
 }
 
 // standardName undoes the renaming of Windows Forms: "WindowsForms10.EDIT.app.0.141b42a" is an "EDIT".
@@ -107,6 +109,10 @@ func (c control) describe(style uint32) (desktop.Role, desktop.State) {
 	case editControl, richEditControl:
 		state |= flagIf(has(style, sdk.ES_READONLY), desktop.ReadOnly) |
 			flagIf(has(style, sdk.ES_MULTILINE), desktop.Multiline) | flagIf(has(style, sdk.ES_PASSWORD), desktop.Secret)
+	case dateControl:
+		state |= desktop.Picker
+	case customControl:
+		state |= flagIf(has(style, sdk.WS_VSCROLL), desktop.Tall) | flagIf(has(style, sdk.WS_HSCROLL), desktop.Wide)
 	case comboControl:
 		state |= desktop.HasPopup
 	case listViewControl:

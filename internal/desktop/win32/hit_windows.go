@@ -14,7 +14,7 @@ import (
 // controls that have no window.
 func (d *Desktop) ControlAt(ctx context.Context, w desktop.Window, id desktop.NodeID, p image.Point) []desktop.NodeID {
 	h, err := reach(w)
-	if err != nil {
+	if err != nil || addressOf(id).source == fromJava {
 		return nil
 	}
 	if addressOf(id).source == fromUIA && !isQt(w.Class) {

@@ -203,7 +203,15 @@ func (l *lister) row(i int, columns []sdk.RECT) *desktop.Node {
 		if place.Left >= place.Right { // a hidden column
 			continue
 		}
-		row.Children = append(row.Children, l.item(desktop.RoleCell, l.cellText(i, column), place, i, column))
+		ticked := column == 0 && l.send(l.h, getExtendedStyle, 0, 0)&withCheckBoxes != 0
+		if ticked {
+			place.Left = whole.Left
+		}
+		cell := l.item(desktop.RoleCell, l.cellText(i, column), place, i, column)
+		if ticked {
+			cell.State |= desktop.Checkable | flagIf(l.isTicked(i), desktop.Checked)
+		}
+		row.Children = append(row.Children, cell)
 		if row.State.Has(desktop.Offscreen) {
 			break
 		}

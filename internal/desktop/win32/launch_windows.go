@@ -27,7 +27,7 @@ func (d *Desktop) Launch(ctx context.Context, app desktop.App, args []string, di
 	}
 	pid, err := withShell(ctx, func() (int, error) {
 		if hasExtension(app.Path, ".exe", ".com") {
-			return startProcess(app.Path, args, dir, env)
+			return startProcess(app.Path, args, dir, withJavaBridge(app.Path, env))
 		}
 		return shellOpen(app.Path, args, dir)
 	})

@@ -42,6 +42,10 @@ func target(w desktop.Window, id desktop.NodeID) (sdk.HWND, address, error) {
 // before it comes for its next message.
 func (d *Desktop) HasFocus(ctx context.Context, w desktop.Window, id desktop.NodeID) bool {
 	h, err := reach(w)
+	if a := addressOf(id); err == nil && a.source == fromJava {
+		bridge, err := bridgeTo(h)
+		return err == nil && bridge.HasFocus(ctx, h, a.path)
+	}
 	focused := func() bool { return windowID(uintptr(d.focusIn(h))) == id }
 	return err == nil && focused() && answers(ctx, h) == nil && focused()
 }

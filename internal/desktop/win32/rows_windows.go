@@ -16,11 +16,18 @@ const (
 	checkedPicture   = 0x2000
 )
 
-// Rows implements desktop.Controls, for the standard list box and list view.
+// Rows implements desktop.Controls, for the standard list box and list view, and Swing's.
 func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) (desktop.Rows, error) {
-	_, a, err := target(w, id)
+	h, a, err := target(w, id)
 	if err != nil {
 		return desktop.Rows{}, err
+	}
+	if a.source == fromJava {
+		bridge, err := bridgeTo(h)
+		if err != nil {
+			return desktop.Rows{}, err
+		}
+		return bridge.Rows(ctx, h, a.path, first, end)
 	}
 	return onThread(ctx, func(ctx context.Context) (rows desktop.Rows, err error) {
 		r := &treeReader{messenger: messenger{ctx: ctx}}
@@ -57,10 +64,14 @@ func (l *lister) listViewRows(first, end int) desktop.Rows {
 			cells[column].Text = l.cellText(i, column)
 		}
 		cells[0].Checkable = ticks
-		cells[0].Checked = ticks && l.send(l.h, sdk.LVM_GETITEMSTATE, uintptr(i), statePicture) == checkedPicture
+		cells[0].Checked = ticks && l.isTicked(i)
 		rows.Cells = append(rows.Cells, cells)
 	}
 	return rows
+}
+
+func (l *lister) isTicked(row int) bool {
+	return l.send(l.h, sdk.LVM_GETITEMSTATE, uintptr(row), statePicture) == checkedPicture
 }
 
 func (l *lister) headerTexts(header sdk.HWND, count int) (texts []string) {

@@ -42,6 +42,11 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 	}
 	ctx, cancel := context.WithTimeout(ctx, treeTime)
 	defer cancel()
+	if isJava(w.Class) {
+		if tree, err := javaTree(ctx, h, maxNodes); !errors.Is(err, desktop.ErrNoTree) {
+			return tree, err
+		}
+	}
 	return onThread(ctx, func(ctx context.Context) (desktop.Tree, error) {
 		if err := answers(ctx, h); err != nil {
 			return desktop.Tree{}, err
@@ -140,7 +145,7 @@ func (r *treeReader) contents(h sdk.HWND, self sibling, n *desktop.Node) {
 		if n.Name == "" {
 			n.Role = desktop.RoleGeneric
 		}
-	case editControl, richEditControl:
+	case editControl, richEditControl, dateControl:
 		if !n.State.Has(desktop.Secret) { // EM_SETPASSWORDCHAR sets the style too
 			n.Value = unixLines(r.text(h))
 		}

@@ -3,9 +3,11 @@
 package x11
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -17,6 +19,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/desktop/swing"
 )
 
 // accessibilityOn makes Qt, Firefox and Chromium describe their controls. GTK always does.
@@ -160,10 +163,28 @@ func (d *Desktop) Launch(ctx context.Context, app desktop.App, args []string, di
 	cmd := exec.Command(app.Path, args...)
 	cmd.Dir, cmd.Env = dir, env
 	cmd.Env = append(cmd.Environ(), accessibilityOn...)
+	if _, err := os.Stat(javaWrapper); err == nil && startsJava(app.Path) {
+		cmd.Env = swing.WithOptions(cmd.Env, "-Xbootclasspath/a:"+javaWrapper+
+			" -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper")
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
 	go func() { _ = cmd.Wait() }() // so that a long-running deskbot collects no zombies
 	return cmd.Process.Pid, nil
+}
+
+// javaWrapper is where Debian keeps the library that puts Swing on the accessibility bus.
+const javaWrapper = "/usr/share/java/java-atk-wrapper.jar"
+
+// startsJava reports Java itself, or a script that names it.
+func startsJava(program string) bool {
+	file, err := os.Open(program)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 64<<10)) // what cannot be read is no script
+	return filepath.Base(program) == "java" || bytes.HasPrefix(start, []byte("#!")) && bytes.Contains(bytes.ToLower(start), []byte("java"))
 }

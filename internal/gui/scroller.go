@@ -1,0 +1,150 @@
+package gui
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	"deskbot/internal/action"
+	"deskbot/internal/desktop"
+	"deskbot/internal/locate"
+	"deskbot/internal/poll"
+	"deskbot/internal/scene"
+	"deskbot/internal/stitch"
+)
+
+const (
+	// wheelLag is how long a turn of the wheel gets to move something.
+	wheelLag = 500 * time.Millisecond
+	// maxTurns bounds the scrolling of a view that never comes to rest.
+	maxTurns = 2000
+)
+
+// scroller goes through the rows of a list, tree or grid that its program does not give by number.
+type scroller struct {
+	*operation
+	holder  *scene.Element // as it was found
+	notches int            // of one turn
+	moved   bool           // some turn has changed the view
+}
+
+func (o *operation) scrollerOf(holder *scene.Element) *scroller {
+	return &scroller{operation: o, holder: holder, notches: 1}
+}
+
+// items lists the rows in view in the latest observation.
+func (s *scroller) items() []*scene.Element {
+	return s.Now.Pane(s.holder.Pane.Window.ID).ItemsOf(s.holder)
+}
+
+// mayScroll is false where the tree shows that all rows are in view. The wheel would then move what is around them.
+func (s *scroller) mayScroll() bool {
+	now := s.Now.Pane(s.holder.Pane.Window.ID).Again(s.holder)
+	return now == nil || now.Drawn || now.Pane.Long && !now.Paged ||
+		slices.ContainsFunc(now.Pane.Elements, func(e *scene.Element) bool { return e.Grid() == now && e.State.Has(desktop.Offscreen) })
+}
+
+// turn turns the wheel and reports whether that changed the view, which it then observes again.
+func (s *scroller) turn(ctx context.Context, notches image.Point) (moved bool, err error) {
+	if !s.mayScroll() {
+		return false, nil
+	}
+	over := locate.SpotOf(s.holder)
+	over.Element = nil
+	if err := cmp.Or(locate.Unblocked(&s.Locator, over), s.raise(ctx, over.Window), s.OnTop(ctx, over)); err != nil {
+		return false, action.AsError(err)
+	}
+	before, err := s.Observer.Capture(ctx, s.Now.Windows, over.Window)
+	if err == nil {
+		err = s.wheel(ctx, over, notches)
+	}
+	if err != nil {
+		return false, err
+	}
+	rows := s.holder.Box
+	rows.Max.X -= int(16 * max(over.Window.Scale, 1)) // a scroll bar may fade in there
+	err = poll.Until(ctx, wheelLag, func() error {
+		now, err := s.Observer.Capture(ctx, s.Now.Windows, over.Window)
+		if err != nil || scene.Differs(before, now, rows) {
+			return err
+		}
+		return poll.NotYet(action.NoChange, "nothing has changed")
+	})
+	if action.CodeOf(err) == action.NoChange {
+		return false, nil
+	}
+	s.moved = true
+	return true, cmp.Or(err, s.AwaitStill(ctx, over.Window), s.Reread(ctx), s.Hung())
+}
+
+// toTop scrolls up as far as it goes, and reports whether that moved anything.
+func (s *scroller) toTop(ctx context.Context) (moved bool, err error) {
+	for turns, notches := 0, 1; turns < maxTurns; turns, notches = turns+1, min(8*notches, MaxNotches) {
+		was := rowsOfItems(s.items())
+		more, err := s.turn(ctx, image.Pt(0, -notches))
+		if err != nil || !more || notches == MaxNotches && slices.EqualFunc(was, rowsOfItems(s.items()), slices.Equal) {
+			return turns > 0, err
+		}
+	}
+	return true, action.Errorf(action.Timeout, "%s keeps moving, so nothing was sent", s.holder)
+}
+
+// scan scrolls down from where the view is. It calls visit with the rows in view and the number of the first, until that
+// returns true or the end is reached.
+func (s *scroller) scan(ctx context.Context, visit func(items []*scene.Element, first int) bool) (*stitch.Rows, error) {
+	items := s.items()
+	rows := stitch.Begin(rowsOfItems(items))
+	for idle := 0; !visit(items, rows.Top()); {
+		moved, err := s.turn(ctx, image.Pt(0, s.notches))
+		if err != nil {
+			return rows, err
+		}
+		// In some grids the wheel moves the current row, and scrolls only once that is at the edge.
+		if !moved || idle > len(items)+2 {
+			rows.End()
+			break
+		}
+		items, idle = s.items(), idle+1
+		shift := rows.Add(rowsOfItems(items), s.notches)
+		if rows.Err() != nil {
+			break
+		}
+		if shift > 0 {
+			idle = 0
+			if 4*shift <= len(items) {
+				s.notches = min(2*s.notches, MaxNotches)
+			}
+		}
+	}
+	return rows, nil
+}
+
+// rowsOfItems gives the texts by which rows are known again after a turn.
+func rowsOfItems(items []*scene.Element) [][]string {
+	rows := make([][]string, len(items))
+	for i, item := range items {
+		cells := cellsOf(item)
+		ticks := map[int]bool{}
+		for column, cell := range cells {
+			ticks[column] = cell.Checked
+		}
+		rows[i] = textsOf(cells, ticks)
+	}
+	return rows
+}
+
+func cellsOf(row *scene.Element) (cells []desktop.Cell) {
+	parts := row.Children
+	if !row.Is(desktop.RoleRow) {
+		parts = []*scene.Element{row}
+	}
+	for _, part := range parts {
+		cells = append(cells, desktop.Cell{
+			Text: part.Text(), Checked: part.State.Has(desktop.Checked), Unsure: part.State.Has(desktop.Unsure),
+			Checkable: part.Is(desktop.RoleCheckBox) || part.State.Has(desktop.Checkable),
+		})
+	}
+	return cells
+}
