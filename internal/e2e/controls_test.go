@@ -68,14 +68,16 @@ func inOrders(old, now string) func(string) string {
 
 func cellAt(row, column string) string { return fmt.Sprintf(`{"row":%q,"column":%q}`, row, column) }
 
+var leaveField = adding(pressChord("tab"), `"expect":"nothing"`)
+
 var controlCases = []controlCase{
 	typingCase("text", "Name", "Ada 张三"),
-	{"number", []string{typeInto("Quantity", "250"), pressChord("tab")}, "Quantity", becomes("250"), `"Quantity"`, "250"},
-	{"date", []string{typeInto("Day", "2026-12-31"), pressChord("tab")}, "Day", becomes("2026-12-31"), "", ""},
+	{"number", []string{typeInto("Quantity", "250"), leaveField}, "Quantity", becomes("250"), `"Quantity"`, "250"},
+	{"date", []string{typeInto("Day", "2026-12-31"), leaveField}, "Day", becomes("2026-12-31"), "", ""},
 	typingCase("masked", "Phone", "555-0142"),
 	typingCase("rich text", "Notes", "First line\nSecond line"),
 	{"drop-down", choosing(`"Country"`, "Germany"), "Country", becomes("Germany"), `"Country"`, "Germany"},
-	{"editable combo box", []string{typeInto("City", "Lima"), pressChord("tab")}, "City", becomes("Lima"), `"City"`, "Lima"},
+	{"editable combo box", []string{typeInto("City", "Lima"), leaveField}, "City", becomes("Lima"), `"City"`, "Lima"},
 	{"check box", choosing(`"Urgent"`, "true"), "Urgent", becomes("true"), `"Urgent"`, "true"},
 	{"radio button", choosing(`"Wholesale"`, "true"), "Plan", becomes("Wholesale"), `"Wholesale"`, "true"},
 	{"tab", []string{`{"action":"select","value":"Advanced"}`}, "Tab", becomes("Advanced"), "", ""},
@@ -86,7 +88,7 @@ var controlCases = []controlCase{
 	{"table", []string{`{"action":"read_table","target":"Orders"}`}, "Orders", inOrders("", ""), "", ""},
 	{"tick in a cell", choosing(cellAt("K3", "Paid"), "true"), "Orders", inOrders("K3,30,false", "K3,30,true"), "", ""},
 	{
-		"editor in a cell", []string{`{"action":"type","target":` + cellAt("K62", "Amount") + `,"text":"75"}`, pressChord("tab")},
+		"editor in a cell", []string{`{"action":"type","target":` + cellAt("K62", "Amount") + `,"text":"75"}`, leaveField},
 		"Orders", inOrders("K62,620,", "K62,75,"), cellAt("K62", "Amount"), "75",
 	},
 }

@@ -79,16 +79,33 @@ func (s *scroller) turn(ctx context.Context, notches image.Point) (moved bool, e
 	return true, cmp.Or(err, s.AwaitStill(ctx, over.Window), s.Reread(ctx), s.Hung())
 }
 
-// toTop scrolls up as far as it goes, and reports whether that moved anything.
-func (s *scroller) toTop(ctx context.Context) (moved bool, err error) {
-	for turns, notches := 0, 1; turns < maxTurns; turns, notches = turns+1, min(8*notches, MaxNotches) {
-		was := rowsOfItems(s.items())
-		more, err := s.turn(ctx, image.Pt(0, -notches))
-		if err != nil || !more || notches == MaxNotches && slices.EqualFunc(was, rowsOfItems(s.items()), slices.Equal) {
-			return turns > 0, err
+// step scrolls a little, down for 1 and up for -1. It returns by how many notches, or 0 at the end. In some drawn grids the
+// wheel moves the current row, which may not show, and scrolls only once that is at the edge.
+func (s *scroller) step(ctx context.Context, direction int) (notches int, err error) {
+	tries := []int{s.notches}
+	if half := (len(s.items()) + 1) / 2; s.holder.Is(desktop.RoleTable) && s.holder.Drawn && (!s.moved || direction < 0) {
+		tries = append(tries, half, half)
+	}
+	for _, turn := range tries {
+		notches += turn
+		if moved, err := s.turn(ctx, image.Pt(0, direction*turn)); moved || err != nil {
+			return notches, err
 		}
 	}
-	return true, action.Errorf(action.Timeout, "%s keeps moving, so nothing was sent", s.holder)
+	return 0, nil
+}
+
+// toTop scrolls up as far as it goes.
+func (s *scroller) toTop(ctx context.Context) error {
+	defer func() { s.moved = false }()
+	for range maxTurns {
+		was := rowsOfItems(s.items())
+		moved, err := s.turn(ctx, image.Pt(0, -MaxNotches))
+		if err != nil || !moved || slices.EqualFunc(was, rowsOfItems(s.items()), slices.Equal) {
+			return err
+		}
+	}
+	return action.Errorf(action.Timeout, "%s keeps moving, so nothing was sent", s.holder)
 }
 
 // scan scrolls down from where the view is. It calls visit with the rows in view and the number of the first, until that
@@ -97,17 +114,16 @@ func (s *scroller) scan(ctx context.Context, visit func(items []*scene.Element, 
 	items := s.items()
 	rows := stitch.Begin(rowsOfItems(items))
 	for idle := 0; !visit(items, rows.Top()); {
-		moved, err := s.turn(ctx, image.Pt(0, s.notches))
+		notches, err := s.step(ctx, 1)
 		if err != nil {
 			return rows, err
 		}
-		// In some grids the wheel moves the current row, and scrolls only once that is at the edge.
-		if !moved || idle > len(items)+2 {
+		if notches == 0 || idle > len(items)+2 {
 			rows.End()
 			break
 		}
 		items, idle = s.items(), idle+1
-		shift := rows.Add(rowsOfItems(items), s.notches)
+		shift := rows.Add(rowsOfItems(items), notches)
 		if rows.Err() != nil {
 			break
 		}

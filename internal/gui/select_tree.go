@@ -33,7 +33,7 @@ func (s *selection) planWalk(holder *scene.Element, path []string) error {
 func (s *selection) performWalk(ctx context.Context, result *action.Result) (err error) {
 	w := s.walk
 	s.reportTarget(result, s.at)
-	if _, err := w.toTop(ctx); err != nil {
+	if err := w.toTop(ctx); err != nil {
 		return err
 	}
 	var node *scene.Element

@@ -15,7 +15,7 @@ import (
 // readDrawn reads a grid from its pixels, from the top and a few rows at a turn.
 func (s *scroller) readDrawn(ctx context.Context, limit int) (g grid, err error) {
 	g.headers, g.count, g.drawn = gridInScene(s.holder, 0).headers, -1, true
-	if _, err := s.toTop(ctx); err != nil {
+	if err := s.toTop(ctx); err != nil {
 		return g, err
 	}
 	rows, err := s.scan(ctx, func(items []*scene.Element, first int) bool {
@@ -97,16 +97,16 @@ func (s *scroller) scrollToCell(ctx context.Context, target action.Target) (*loc
 	case far == nil:
 		return nil, action.Errorf(action.TargetNotFound, "no row has %s", scene.Quote(target.Row))
 	}
-	for moved := true; ; {
+	for notches := 1; ; {
 		items := s.items()
 		cell, _ := s.Now.Find(target, nil)
-		if cell != nil && (!moved || cell.Parent != items[0]) { // the first row may be cut
+		if cell != nil && (notches == 0 || cell.Parent != items[0]) { // the first row may be cut
 			return locate.SpotOf(cell), nil
 		}
-		if !moved {
+		if notches == 0 {
 			return nil, action.Errorf(action.TargetCovered, "%s stays out of view; scroll to it first", target)
 		}
-		if moved, err = s.turn(ctx, image.Pt(0, -s.notches)); err != nil {
+		if notches, err = s.step(ctx, -1); err != nil {
 			return nil, err
 		}
 	}

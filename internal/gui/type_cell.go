@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"strings"
 	"unicode"
 
 	"deskbot/internal/action"
@@ -64,10 +65,67 @@ func (t *typing) startEditing(ctx context.Context) (rest string, err error) {
 	if rest != "" && rest[0] <= unicode.MaxASCII {
 		first, rest, standsIn = rest[:1], rest[1:], false
 	}
-	if err := cmp.Or(t.sendText(ctx, first), t.awaitEditor(ctx, cell)); err != nil || !standsIn {
-		return rest, err
+	err = cmp.Or(t.sendText(ctx, first), t.awaitEditor(ctx, cell))
+	if t.searches() {
+		return t.typed.Text, t.openByClicks(ctx, first)
+	}
+	if err != nil {
+		return "", err
+	}
+	if old := verify.ValueOf(cell); old != "" && t.keeps(ctx, old) { // as Swing's editor does, which takes no Home or End
+		return t.typed.Text, t.pressKeys(ctx, t.at.Window, slices.Repeat([]desktop.Chord{{desktop.Backspace}}, len([]rune(old))+1)...)
+	}
+	if !standsIn {
+		return rest, nil
 	}
 	return rest, t.pressKeys(ctx, t.at.Window, desktop.Chord{desktop.Backspace})
+}
+
+// keeps reports an editor that has added the first character to the cell's old text.
+func (t *typing) keeps(ctx context.Context, old string) bool {
+	t.typed.Before = old
+	field, _ := t.cellText(ctx, t.Now.Pane(t.at.Window.ID).Again(t.cell())) // what cannot be read is read back later
+	return field != nil && len(field.Value) > len(old) && strings.HasPrefix(scene.Fold(field.Value), scene.Fold(old))
+}
+
+// openByClicks opens and empties the editor of a grid that took the first character for a search, as GTK's does. It edits
+// a cell that is clicked while its row is the current one.
+func (t *typing) openByClicks(ctx context.Context, first string) error {
+	closeSearch := func() error {
+		return cmp.Or(t.pressKeys(ctx, t.at.Window, desktop.Chord{desktop.Escape}), t.AwaitStill(ctx, t.at.Window), t.Reread(ctx))
+	}
+	if err := closeSearch(); err != nil {
+		return err
+	}
+	at, err := t.approach(ctx, t.at, toType)
+	for range 2 {
+		if err == nil {
+			err = cmp.Or(t.awaitSingleClick(ctx, at), t.click(ctx, at, leftClick))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(t.sendText(ctx, first), poll.Sleep(ctx, focusLag), t.Reread(ctx)); err != nil {
+		return err
+	}
+	if t.searches() {
+		return cmp.Or(closeSearch(), t.locked())
+	}
+	return t.pressKeys(ctx, t.at.Window, lineKeys(false)...)
+}
+
+// searches reports a pop-up that holds nothing but a field. An editor's suggestions are a list.
+func (t *typing) searches() bool {
+	return slices.ContainsFunc(t.Now.Panes, func(p *scene.Pane) bool {
+		return scene.IsMenu(p.Window) && len(p.Elements) <= 1 && !p.Window.Frame.Overlaps(t.at.Box.Inset(-4)) &&
+			!slices.ContainsFunc(p.Elements, func(e *scene.Element) bool { return e.Is(desktop.RoleMenuItem, desktop.RoleOption) })
+	})
+}
+
+func (t *typing) locked() error {
+	return action.Errorf(action.TargetDisabled, "%s took no text: it is locked, or must be opened first, as by a double click",
+		t.DescribeSpot(t.at))
 }
 
 func (t *typing) clearEditor(ctx context.Context, cell *scene.Element) error {
@@ -86,8 +144,7 @@ func focusedCell(pane *scene.Pane) *scene.Element {
 
 // awaitEditor waits until a key has changed the cell, or has made the grid move on.
 func (t *typing) awaitEditor(ctx context.Context, was *scene.Element) error {
-	locked := action.Errorf(action.TargetDisabled, "%s took no text: it is locked, or must be opened first, as by a double click",
-		t.DescribeSpot(t.at))
+	locked := t.locked()
 	return poll.Until(ctx, t.SettleLimit(), func() error {
 		now, err := t.cellNow(ctx)
 		switch {
@@ -95,7 +152,7 @@ func (t *typing) awaitEditor(ctx context.Context, was *scene.Element) error {
 			return err
 		case verify.EditorOf(now) != nil:
 			return nil
-		case movedOn(was, now):
+		case movedOn(was, now), t.searches():
 			return locked
 		case now.Name != was.Name || scene.Differs(was.Pane.Picture, now.Pane.Picture, now.Box.Inset(2)):
 			return nil

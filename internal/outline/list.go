@@ -20,6 +20,8 @@ func (c *canvas) listUnder(faces []*face) (l lattice, ok bool) {
 	}
 	l.rows, l.headed = []span{{first.Min.Y, first.Max.Y}}, true
 	body := image.Rect(l.columns[0].from+1, first.Max.Y+c.px(2), l.columns[len(l.columns)-1].to-1, c.Rect.Max.Y).Intersect(c.Rect)
+	bar := body // where a scroll bar may lie over the rows
+	bar.Min.X, body.Max.X = body.Max.X-c.px(12), body.Max.X-c.px(12)
 	lines := c.listLines(body, l.columns)
 	for i, line := range lines {
 		pad := c.px(3)
@@ -35,13 +37,36 @@ func (c *canvas) listUnder(faces []*face) (l lattice, ok bool) {
 		return l, false
 	}
 	// Text under a row of tabs or buttons is no list unless it uses their columns.
-	filled := 0
+	filled, whole := 0, 1
+	if len(lines) >= 4 { // the first may be cut
+		whole = 2
+	}
 	for x := range l.columns {
-		if f := c.plainFace(l.cell(x, 1)); f.inkIn(f.box).Dy() >= 6 {
+		if f := c.plainFace(l.cell(x, whole)); f.inkIn(f.box).Dy() >= 6 {
 			filled++
 		}
 	}
-	return l, filled >= 2 && lines[0].from-body.Min.Y <= c.px(10)
+	if filled < 2 || lines[0].from-body.Min.Y > c.px(10*whole) {
+		return l, false
+	}
+	bar.Max.Y = l.box().Max.Y
+	c.wipeUprights(bar, c.commonest(l.box()))
+	return l, true
+}
+
+// wipeUprights removes the strokes in a box that are taller than any character.
+func (c *canvas) wipeUprights(box image.Rectangle, paper colour) {
+	for x := box.Min.X; x < box.Max.X; x++ {
+		for y, top := box.Min.Y, box.Min.Y; y <= box.Max.Y; y++ {
+			if y < box.Max.Y && c.at(x, y).distance(paper) > sameShade && !c.at(x, y).vivid() {
+				continue
+			}
+			if y-top > c.px(28) {
+				c.paint(image.Rect(x, top, x+1, y), paper)
+			}
+			top = y + 1
+		}
+	}
 }
 
 // listLines goes down a list's body to its border. Each row of pixels has its own ground, for the sake of stripes and

@@ -7,9 +7,10 @@ import (
 	"deskbot/internal/raster"
 )
 
-// wipeExpanders removes the triangles by which a tree's nodes are opened, which would read as D or V. In a grid a
-// triangle may be part of a value.
+// wipeExpanders removes the marks by which a tree's nodes are opened. A triangle would read as D or V, and boxes and the
+// dotted branches between them would join the lines. In a grid a triangle may be part of a value.
 func (c *canvas) wipeExpanders(blobs []*shape, grids []Control) {
+	var branches image.Rectangle
 	for _, b := range blobs {
 		box, ground := b.box, c.groundAround(b.box.Inset(-1))
 		if min(box.Dx(), box.Dy()) < 4 || max(box.Dx(), box.Dy()) > c.px(14) ||
@@ -18,9 +19,50 @@ func (c *canvas) wipeExpanders(blobs []*shape, grids []Control) {
 		}
 		around := c.plainFace(box.Inset(-2))
 		around.fill = ground
+		if around.boxedSign(box) {
+			c.paint(box, ground)
+			branches = branches.Union(image.Rect(box.Min.X, box.Min.Y-c.px(24), box.Max.X+c.px(48), c.Rect.Max.Y))
+		}
 		if around.inkCount(around.box) == around.inkCount(box) && (b.pointsRight() || b.pointsDown(around)) {
 			c.paint(box.Inset(-1), ground)
 		}
+	}
+	c.wipeDots(branches.Intersect(c.Rect.Inset(1)))
+}
+
+// boxedSign reports a plus or a minus in a square. Unlike the stroke in 日, it does not reach the sides.
+func (f *face) boxedSign(box image.Rectangle) bool {
+	side := box.Dy()
+	square := image.Rect(box.Min.X, box.Min.Y, box.Min.X+side, box.Max.Y) // a branch may touch its right side
+	if side < 7 || side%2 == 0 || !raster.Near(box.Dx(), side, 1) {
+		return false
+	}
+	x, y, inner := square.Min.X, square.Min.Y+side/2, square.Inset(1)
+	return f.inkCount(square)-f.inkCount(inner) == 4*(side-1) && f.inkIn(inner).Dx() == side-4 && f.inked(x+side/2, y) && f.inked(x+2, y)
+}
+
+// wipeDots removes the single pixels that stand one apart in a row or a column of three or more.
+func (c *canvas) wipeDots(area image.Rectangle) {
+	isDot := func(p image.Point) bool {
+		if !p.In(area) {
+			return false
+		}
+		ground := c.at(p.X-1, p.Y)
+		return c.at(p.X, p.Y).distance(ground) >= inkContrast && c.at(p.X+1, p.Y) == ground && c.at(p.X, p.Y-1) == ground &&
+			c.at(p.X, p.Y+1) == ground
+	}
+	var dots []image.Point
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			for _, step := range []image.Point{{2, 0}, {0, 2}} {
+				if p := image.Pt(x, y); isDot(p) && isDot(p.Sub(step)) && isDot(p.Add(step)) {
+					dots = append(dots, p.Sub(step), p, p.Add(step))
+				}
+			}
+		}
+	}
+	for _, p := range dots {
+		c.paint(image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))}, c.at(p.X-1, p.Y))
 	}
 }
 

@@ -121,8 +121,8 @@ func (e *Element) CoverAt(point image.Point, hit []desktop.NodeID) *Cover {
 	}
 	for _, o := range overlaps {
 		onTop := slices.Contains(reached, o.other) || reached == nil && o.paintsOver(point)
-		if o.own.State.Has(desktop.Floating) && o.other.State.Has(desktop.Floating) {
-			continue
+		if o.own.State.Has(desktop.Floating) && o.other.State.Has(desktop.Floating) || e.inMenu && e.Paged && clips(o.own, point) {
+			continue // a page's menu that has dropped out of its bar is on top, whatever Chromium says
 		}
 		if list := e.suggestionsOver(o.other, point); list != nil {
 			return &Cover{Node: list}

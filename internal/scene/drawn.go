@@ -32,10 +32,16 @@ func drawnNodes(ctx context.Context, reader *ocr.Reader, picture *image.RGBA, sc
 	}
 	var nodes []*desktop.Node
 	for _, control := range d.Controls {
-		nodes = append(nodes, d.node(control))
+		if node := d.node(control); node.Role != desktop.RoleTable || firstNode(node, hasWord) != nil { // else it is scroll bars
+			nodes = append(nodes, node)
+		}
 	}
 	d.loose = slices.DeleteFunc(d.loose, d.isBorder)
 	return append(nodes, drawnLines(d.loose)...), nil
+}
+
+func hasWord(n *desktop.Node) bool {
+	return strings.ContainsFunc(n.Name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
 // drawnText is a drawing with the text in it.

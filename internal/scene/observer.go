@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -192,6 +193,11 @@ func (o *Observer) readPixels(ctx context.Context, pane *Pane) error {
 			pane.areas = append(pane.areas, &Element{Role: e.Role, Box: e.Box, State: e.State, Node: e.Node, Pane: pane})
 		}
 	})
+	for _, n := range nodes {
+		if IsMenu(pane.Window) { // the arrow of a submenu
+			n.Name = strings.TrimRight(n.Name, " >›▶►")
+		}
+	}
 	pane.Top = merge(pane.tree, pane.Top, flatten(nodes, pane.Window.Client))
 	return nil
 }

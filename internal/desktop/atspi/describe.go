@@ -54,7 +54,10 @@ func (w *walk) describe(c *control) {
 
 func (w *walk) textBox(c *control) {
 	node := c.node
-	if c.inDocument && c.role != rolePassword && c.states.has(stateMultiline) {
+	if c.role == roleDateEditor {
+		node.State &^= desktop.Multiline // as Firefox has it
+	}
+	if c.inDocument && c.role != rolePassword && node.State.Has(desktop.Multiline) {
 		node.Value = w.richText(c.ref, 0)
 	} else if c.role != rolePassword {
 		node.Value = w.text(c.ref)
@@ -166,12 +169,14 @@ func (w *walk) comboBox(c *control) {
 	}
 	node.State |= desktop.HasPopup
 	node.Value = chosen(c.ref)
+	var list ref
 	for _, child := range w.children(c.ref) {
 		switch w.roleOf(child).translate() {
 		case desktop.RoleTextBox:
 			node.Value, node.State = w.text(child), node.State|desktop.Editable
 			node.State |= w.statesOf(child).translate(roleText) & desktop.Focused
 		case desktop.RoleMenu, desktop.RoleList:
+			list = child
 			if c.inDocument && node.Value == "" {
 				node.Value = chosen(child)
 			}
@@ -185,8 +190,13 @@ func (w *walk) comboBox(c *control) {
 		node.Value = w.text(c.ref)
 	case !c.inDocument && (node.Value == "" || node.Value == node.Name) && !node.State.Has(desktop.Editable):
 		node.Value, node.Name = node.Name, "" // GTK and Qt give the choice as the name
-	case node.Value == node.Name:
+	case node.Value == node.Name, node.Name != "" && !c.inDocument && w.lists(list, node.Name): // GTK's keeps its last choice as its name
 		node.Name = ""
 	}
 	w.label(c)
+}
+
+// lists reports whether a short list has an item of this name.
+func (w *walk) lists(list ref, name string) bool {
+	return !list.isNull() && w.count(list) <= smallCollection && slices.ContainsFunc(w.children(list), func(item ref) bool { return w.name(item) == name })
 }

@@ -59,10 +59,9 @@ func (w *walk) read(o object, path []int, clip image.Rectangle) *desktop.Node {
 	whole := w.place(f.bounds)
 	node := &desktop.Node{ID: w.idOf(path), Name: f.name, Bounds: whole.Intersect(clip)}
 	node.Role, node.State = f.translate()
-	if f.bounds.Empty() && f.role == "label" { // a table's heading has no height
-		node.Bounds = image.Rect(whole.Min.X, clip.Min.Y, whole.Max.X, clip.Max.Y).Intersect(clip)
-	}
 	switch {
+	case f.role == "label" && f.bounds.Dx() > 0 && f.bounds.Dy() == 0: // a table's heading, of which only the width is right
+		node.Role, node.Bounds = desktop.RoleHeader, image.Rect(0, clip.Min.Y, whole.Dx(), clip.Max.Y)
 	case !f.is("showing") && !f.is("expanded") && !f.is("collapsed") && !f.is("selectable"), whole.Dx() <= 0, f.role == "separator":
 		return nil
 	case node.Bounds.Empty():
@@ -115,6 +114,22 @@ func (w *walk) describe(o object, f facts, node *desktop.Node, path []int, clip 
 			child.Role = desktop.RoleMenuItem
 		}
 		node.Children = append(node.Children, child)
+	}
+	lineUpHeadings(node.Children, w.place(f.bounds).Min.X, clip)
+}
+
+func lineUpHeadings(nodes []*desktop.Node, x int, clip image.Rectangle) {
+	for _, n := range nodes {
+		if n.Role != desktop.RoleHeader {
+			return
+		}
+		n.Bounds = n.Bounds.Add(image.Pt(x, 0))
+		x = n.Bounds.Max.X
+		if n.Bounds.Overlaps(clip) {
+			n.Bounds = n.Bounds.Intersect(clip)
+		} else {
+			n.State |= desktop.Offscreen
+		}
 	}
 }
 
