@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+
+	"deskbot/internal/desktop"
 )
 
 // Target says what an action is aimed at, in exactly one of its forms. The tag schema gives a key's type and
@@ -19,6 +21,7 @@ type Target struct {
 
 	Row    string `json:"row,omitempty" schema:"string,a text in a cell's row"`
 	Column string `json:"column,omitempty" schema:"string,its heading"`
+	Cell   string `json:"cell,omitempty" schema:"string,B3"`
 
 	Template  string  `json:"template,omitempty" schema:"string,a picture file"`
 	Threshold float64 `json:"threshold,omitempty"`
@@ -74,7 +77,7 @@ func (t Target) forms() []Form {
 	add(ByTemplate, t.Template != "" && t.Anchor == nil && t.Describe == "")
 	add(ByPixel, t.X != nil || t.Y != nil)
 	add(ByFraction, t.NX != nil || t.NY != nil)
-	add(ByText, t.Text != "" || t.Row != "" || t.Type != "" && len(forms) == 0)
+	add(ByText, t.Text != "" || t.Row != "" || t.Cell != "" || t.Type != "" && len(forms) == 0)
 	return forms
 }
 
@@ -83,6 +86,7 @@ func (t Target) Form() Form { return t.forms()[0] }
 
 // Validate reports a target that names no place, or more than one.
 func (t Target) Validate() error {
+	_, isAddress := desktop.CellPlace(t.Cell)
 	switch forms := t.forms(); {
 	case len(forms) == 0:
 		return Errorf(BadArguments, `a target needs one of ref, text, template, anchor, describe, x and y, or nx and ny`)
@@ -92,6 +96,8 @@ func (t Target) Validate() error {
 		return Errorf(BadArguments, "a point needs both %s", forms[0])
 	case (t.Row == "") != (t.Column == "") || t.Row != "" && t.Text != "":
 		return Errorf(BadArguments, "a cell is named by row and column, and has no text")
+	case t.Cell != "" && (!isAddress || t.Text != "" || t.Row != ""):
+		return Errorf(BadArguments, "cell is an address such as B3, and has no text or row")
 	case t.Nth != nil && *t.Nth < 1:
 		return Errorf(BadArguments, "nth counts from 1")
 	case t.Offset != nil && t.Anchor == nil:

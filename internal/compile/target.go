@@ -86,7 +86,7 @@ func (p place) showsData() bool {
 
 // varies reports a target that may mean another row on each pass, where a picture would find the run's row again.
 func varies(t action.Target) bool {
-	return t.Near != nil || t.Row != "" || t.Nth != nil || strings.Contains(t.Text, "{{")
+	return t.Near != nil || t.Row != "" || t.Cell != "" || t.Nth != nil || strings.Contains(t.Text, "{{")
 }
 
 func isField(role desktop.Role) bool {
@@ -122,12 +122,12 @@ func (p place) preferAsked() bool {
 	if t.Near != nil {
 		return t.Near.Ref == ""
 	}
-	return t.Partial || t.Row != "" || t.Nth != nil || c == nil || len(c.Ways) == 0 || !scene.SameName(t.Text, c.Name)
+	return t.Partial || t.Row != "" || t.Cell != "" || t.Nth != nil || c == nil || len(c.Ways) == 0 || !scene.SameName(t.Text, c.Name)
 }
 
 // withParameters lets a target follow the values. A field's label never does, nor a word within a button's.
 func (w *writer) withParameters(target action.Target, c *action.Control) action.Target {
-	if target.Row != "" {
+	if target.Row != "" || target.Cell != "" {
 		target.Row, target.Column = w.bound.plain(target.Row), escapeBraces(target.Column)
 		return target
 	}

@@ -20,11 +20,17 @@ type Controls interface {
 	// ControlAt names the control that would get a press at p, followed by its ancestors, in the part of w that holds
 	// id. It is nil where the program cannot say; the nodes' Z then tells what is on top.
 	ControlAt(ctx context.Context, w Window, id NodeID, p image.Point) []NodeID
-	// Rows reads the cells of a list's or grid's rows from first up to end, counting from 0, whether they show or not.
-	// It serves the nodes that have a Count and a web page's tables, and is ErrUnsupported for others.
-	Rows(ctx context.Context, w Window, id NodeID, first, end int) (Rows, error)
+	// Rows reads some rows of a list or grid, whether they show or not.
+	// It serves the nodes that have a Count, sheets and a web page's tables, and is ErrUnsupported for others.
+	Rows(ctx context.Context, w Window, id NodeID, span Span) (Rows, error)
 	// Reveal scrolls a control into view, or raises a Floating one.
 	Reveal(ctx context.Context, w Window, id NodeID) error
+}
+
+// Span names the rows from First up to End, counting from 0.
+type Span struct {
+	First, End int
+	Columns    int // how many are wanted of a Sheet
 }
 
 // Rows is some rows of a list or grid.
@@ -61,6 +67,7 @@ type Node struct {
 	Role     Role
 	Name     string // its own name, or that of the label which the program ties to it
 	Value    string // a field's text or a combo box's choice; always empty for a password field
+	Address  string // of a spreadsheet's cell: "B3"
 	Bounds   image.Rectangle
 	State    State
 	Row      int // of a cell whose parent is not a row, from 1; 0 if not known
@@ -132,6 +139,8 @@ const (
 	Unsure    // text that was read from pixels, and may be misread or cut
 	Tall      // it has a vertical scroll bar
 	Wide      // it has a horizontal one
+	Sheet     // a table whose cells have addresses, and go on without end
+	Excerpt   // a document of which the value is only the part in view
 )
 
 // Has reports whether any of the states is set.

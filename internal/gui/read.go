@@ -51,7 +51,7 @@ func (c *Controller) readTextTool() action.Tool {
 				return nil, err
 			}
 			step := o.readingOf(at, func(ctx context.Context, result *action.Result) error { return o.readSpot(ctx, result, at) })
-			step.Intent.Input = at.Element != nil && mayLoadMore(at.Element, maxTableRows)
+			step.Intent.Input = at.Element != nil && !at.Element.Drawn && needsInput(at.Element, maxTableRows)
 			return step, nil
 		})
 }
@@ -95,6 +95,9 @@ func (o *operation) readSpot(ctx context.Context, result *action.Result, at *loc
 		text = fmt.Sprint(e.State.Has(desktop.Checked))
 	}
 	setText(result, []TextLine{{Text: text, Confidence: 1, Box: action.BoxOf(e.Box)}})
+	if e.State.Has(desktop.Excerpt) {
+		return action.Errorf(action.Incomplete, "only the paragraphs of %s that are in view were read; use the program's own export", e)
+	}
 	return nil
 }
 

@@ -62,7 +62,7 @@ func (c *Controller) readTableTool() action.Tool {
 				return nil, err
 			}
 			step := o.readingOf(locate.SpotOf(r.element), r.perform)
-			step.Intent.Input = r.element.Drawn || mayLoadMore(r.element, cmp.Or(r.Limit, maxTableRows))
+			step.Intent.Input = needsInput(r.element, cmp.Or(r.Limit, maxTableRows))
 			return step, errors.Join(r.planPager(ctx, &step.Intent), r.planFile(&step.Intent))
 		})
 }

@@ -40,6 +40,11 @@ func rowsInView(e *scene.Element) (count int) {
 	return count
 }
 
+// needsInput reports a grid that cannot be read without the wheel or keys, when this many rows are wanted.
+func needsInput(e *scene.Element, wanted int) bool {
+	return e.IsGrid() && e.Drawn || e.State.Has(desktop.Sheet) || mayLoadMore(e, wanted)
+}
+
 // mayLoadMore reports a grid that may fetch more rows as it is scrolled, when this many are wanted. Only scrolling tells.
 func mayLoadMore(e *scene.Element, wanted int) bool {
 	return e.Count > rowsInView(e) && e.Count <= wanted
@@ -120,6 +125,9 @@ func namesARow(target action.Target) bool {
 
 // Find is Locator.Find for a write, which also reaches the rows of a grid that are out of view.
 func (o *operation) Find(ctx context.Context, target action.Target, wanted locate.Criteria) (*locate.Spot, error) {
+	if target.Cell != "" {
+		return o.findInSheet(ctx, target, wanted)
+	}
 	searched := map[desktop.NodeID]int{}
 	if !o.Writes || !namesARow(target) { // a dialog that has yet to come may be meant, so the rows are searched last
 		return o.findInAnyRow(ctx, target, wanted, searched)
@@ -226,6 +234,9 @@ func (f *farRow) spot() *locate.Spot {
 func (o *operation) bringIntoView(ctx context.Context, wanted locate.Criteria) (at *locate.Spot, err error) {
 	far := o.far
 	o.far = nil
+	if far.target.Cell != "" {
+		return o.scrollerOf(far.grid).scrollToAddress(ctx, far.target.Cell)
+	}
 	if far.grid.Drawn {
 		return o.scrollerOf(far.grid).scrollToCell(ctx, far.target)
 	}

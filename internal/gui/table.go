@@ -47,13 +47,16 @@ func (o *operation) rowsOf(ctx context.Context, e *scene.Element, first, end int
 	}
 	ctx, cancel := context.WithTimeout(ctx, locate.CallLimit)
 	defer cancel()
-	return o.Desk.Rows(ctx, e.Pane.Window, e.Node, first, end)
+	return o.Desk.Rows(ctx, e.Pane.Window, e.Node, desktop.Span{First: first, End: end})
 }
 
-// readGrid reads up to limit rows, whether they show or not. It sends no input, but to scroll a drawn grid.
+// readGrid reads up to limit rows, whether they show or not. It sends no input, but to a drawn grid or a sheet.
 func (o *operation) readGrid(ctx context.Context, e *scene.Element, limit int) (g grid, err error) {
 	if e.Drawn {
 		return o.scrollerOf(e).readDrawn(ctx, limit)
+	}
+	if e.State.Has(desktop.Sheet) {
+		return o.scrollerOf(e).readSheet(ctx, limit)
 	}
 	chunk, began := firstChunk, time.Now()
 	first, err := o.rowsOf(ctx, e, 0, min(chunk, limit))
@@ -74,6 +77,8 @@ func (o *operation) readGrid(ctx context.Context, e *scene.Element, limit int) (
 		switch {
 		case action.CodeOf(err) == action.Stopped:
 			return g, err
+		case errors.Is(err, context.DeadlineExceeded) && chunk > firstChunk && ctx.Err() == nil:
+			chunk = firstChunk
 		case err != nil || len(next.Cells) == 0:
 			g.short = errors.New("the program stopped answering")
 		case next.Count != g.count:

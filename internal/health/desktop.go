@@ -37,11 +37,31 @@ func examineDesktop(ctx context.Context, desk desktop.Desktop, cfg *config.Confi
 	if err != nil {
 		return Findings{noDisplay(err)}
 	}
-	return Findings{
+	return append(Findings{
 		topic("display", lang.Textf("Display")).Fine(lang.Textf("it can be seen; open windows: %d", len(windows))),
 		checkMonitors(monitors, cfg.GUI), checkScaling(monitors, cfg.GUI),
 		checkInput(ctx, desk, windows, cfg.Safety.StopKey), checkTree(ctx, desk, windows),
+	}, checkJava(ctx, desk, windows)...)
+}
+
+// checkJava reports a Java program that gives no tree, which it does only when it is told to.
+func checkJava(ctx context.Context, desk desktop.Desktop, windows []desktop.Window) Findings {
+	at := slices.IndexFunc(windows, func(w desktop.Window) bool { return strings.HasPrefix(w.Class, "SunAwt") || w.App == "java" })
+	if at < 0 {
+		return nil
 	}
+	t, w := topic("java", lang.Same("Java")), windows[at]
+	if _, err := desk.Tree(ctx, w, 50); err == nil {
+		return Findings{t.Fine(lang.Textf("read the controls of %s", w.App))}
+	}
+	fix := lang.Textf("install libatk-wrapper-java-jni, and start the program with the action launch")
+	if runtime.GOOS == "windows" {
+		fix = lang.Textf("run `jabswitch -enable` from the bin folder of its Java, and start the program again")
+	}
+	return Findings{t.Warn(lang.Textf("%s describes no controls", w.App), Problem{
+		Effect: lang.Textf("their controls can be found only by their visible text"),
+		Fix:    fix,
+	})}
 }
 
 // survey lists the monitors and the programs' windows that show, having made sure that a picture can be taken.

@@ -37,10 +37,10 @@ func findCell(all []*Element, t action.Target) (*Element, error) {
 	return cells[0], nil
 }
 
-// heads reports whether the element is a heading of the table that a row is in. Pixels show one as a cell of the first row.
+// heads reports whether the element is a heading of the table that a row is in. Pixels and sheets show one as a cell of the first row.
 func (e *Element) heads(row *Element) bool {
 	table := row.Parent
-	return table != nil && e.within(table) && (e.Is(desktop.RoleHeader) || e.Drawn && e.Parent == table.Children[0] && e.Parent != row)
+	return table != nil && e.within(table) && (e.Is(desktop.RoleHeader) || (e.Drawn || e.Address != "") && e.Parent == table.Children[0] && e.Parent != row)
 }
 
 func (e *Element) isBelow(heading *Element) bool {
@@ -51,7 +51,7 @@ func (e *Element) isBelow(heading *Element) bool {
 // MayHoldTick reports a cell that may be a check box. Qt tells only of a tick, so that is an empty cell, or one in a
 // column that has a tick.
 func (e *Element) MayHoldTick() bool {
-	if !e.Is(desktop.RoleCell) || e.Drawn || e.Parent == nil {
+	if !e.Is(desktop.RoleCell) || e.Drawn || e.Parent == nil || e.Address != "" {
 		return false
 	}
 	return e.Name == "" || e.State.Has(desktop.Checkable) || slices.ContainsFunc(e.Pane.Elements, func(other *Element) bool {

@@ -44,6 +44,9 @@ func (s *Scene) Find(t action.Target, prefer func(*Element) bool) (*Element, err
 		return findCell(s.operable(all), t)
 	}
 	matches := s.operable(ofRole(named(all, t), t.Type))
+	if t.Cell != "" {
+		matches = filter(matches, func(e *Element) bool { return strings.EqualFold(e.Address, t.Cell) })
+	}
 	if prefer != nil {
 		matches = narrow(matches, prefer)
 	}
@@ -129,6 +132,9 @@ func ofRole(elements []*Element, word string) []*Element {
 		return elements
 	}
 	role := parseRole(word)
+	if role == "sheet" {
+		return filter(elements, func(e *Element) bool { return e.State.Has(desktop.Sheet) })
+	}
 	if exact := filter(elements, func(e *Element) bool { return e.Role == role }); len(exact) > 0 {
 		return exact
 	}

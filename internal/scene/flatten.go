@@ -51,7 +51,7 @@ func flattenNode(n *desktop.Node, view image.Rectangle) []*Element {
 func newElement(n *desktop.Node, view image.Rectangle) *Element {
 	e := &Element{
 		Role: n.Role, Name: strings.TrimSpace(n.Name), Value: n.Value, Box: n.Bounds.Intersect(view), State: n.State, Node: n.ID,
-		Count: n.Count,
+		Count: n.Count, Address: n.Address,
 	}
 	if e.State.Has(desktop.Secret) {
 		e.Value = ""

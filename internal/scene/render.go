@@ -234,6 +234,8 @@ func elementLine(e *Element, boxes bool) string {
 	var parts []string
 	if e.Role != desktop.RoleCell {
 		parts = append(parts, string(e.Role))
+	} else if e.Address != "" {
+		parts = append(parts, e.Address)
 	}
 	if e.Name != "" && e.Role != desktop.RoleRow || e.Is(desktop.RoleCell, desktop.RoleHeader) {
 		parts = append(parts, Quote(Shorten(e.Name, maxName)))
@@ -247,9 +249,11 @@ func elementLine(e *Element, boxes bool) string {
 	text := strings.Join(append(parts, "[ref="+e.Ref+"]"), " ")
 	switch {
 	case e.Role == desktop.RoleRow:
-		cells := make([]string, len(e.Children))
+		var cells []string
 		for i, cell := range e.Children {
-			cells[i] = strings.TrimPrefix(elementLine(cell, boxes), string(desktop.RoleHeader)+" ")
+			if i == 0 || cell.Address == "" || cell.Name != "" || cell.State.Has(desktop.Focused) { // a sheet's have their addresses
+				cells = append(cells, strings.TrimPrefix(elementLine(cell, boxes), string(desktop.RoleHeader)+" "))
+			}
 		}
 		if len(e.Children) > 0 && e.Children[len(e.Children)-1].Role == desktop.RoleHeader {
 			text = "header " + text

@@ -45,16 +45,17 @@ type Pane struct {
 
 // Element is something that a person would see as one thing.
 type Element struct {
-	Ref   string // set by Observer.Name
-	Role  desktop.Role
-	Name  string
-	Value string
-	Row   string          // the text of its row, which tells it from its twins
-	Box   image.Rectangle // the part of it that shows
-	State desktop.State
-	Node  desktop.NodeID
-	Drawn bool // found in the pixels, not in a tree
-	Paged bool // part of a document, such as a web page, and not of the program around it
+	Ref     string // set by Observer.Name
+	Role    desktop.Role
+	Name    string
+	Value   string
+	Row     string          // the text of its row, which tells it from its twins
+	Address string          // of a spreadsheet's cell
+	Box     image.Rectangle // the part of it that shows
+	State   desktop.State
+	Node    desktop.NodeID
+	Drawn   bool // found in the pixels, not in a tree
+	Paged   bool // part of a document, such as a web page, and not of the program around it
 	// Segments counts the parts of a date or time that are typed one after another. It is 0 for any other field.
 	Segments int
 	Order    string // of a date's parts, such as "mdy", where they have names
@@ -151,6 +152,9 @@ func (e *Element) Via() string {
 }
 
 func (e *Element) String() string {
+	if e.Address != "" {
+		return fmt.Sprintf("%s %s", e.Role, e.Address)
+	}
 	if e.Name == "" {
 		return string(e.Role)
 	}
@@ -165,6 +169,9 @@ func (e *Element) Same(other *Element) bool {
 	here, there := e.Pane.Window, other.Pane.Window
 	alike := (here.ID == there.ID || IsMenu(here) && IsMenu(there)) && e.Name == other.Name &&
 		(e.Role == other.Role || e.Drawn && !e.field() && !other.field()) // a flat button gets its outline under the pointer
+	if e.Address != "" {
+		return alike && e.Address == other.Address
+	}
 	return alike && (e.Row == other.Row || !e.rowMatters() && !other.rowMatters())
 }
 
@@ -300,10 +307,10 @@ func (p *Pane) Again(old *Element) *Element {
 	}
 	var best *Element
 	for _, e := range p.Elements {
-		if old.Node != "" && e.Node == old.Node {
+		if old.Address != "" && e.Address == old.Address || old.Address == "" && old.Node != "" && e.Node == old.Node {
 			return e
 		}
-		if e.Role == old.Role && overlap(e.Box, old.Box) > 0.5 && (best == nil || e.Name == old.Name) {
+		if old.Address == "" && e.Role == old.Role && overlap(e.Box, old.Box) > 0.5 && (best == nil || e.Name == old.Name) {
 			best = e
 		}
 	}

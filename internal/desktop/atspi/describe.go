@@ -17,7 +17,7 @@ func (w *walk) describe(c *control) {
 	if w.popups && !mayHoldPopup(c) {
 		return
 	}
-	if w.toolkit == javaToolkit && w.describeJava(c) || w.toolkit == gtk4Toolkit && w.describeGTK4(c) {
+	if w.toolkit == javaToolkit && w.describeJava(c) || w.toolkit == gtk4Toolkit && w.describeGTK4(c) || w.describeOffice(c) {
 		return
 	}
 	switch node.Role {
@@ -66,6 +66,7 @@ func (w *walk) textBox(c *control) {
 	case !c.inDocument && c.role == roleSpinButton && !c.states.has(stateReadOnly) && node.Value != "":
 		node.State = node.State&^desktop.ReadOnly | desktop.Stepper // Qt calls none of its number and date fields editable
 	case c.inDocument && c.role == roleDateEditor:
+		node.Value = "" // Firefox has the separators there
 		w.adoptChildren(c)
 	case c.inDocument && c.role == roleSpinButton && node.State.Has(desktop.ReadOnly): // a part of a date, which has no text
 		node.Value = ask[attributes](w.ctx, w.link, c.ref, accessible+".GetAttributes").value()["valuetext"]

@@ -38,7 +38,7 @@ func (w *walk) collection(c *control) {
 		}
 	}
 	var headers, cells []answer[ref]
-	for column := wanted.Min.X; column < wanted.Max.X && c.node.Role != desktop.RoleList && w.toolkit != javaToolkit; column++ {
+	for column := wanted.Min.X; column < wanted.Max.X && c.node.Role != desktop.RoleList && w.toolkit != javaToolkit && !c.isSheet(); column++ {
 		headers = append(headers, ask[ref](w.ctx, w.link, c.ref, table+".GetColumnHeader", int32(column)))
 	}
 	for row := wanted.Min.Y; row < wanted.Max.Y; row++ {
@@ -57,10 +57,13 @@ func (w *walk) collection(c *control) {
 // inView returns the columns and rows that show. It asks which cells are at points near the table's corners, since
 // asking a cell where it is tells nothing once that is out of view.
 func (w *walk) inView(c *control, all image.Rectangle) image.Rectangle {
-	area := c.node.Bounds
+	area, cellAt := c.node.Bounds, w.cellAt
+	if c.isSheet() {
+		cellAt = w.sheetCellAt
+	}
 	probe := func(corner, inward image.Point, otherwise image.Point) image.Point {
 		for i := range probes {
-			if cell, ok := w.cellAt(c.ref, c.mapping.undo(corner).Add(inward.Mul(2+i*probeStep))); ok && cell.In(all) {
+			if cell, ok := cellAt(c.ref, c.mapping.undo(corner).Add(inward.Mul(2+i*probeStep))); ok && cell.In(all) {
 				return cell
 			}
 		}

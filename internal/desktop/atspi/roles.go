@@ -31,6 +31,8 @@ const (
 	roleViewport      role = 68
 	roleParagraph     role = 73
 	roleSection       role = 85
+	roleSpreadsheet   role = 92
+	roleTextDocument  role = 94
 	roleStatic        role = 116
 	roleWebPage       role = 95
 )

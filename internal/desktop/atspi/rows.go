@@ -26,13 +26,17 @@ type gridReader struct {
 }
 
 // Rows implements desktop.Controls.
-func (c *Controls) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) (rows desktop.Rows, err error) {
+func (c *Controls) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, span desktop.Span) (rows desktop.Rows, err error) {
+	first, end := span.First, span.End
 	l, grid, err := c.resolve(ctx, w, id)
 	if err != nil {
 		return rows, err
 	}
 	count, claimed := askProperty[int32](ctx, l, grid, table, "NRows"), ask[attributes](ctx, l, grid, accessible+".GetAttributes")
 	g := &gridReader{walk: &walk{ctx: ctx, link: l}, grid: grid, columns: int(askProperty[int32](ctx, l, grid, table, "NColumns").value())}
+	if span.Columns > 0 {
+		return g.readSheet(first, min(end, int(count.value())), span.Columns), cmp.Or(ctx.Err(), g.closed())
+	}
 	if g.columns == 0 || g.columns > widest {
 		return rows, cmp.Or(ctx.Err(), desktop.ErrUnsupported)
 	}
@@ -45,7 +49,7 @@ func (c *Controls) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID
 	if first == 0 {
 		rows.Headers, rows.Top = g.headers(skipped), max(g.top()-skipped, 0)
 	}
-	rows.Cells = g.read(first+skipped, min(end, rows.Count)+skipped)
+	rows.Cells = g.read(first+skipped, min(end, rows.Count)+skipped, func(r ref) desktop.Cell { return g.cell(r, 0) })
 	return rows, cmp.Or(ctx.Err(), g.closed())
 }
 
@@ -109,7 +113,7 @@ func (g *gridReader) top() int {
 	return 0
 }
 
-func (g *gridReader) read(first, end int) (rows [][]desktop.Cell) {
+func (g *gridReader) read(first, end int, describe func(ref) desktop.Cell) (rows [][]desktop.Cell) {
 	type place struct {
 		cell *desktop.Cell
 		at   answer[ref]
@@ -122,7 +126,7 @@ func (g *gridReader) read(first, end int) (rows [][]desktop.Cell) {
 		}
 		rows = append(rows, cells)
 	}
-	each(places, func(p place) { *p.cell = g.cell(p.at.value(), 0) })
+	each(places, func(p place) { *p.cell = describe(p.at.value()) })
 	return rows
 }
 

@@ -38,6 +38,7 @@ type control struct {
 	parent     *control
 	row        int
 	mapping    mapping
+	drift      image.Point     // the part of its mapping that undoDrift has added
 	clip       image.Rectangle // the part of the desktop in which it can show
 	scrolls    bool            // it is inside something that scrolls
 	inDocument bool
@@ -55,7 +56,7 @@ func (c *control) adopt(r ref, row int) {
 		return
 	}
 	child := &control{ref: r, parent: c, row: row, mapping: c.mapping, clip: c.clip, scrolls: c.scrolls, inDocument: c.inDocument}
-	child.inFirefox = c.inFirefox
+	child.inFirefox, child.drift = c.inFirefox, c.drift
 	if scrolling(c) {
 		child.clip, child.scrolls = c.clip.Intersect(c.node.Bounds), true
 		child.inDocument = c.inDocument || c.node.Role == desktop.RoleDocument
@@ -147,6 +148,7 @@ func (w *walk) read(c *control) {
 		w.unmapped.Store(true)
 		return
 	}
+	c.undoDrift(reported)
 	node.Bounds, node.Name = c.mapping.apply(reported), name.value()
 	if !c.place(node, w.toolkit) {
 		return

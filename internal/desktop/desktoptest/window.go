@@ -293,7 +293,8 @@ func (c *Control) SetRows(rows [][]string) *Control {
 func (c *Control) SetRowLag(lag time.Duration) *Control { return c.change(func() { c.rowLag = lag }) }
 
 // Rows implements desktop.Controls.
-func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) (rows desktop.Rows, err error) {
+func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, span desktop.Span) (rows desktop.Rows, err error) {
+	first, end := span.First, span.End
 	var lag time.Duration
 	err = d.with(w, func(w *Window) {
 		for _, c := range w.controls {

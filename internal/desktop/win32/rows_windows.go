@@ -17,7 +17,8 @@ const (
 )
 
 // Rows implements desktop.Controls, for the standard list box and list view, and Swing's.
-func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, first, end int) (desktop.Rows, error) {
+func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, span desktop.Span) (desktop.Rows, error) {
+	first, end := span.First, span.End
 	h, a, err := target(w, id)
 	if err != nil {
 		return desktop.Rows{}, err

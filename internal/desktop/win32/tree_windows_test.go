@@ -55,7 +55,7 @@ func TestWindowsRowsOutOfViewAreRead(t *testing.T) {
 	var got []string
 	for n := range nodes(f.tree(f.window).Root) {
 		if n.Count > 0 {
-			last := must(f.Rows(f.ctx, f.window, n.ID, n.Count-1, n.Count)).Cells
+			last := must(f.Rows(f.ctx, f.window, n.ID, desktop.Span{First: n.Count - 1, End: n.Count})).Cells
 			got = append(got, last[0][len(last[0])-1].Text)
 		}
 	}

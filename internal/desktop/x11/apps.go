@@ -163,8 +163,9 @@ func (d *Desktop) Launch(ctx context.Context, app desktop.App, args []string, di
 	cmd := exec.Command(app.Path, args...)
 	cmd.Dir, cmd.Env = dir, env
 	cmd.Env = append(cmd.Environ(), accessibilityOn...)
-	if _, err := os.Stat(javaWrapper); err == nil && startsJava(app.Path) {
-		cmd.Env = swing.WithOptions(cmd.Env, "-Xbootclasspath/a:"+javaWrapper+
+	// A Java from another maker would not start unless it is told where the wrapper's native half is.
+	if native, _ := filepath.Glob(javaWrapperLibrary); len(native) > 0 && isFile(javaWrapper) && startsJava(app.Path) {
+		cmd.Env = swing.WithOptions(cmd.Env, "-Dsun.boot.library.path="+filepath.Dir(native[0])+" -Xbootclasspath/a:"+javaWrapper+
 			" -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper")
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -175,8 +176,11 @@ func (d *Desktop) Launch(ctx context.Context, app desktop.App, args []string, di
 	return cmd.Process.Pid, nil
 }
 
-// javaWrapper is where Debian keeps the library that puts Swing on the accessibility bus.
-const javaWrapper = "/usr/share/java/java-atk-wrapper.jar"
+// Where Debian keeps the library that puts Swing on the accessibility bus.
+const (
+	javaWrapper        = "/usr/share/java/java-atk-wrapper.jar"
+	javaWrapperLibrary = "/usr/lib/*/jni/libatk-wrapper.so"
+)
 
 // startsJava reports Java itself, or a script that names it.
 func startsJava(program string) bool {
@@ -187,4 +191,9 @@ func startsJava(program string) bool {
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, 64<<10)) // what cannot be read is no script
 	return filepath.Base(program) == "java" || bytes.HasPrefix(start, []byte("#!")) && bytes.Contains(bytes.ToLower(start), []byte("java"))
+}
+
+func isFile(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

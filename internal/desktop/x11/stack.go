@@ -22,7 +22,8 @@ var kinds = []struct {
 	kind   desktop.Kind
 }{
 	{"DIALOG", desktop.KindDialog}, {"TOOLTIP", desktop.KindTooltip}, {"DND", desktop.KindTooltip},
-	{"NOTIFICATION", desktop.KindAlert}, {"DOCK", desktop.KindShell}, {"DESKTOP", desktop.KindShell},
+	{"NOTIFICATION", desktop.KindAlert}, {"SPLASH", desktop.KindAlert},
+	{"DOCK", desktop.KindShell}, {"DESKTOP", desktop.KindShell},
 	{"POPUP_MENU", desktop.KindMenu}, {"DROPDOWN_MENU", desktop.KindMenu}, {"COMBO", desktop.KindMenu},
 }
 
