@@ -1,4 +1,4 @@
-.PHONY: bench-desktop
+.PHONY: bench-desktop eval-controls
 
 bench:: bench-desktop
 
@@ -7,3 +7,9 @@ bench-desktop: build
 	@scripts/setup.sh desktop
 	@bash -c '. scripts/lib.sh; apt_install python3-pyatspi'
 	go run ./bench/desktop bin/deskbot
+
+eval:: eval-controls
+
+# Each kind of stock control in each toolkit, set and read by its name.
+eval-controls: assets test-tools
+	go test -tags '$(TAGS) eval' -count=1 -timeout 60m -v -run EvalControls ./internal/e2e

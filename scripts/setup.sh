@@ -30,7 +30,8 @@ install_display() {
 install_desktop() {
   install_display
   apt_install xdotool xclip xterm x11-xserver-utils x11-xkb-utils x11-utils adwaita-icon-theme mousepad galculator \
-    firefox-esr python3-gi gir1.2-gtk-3.0 python3-pyqt5 python3-tk python3-venv python3-pip python3-pytest
+    firefox-esr python3-gi gir1.2-gtk-3.0 python3-pyqt5 python3-tk python3-venv python3-pip python3-pytest \
+    gir1.2-gtk-4.0 python3-pyqt6 qt6-qpa-plugins default-jdk libatk-wrapper-java-jni libreoffice-calc libreoffice-writer libreoffice-gtk3
 }
 
 "install_${1:?usage: setup.sh go | lint | display | desktop}"

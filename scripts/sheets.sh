@@ -5,7 +5,7 @@ set -euo pipefail
 . "$(dirname "$0")/lib.sh"
 
 case $1 in
-  writers) apt_install libreoffice-calc-nogui python3-openpyxl python3-xlsxwriter python3-xlwt ;;
+  writers) apt_install libreoffice-calc python3-openpyxl python3-xlsxwriter python3-xlwt ;;
   peers)
     apt_install python3-venv
     [ -d "$tools/sheets" ] || /usr/bin/python3 -m venv "$tools/sheets"

@@ -100,13 +100,35 @@ const (
 	workedWrong   = "WRONG"
 )
 
-// workGallery tries each kind of control, and returns the verdicts by kind.
-func workGallery(t *testing.T, g gallery) map[string]string {
+// `make eval-controls` tries all kinds in all toolkits.
+func TestSomeStockControlsOfEachToolkit(t *testing.T) {
+	t.Parallel()
+	some := map[string][]string{
+		"GTK 3": {"editable combo box", "tree"}, "GTK 4": {"text", "drop-down", "tab"}, "Qt 6": {"date", "tree"}, "Tk": {"list", "tree"},
+		"Swing": {"number", "menu"}, "Chromium": {"date", "rich text", "menu"}, "Lazarus": {"table"},
+		"Common controls": {"date", "tick in a cell"}, "Swing on Windows": {"drop-down", "table"},
+	}
+	for _, g := range galleries {
+		if kinds := some[g.name]; kinds != nil {
+			t.Run(g.name, func(t *testing.T) {
+				verdicts := workGallery(t, g, kinds...)
+				for _, kind := range kinds {
+					if verdicts[kind] != workedRight {
+						t.Errorf("%s: %s", kind, verdicts[kind])
+					}
+				}
+			})
+		}
+	}
+}
+
+// workGallery tries these kinds of control, or all, and returns the verdicts by kind.
+func workGallery(t *testing.T, g gallery, kinds ...string) map[string]string {
 	d := testbed.New(t, g.platform, testbed.Screen("1280x900"))
 	verdicts := map[string]string{}
 	var program *testbed.Program
 	for _, c := range controlCases {
-		if slices.Contains(g.lacks, c.kind) {
+		if slices.Contains(g.lacks, c.kind) || kinds != nil && !slices.Contains(kinds, c.kind) {
 			continue
 		}
 		t.Run(c.kind, func(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 	"deskbot/internal/scene"
 )
 
+var errColumnsOutOfView = errors.New("it has columns out of view; make its window wider, or use the program's own export")
+
 // readDrawn reads a grid from its pixels, from the top and a few rows at a turn.
 func (s *scroller) readDrawn(ctx context.Context, limit int) (g grid, err error) {
 	g.headers, g.count, g.drawn = gridInScene(s.holder, 0).headers, -1, true
@@ -65,7 +67,7 @@ func (s *scroller) shortfall(ctx context.Context, unjoined error) (why, err erro
 		_, err = s.turn(ctx, image.Pt(-1, 0))
 	}
 	if wide || area.State.Has(desktop.Wide) {
-		return errors.New("it has columns out of view; make its window wider, or use the program's own export"), err
+		return errColumnsOutOfView, err
 	}
 	return nil, err
 }
@@ -94,6 +96,8 @@ func (s *scroller) scrollToCell(ctx context.Context, target action.Target) (*loc
 	switch {
 	case err != nil:
 		return nil, err
+	case g.short != nil && !errors.Is(g.short, errColumnsOutOfView):
+		return nil, g.incomplete(s.holder)
 	case far == nil:
 		return nil, action.Errorf(action.TargetNotFound, "no row has %s", scene.Quote(target.Row))
 	}

@@ -50,21 +50,25 @@ func (c *canvas) listUnder(faces []*face) (l lattice, ok bool) {
 		return l, false
 	}
 	bar.Max.Y = l.box().Max.Y
-	c.wipeUprights(bar, c.commonest(l.box()))
+	c.wipeUprights(bar, body)
 	return l, true
 }
 
-// wipeUprights removes the strokes in a box that are taller than any character.
-func (c *canvas) wipeUprights(box image.Rectangle, paper colour) {
-	for x := box.Min.X; x < box.Max.X; x++ {
-		for y, top := box.Min.Y, box.Min.Y; y <= box.Max.Y; y++ {
-			if y < box.Max.Y && c.at(x, y).distance(paper) > sameShade && !c.at(x, y).vivid() {
+// wipeUprights removes the strokes in a strip of a list's body that are taller than any character.
+func (c *canvas) wipeUprights(strip, body image.Rectangle) {
+	grounds := make([]colour, strip.Dy())
+	for i := range grounds {
+		grounds[i] = c.commonest(image.Rect(body.Min.X, strip.Min.Y+i, body.Max.X, strip.Min.Y+i+1))
+	}
+	for x := strip.Min.X; x < strip.Max.X; x++ {
+		for i, top := 0, 0; i <= len(grounds); i++ {
+			if i < len(grounds) && c.at(x, strip.Min.Y+i).distance(grounds[i]) > sameShade {
 				continue
 			}
-			if y-top > c.px(28) {
-				c.paint(image.Rect(x, top, x+1, y), paper)
+			for at := top; at < i && i-top > c.px(28); at++ {
+				c.paint(image.Rect(x, strip.Min.Y+at, x+1, strip.Min.Y+at+1), grounds[at])
 			}
-			top = y + 1
+			top = i + 1
 		}
 	}
 }

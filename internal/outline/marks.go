@@ -20,7 +20,7 @@ func (c *canvas) wipeExpanders(blobs []*shape, grids []Control) {
 		around := c.plainFace(box.Inset(-2))
 		around.fill = ground
 		if around.boxedSign(box) {
-			c.paint(box, ground)
+			c.paint(image.Rect(box.Min.X, box.Min.Y-c.px(5), box.Max.X+c.px(5), box.Max.Y+c.px(5)), ground) // with the stubs of its branches
 			branches = branches.Union(image.Rect(box.Min.X, box.Min.Y-c.px(24), box.Max.X+c.px(48), c.Rect.Max.Y))
 		}
 		if around.inkCount(around.box) == around.inkCount(box) && (b.pointsRight() || b.pointsDown(around)) {

@@ -63,7 +63,8 @@ func Find(picture *image.RGBA, scale float64) Drawing {
 
 	segmentation := segment(c)
 	grounds := segmentation.regions(8)
-	blobs := segmentation.blobs(c.px(maxToggle))
+	marks := segmentation.blobs(c.px(maxToggle))
+	blobs := slices.DeleteFunc(slices.Clone(marks), func(b *shape) bool { return b.box.Dy() < minToggle })
 	toggles := c.toggles(blobs)
 	faces := c.faces(grounds, toggles)
 
@@ -74,7 +75,7 @@ func Find(picture *image.RGBA, scale float64) Drawing {
 	controls := slices.Concat(tabs, grids, adopt(grids, toggles))
 	controls = append(controls, c.boxes(c.widen(c.restack(faces)), controls)...)
 	c.wipeBlockCursors(blobs, controls)
-	c.wipeExpanders(blobs, grids)
+	c.wipeExpanders(marks, grids)
 	c.wipeFrames(segmentation)
 
 	slices.SortFunc(controls, func(a, b Control) int { return readingOrder(a.Box, b.Box) })

@@ -180,5 +180,5 @@ func (m *segmentation) blobs(side int) []*shape {
 		}
 	})
 	numbers, boxes := m.measure(joined)
-	return m.shapes(numbers, boxes, func(box image.Rectangle) bool { return fits(box) && box.Dy() >= minToggle })
+	return m.shapes(numbers, boxes, func(box image.Rectangle) bool { return fits(box) && box.Dy() >= 5 && max(box.Dx(), box.Dy()) >= 7 })
 }

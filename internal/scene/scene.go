@@ -307,7 +307,7 @@ func (p *Pane) Again(old *Element) *Element {
 	}
 	var best *Element
 	for _, e := range p.Elements {
-		if old.Address != "" && e.Address == old.Address || old.Address == "" && old.Node != "" && e.Node == old.Node {
+		if old.Node != "" && e.Node == old.Node {
 			return e
 		}
 		if old.Address == "" && e.Role == old.Role && overlap(e.Box, old.Box) > 0.5 && (best == nil || e.Name == old.Name) {

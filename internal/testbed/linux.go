@@ -83,3 +83,19 @@ func (d *Desk) Firefox(url string) *Program {
 	must(d.T, os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxSettings), 0o600))
 	return d.Start("env", "GNOME_ACCESSIBILITY=1", "firefox-esr", "--offline", "--no-remote", "--profile", profile, url)
 }
+
+// officeSettings leave out the tips and the question on saving in Microsoft's formats.
+const officeSettings = `<?xml version="1.0" encoding="UTF-8"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
+<item oor:path="/org.openoffice.Office.Common/Save/Document"><prop oor:name="WarnAlienFormat"><value>false</value></prop></item>
+<item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.0</value></prop></item>
+</oor:items>`
+
+// Office opens a file in LibreOffice.
+func (d *Desk) Office(file string) *Program {
+	d.T.Helper()
+	profile := filepath.Join(d.Home, ".config", "libreoffice", "4", "user")
+	must(d.T, os.MkdirAll(profile, 0o700))
+	must(d.T, os.WriteFile(filepath.Join(profile, "registrymodifications.xcu"), []byte(officeSettings), 0o600))
+	return d.Start("env", "SAL_USE_VCLPLUGIN=gtk3", "soffice", "--norestore", "--nologo", file)
+}

@@ -142,10 +142,29 @@ func (c *Controls) resolve(ctx context.Context, w desktop.Window, id desktop.Nod
 	for _, p := range programs {
 		if path, ok := strings.CutPrefix(string(id), p.root.bus+"/"); ok {
 			l, err := c.reach(ctx, p)
-			return l, ref{p.root.bus, "/" + path}, err
+			if err != nil {
+				return nil, ref{}, err
+			}
+			steps := strings.Split(path, placeMark)
+			return l, followPlaces(ctx, l, ref{p.root.bus, "/" + steps[0]}, steps[1:]), nil
 		}
 	}
 	return nil, ref{}, desktop.ErrGone
+}
+
+// placeMark begins each part that namePlace has added to an id.
+const placeMark = "#"
+
+func followPlaces(ctx context.Context, l *link, r ref, places []string) ref {
+	for _, place := range places {
+		var index, column int32
+		method, args := accessible+".GetChildAtIndex", []any{}
+		if count, _ := fmt.Sscan(strings.Trim(place, "[]"), &index, &column); count == 2 { // an index alone is no error
+			method, args = table+".GetAccessibleAt", []any{column}
+		}
+		r = cmp.Or(ask[ref](ctx, l, r, method, append([]any{index}, args...)...).value(), ref{r.bus, nullPath})
+	}
+	return r
 }
 
 // HasFocus asks one control for its states.

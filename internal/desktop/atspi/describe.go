@@ -110,8 +110,12 @@ func (w *walk) adoptChildren(c *control) {
 		w.partial.Store(true)
 		return
 	}
-	for _, child := range w.children(c.ref) {
+	ofItems := slices.Contains([]desktop.Role{desktop.RoleList, desktop.RoleTree, desktop.RoleTreeItem}, c.node.Role)
+	for i, child := range w.children(c.ref) {
 		c.adopt(child, 0)
+		if w.toolkit == javaToolkit && ofItems {
+			c.namePlace(child, i)
+		}
 	}
 }
 

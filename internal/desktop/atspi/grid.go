@@ -51,6 +51,9 @@ func (w *walk) collection(c *control) {
 	}
 	for i, cell := range cells {
 		c.adopt(cell.value(), wanted.Min.Y+i/wanted.Dx()+1)
+		if w.toolkit == javaToolkit || c.isSheet() {
+			c.namePlace(cell.value(), wanted.Min.Y+i/wanted.Dx(), wanted.Min.X+i%wanted.Dx())
+		}
 	}
 }
 

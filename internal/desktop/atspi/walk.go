@@ -1,7 +1,9 @@
 package atspi
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"slices"
 	"sync/atomic"
@@ -35,6 +37,7 @@ type walk struct {
 // control is a node while it is being read.
 type control struct {
 	ref
+	id         desktop.NodeID // set by namePlace
 	parent     *control
 	row        int
 	mapping    mapping
@@ -62,6 +65,14 @@ func (c *control) adopt(r ref, row int) {
 		child.inDocument = c.inDocument || c.node.Role == desktop.RoleDocument
 	}
 	c.children = append(c.children, child)
+}
+
+// namePlace gives the child that was adopted last an id by its index, or its row and column. Java and Calc make a new object
+// for an item each time that they are asked.
+func (c *control) namePlace(r ref, place ...int) {
+	if !r.isNull() {
+		c.children[len(c.children)-1].id = c.node.ID + desktop.NodeID(placeMark+fmt.Sprint(place))
+	}
 }
 
 func scrolling(c *control) bool {
@@ -138,7 +149,7 @@ func (w *walk) read(c *control) {
 		return
 	}
 	area, name := askExtents(w.ctx, w.link, c.ref), askProperty[string](w.ctx, w.link, c.ref, accessible, "Name")
-	node := &desktop.Node{ID: idOf(c.ref), Role: c.role.translate(), State: c.states.translate(c.role), Row: c.row}
+	node := &desktop.Node{ID: cmp.Or(c.id, idOf(c.ref)), Role: c.role.translate(), State: c.states.translate(c.role), Row: c.row}
 	reported := area.value().rect()
 	if box := area.value(); w.toolkit == javaToolkit && c.role == roleLabel && box.Width > 0 && box.Height == 0 {
 		box.Height = 1 // a table's heading
