@@ -22,7 +22,7 @@ var layers = strings.Fields(`
 	locate verify
 	approval commit ledger replay journal gate vocab scene model
 	poll action
-	secret config desktop ocr match outline rows sheet numfmt charset notation shell proc disk raster textmetric theme markup lang diag deadline`)
+	secret config desktop ocr match outline stitch rows sheet numfmt charset notation shell proc disk raster textmetric theme markup lang diag deadline`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")

@@ -70,7 +70,7 @@ func TestTheAnswerToASaveIsAwaited(t *testing.T) {
 
 func TestALateTextThatComesInStepsIsAnEffect(t *testing.T) {
 	for _, steps := range [][]string{{"", "Page 2"}, {"Page", "Page 2"}, {"", "Page 1", "", "Page 2"}} {
-		onForm(t, func(t *testing.T, f *form) {
+		onForm(t, func(_ *testing.T, f *form) {
 			f.status.SetName("Page 1")
 			f.onSave(400*time.Millisecond, func() {
 				for i, text := range steps {

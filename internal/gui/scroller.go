@@ -83,7 +83,8 @@ func (s *scroller) turn(ctx context.Context, notches image.Point) (moved bool, e
 // wheel moves the current row, which may not show, and scrolls only once that is at the edge.
 func (s *scroller) step(ctx context.Context, direction int) (notches int, err error) {
 	tries := []int{s.notches}
-	if half := (len(s.items()) + 1) / 2; s.holder.Is(desktop.RoleTable) && s.holder.Drawn && (!s.moved || direction < 0) {
+	if s.holder.Is(desktop.RoleTable) && s.holder.Drawn && (!s.moved || direction < 0) {
+		half := (len(s.items()) + 1) / 2
 		tries = append(tries, half, half)
 	}
 	for _, turn := range tries {

@@ -60,7 +60,7 @@ var stateWords = map[string]bool{
 // SelectArgs are the arguments of select.
 type SelectArgs struct {
 	Target  *action.Target `json:"target,omitempty" jsonschema:"a drop-down, list or check box; none for a tab or the menu bar"`
-	Value   Path           `json:"value" jsonschema:"an option, a tab, true or false, or a menu or tree path: File > Save As"`
+	Value   Path           `json:"value" jsonschema:"an option, a tab, true or false, or a path: File > Save As"`
 	Context bool           `json:"context,omitempty" jsonschema:"the value is a path in the target's context menu"`
 }
 
@@ -89,8 +89,7 @@ func (c *Controller) selectTool() action.Tool {
 		Brief: `Choose an option or tab, set a check box to true or false, or follow a menu path such as "File > Save".`,
 	}
 	return define(c, "select", action.Write, traits,
-		"Pick an option of a drop-down or list, a tab or a radio button; set a check box; or follow a menu path. "+
-			"What is already chosen is left alone.",
+		"Pick an option, tab or radio button; set a check box; or follow a menu or tree path. What is chosen stays so.",
 		func(ctx context.Context, o *operation, args SelectArgs) (*action.Step, error) {
 			s := &selection{operation: o, first: leftClick}
 			if err := s.plan(ctx, args); err != nil {
@@ -120,18 +119,7 @@ func (s *selection) plan(ctx context.Context, args SelectArgs) (err error) {
 	case value == "" || args.Context && args.Target == nil:
 		return action.Errorf(action.BadArguments, "select needs a value, and a context menu needs a target")
 	case args.Target == nil:
-		path := args.Value.path()
-		if s.at, err = s.Find(ctx, action.Target{Text: path[0]}, toSelect); err != nil {
-			return err
-		}
-		if holder := s.at.Element.Holder(); holder != nil && len(path) > 1 {
-			return s.planWalk(holder, path)
-		}
-		s.pick(path[1:])
-		if s.at.Element.Is(desktop.RoleTextBox) {
-			return action.Errorf(action.BadArguments, "%s is no menu, tab or option", s.DescribeSpot(s.at))
-		}
-		return nil
+		return s.planPath(ctx, args.Value.path())
 	}
 	if s.at, err = s.Find(ctx, *args.Target, toSelect); err != nil {
 		return err
@@ -158,6 +146,21 @@ func (s *selection) plan(ctx context.Context, args SelectArgs) (err error) {
 		}
 	default:
 		return s.planItem(ctx, e, value)
+	}
+	return nil
+}
+
+// planPath plans for a value whose first name is on the screen.
+func (s *selection) planPath(ctx context.Context, path []string) (err error) {
+	if s.at, err = s.Find(ctx, action.Target{Text: path[0]}, toSelect); err != nil {
+		return err
+	}
+	if holder := s.at.Element.Holder(); holder != nil && len(path) > 1 {
+		return s.planWalk(holder, path)
+	}
+	s.pick(path[1:])
+	if s.at.Element.Is(desktop.RoleTextBox) {
+		return action.Errorf(action.BadArguments, "%s is no menu, tab or option", s.DescribeSpot(s.at))
 	}
 	return nil
 }

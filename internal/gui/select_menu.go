@@ -52,7 +52,8 @@ func (s *selection) findItem(ctx context.Context, name string, known scene.Windo
 		target := action.Target{Text: name}
 		menu = s.Now.Panes[0]
 		if !scene.IsMenu(menu.Window) || known.Has(menu.Window.ID) {
-			if item = s.newItem(menu, name); item != nil {
+			item = s.newItem(menu, name)
+			if item != nil {
 				return nil
 			}
 			target.Type = string(desktop.RoleOption) // a web page draws its lists itself

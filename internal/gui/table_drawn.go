@@ -29,7 +29,10 @@ func (s *scroller) readDrawn(ctx context.Context, limit int) (g grid, err error)
 	}
 	if len(g.cells) > limit {
 		g.cells = g.cells[:limit]
-	} else if g.short, err = s.shortfall(ctx, rows.Err()); g.short == nil {
+		return g, nil
+	}
+	g.short, err = s.shortfall(ctx, rows.Err())
+	if g.short == nil {
 		g.count = len(g.cells)
 	}
 	return g, err

@@ -20,6 +20,9 @@ func (c *canvas) listUnder(faces []*face) (l lattice, ok bool) {
 	}
 	l.rows, l.headed = []span{{first.Min.Y, first.Max.Y}}, true
 	body := image.Rect(l.columns[0].from+1, first.Max.Y+c.px(2), l.columns[len(l.columns)-1].to-1, c.Rect.Max.Y).Intersect(c.Rect)
+	if body.Dx() < c.px(36) {
+		return l, false
+	}
 	bar := body // where a scroll bar may lie over the rows
 	bar.Min.X, body.Max.X = body.Max.X-c.px(12), body.Max.X-c.px(12)
 	lines := c.listLines(body, l.columns)

@@ -98,6 +98,7 @@ func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense
 	adoptMenuItems(family, trees)
 	for i, pane := range s.Panes {
 		if trees[i].Root != nil {
+			pane.markUnexplained(trees[i].Root)
 			pane.Top = flatten(trees[i].Root.Children, pane.Window.Client)
 			pane.tree = trees[i].Root
 			pane.HasTree = len(pane.Top) > 0

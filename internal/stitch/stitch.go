@@ -10,7 +10,7 @@ import (
 // Why rows cannot be joined.
 var (
 	ErrLost  = errors.New("it scrolls further than it shows, or its rows changed; make its window taller, or use the program's own export")
-	ErrEqual = errors.New("too many rows in a run are equal to be counted; sort it otherwise, or use the program's own export")
+	ErrEqual = errors.New("too many neighbouring rows are equal to be counted; sort it otherwise, or use the program's own export")
 )
 
 // Rows follows one grid.

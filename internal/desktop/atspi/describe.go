@@ -14,10 +14,7 @@ const maxText = 1 << 20
 // describe adds what a control's role calls for: its value, its label and its children.
 func (w *walk) describe(c *control) {
 	node := c.node
-	if w.popups && !mayHoldPopup(c) {
-		return
-	}
-	if w.toolkit == javaToolkit && w.describeJava(c) || w.toolkit == gtk4Toolkit && w.describeGTK4(c) || w.describeOffice(c) {
+	if w.popups && !mayHoldPopup(c) || w.describeByToolkit(c) {
 		return
 	}
 	switch node.Role {

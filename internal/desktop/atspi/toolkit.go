@@ -42,7 +42,17 @@ func rootPaneArea(ctx context.Context, l *link, window ref) image.Rectangle {
 	return askExtents(ctx, l, children[0]).value().rect()
 }
 
-// describeJava reads what is Swing's own, and reports whether nothing is left to describe.
+// describeByToolkit reads what is a toolkit's own, and reports whether nothing is left to describe.
+func (w *walk) describeByToolkit(c *control) (done bool) {
+	switch w.toolkit {
+	case javaToolkit:
+		return w.describeJava(c)
+	case gtk4Toolkit:
+		return w.describeGTK4(c)
+	}
+	return w.describeOffice(c)
+}
+
 func (w *walk) describeJava(c *control) (done bool) {
 	switch {
 	case c.role == roleSpinButton: // its field is inside it
@@ -75,7 +85,6 @@ func normalizeJava(c *control) {
 // GTK 4 gives the name of its class to a control that has no other.
 var className = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(Gtk|Adw)[A-Z]\w+$|^[A-Z][a-z]+([A-Z][a-z]+)+$`) })
 
-// describeGTK4 reads what is GTK 4's own, and reports whether nothing is left to describe.
 func (w *walk) describeGTK4(c *control) (done bool) {
 	node, class := c.node, c.node.Name
 	isCaption := slices.Contains([]desktop.Role{desktop.RoleText, desktop.RoleButton, desktop.RoleMenuItem, desktop.RoleCheckBox}, node.Role)

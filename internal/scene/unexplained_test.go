@@ -1,0 +1,35 @@
+package scene
+
+import (
+	"image"
+	"image/color"
+	"testing"
+
+	"deskbot/internal/desktop"
+)
+
+func TestAnAreaThatTheTreeLeavesOutIsACanvasIfItShowsText(t *testing.T) {
+	for name, c := range map[string]struct {
+		inked  bool
+		inside desktop.Role
+		want   bool
+	}{
+		"drawn":        {true, desktop.RoleGeneric, true},
+		"a register":   {true, desktop.RoleTextBox, true},
+		"blank":        {false, desktop.RoleGeneric, false},
+		"with a label": {true, desktop.RoleText, false},
+	} {
+		pane := &Pane{Window: desktop.Window{Client: image.Rect(0, 0, 400, 300)}, Picture: image.NewRGBA(image.Rect(0, 0, 400, 300))}
+		for i := 0; c.inked && i < 400; i++ {
+			pane.Picture.Set(50+i%40*4, 150+i/40, color.White)
+		}
+		area := &desktop.Node{Role: desktop.RoleGeneric, Bounds: image.Rect(10, 10, 390, 290), Children: []*desktop.Node{
+			{Role: c.inside, Name: "Total", Bounds: image.Rect(20, 20, 120, 40)},
+		}}
+		root := &desktop.Node{Role: desktop.RoleGeneric, Children: []*desktop.Node{area}}
+		pane.markUnexplained(root)
+		if got := hasCanvas(flatten(root.Children, pane.Window.Client)); got != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
