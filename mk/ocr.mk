@@ -16,3 +16,11 @@ bench:: bench-ocr
 bench-ocr: assets test-tools
 	@scripts/ocr.sh fonts
 	go run -tags '$(TAGS)' ./bench/ocr -screens '$(SCREENS)' -seed $(or $(SEED),1)
+
+.PHONY: eval-labels
+eval:: eval-labels
+
+# The names that fields get from drawn labels, over fonts, sizes and scalings.
+eval-labels: assets test-tools
+	@scripts/ocr.sh fonts
+	go test -tags '$(TAGS) eval' -count=1 -timeout 60m -v -run EvalLabels ./internal/e2e -label-seed $(or $(SEED),1)

@@ -82,7 +82,7 @@ func TestAWebPageGetsItsDateAndNoClampedNumber(t *testing.T) {
 		<p><label>Count <input id=count type=number onblur="value = Math.min(value, 100)"></label>
 		<p><button>Save</button><p id=out>Stored`), "--lang=en-US")
 	d.Must(`{"action":"wait","expect":{"text":"Count"},"timeout":60}`)
-	d.fails(action.ExpectationFailed, "--yes", typeInto("Due", "2027-03-15"), clickText("Save"))
+	d.fails(action.ExpectationFailed, "--yes", typeInto("Due", "15/03/2027"), clickText("Save"))
 	d.stopsAt("100", typeInto("Count", "250"), pressChord("enter"))
 	d.confirms(typeInto("Count", "42"), typeInto("Due", "03152027"), adding(clickText("Save"), `"expect":{"text":"Stored 2027-03-15 42"}`))
 }

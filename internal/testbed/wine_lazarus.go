@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-var lazarusPrograms = []string{"form", "crm", "uploader", "layers", "unruly", "gallery"}
+var lazarusPrograms = []string{"form", "crm", "uploader", "layers", "unruly", "gallery", "labels"}
 
 // Lazarus returns the executable of a program in testdata/windows. It is compiled only after a change.
 func Lazarus(t T, name string) string {
