@@ -9,7 +9,7 @@ pip_install() {
 }
 
 apt_install gnumeric python3-pyatspi filezilla homebank keepassxc osmo remmina remmina-plugin-rdp remmina-plugin-vnc transmission-gtk sqlite3 locales \
-  sylpheed sylpheed-i18n libgail-common libatk-adaptor
+  sylpheed sylpheed-i18n libgail-common libatk-adaptor libhsqldb-java sqlitebrowser
 pip_install miniwob --no-deps --no-compile miniwob==1.0
 pip_install django django==5.2.20
 pip_install ihatemoney ihatemoney==7.2.1

@@ -38,7 +38,7 @@ func main() {
 	flag.Parse()
 	jobs, err := chosen(slices.Concat(
 		webFormJobs(), desktopFormJobs(), routineJobs(), requestJobs(),
-		linuxJobs(), webJobs(), wineJobs(), miniwobJobs(*miniwob, *firstSeed, *seeds),
+		linuxJobs(), webJobs(), wineJobs(), tableJobs(), miniwobJobs(*miniwob, *firstSeed, *seeds),
 	))
 	if err != nil {
 		log.Fatal(err)

@@ -59,7 +59,10 @@ func (s *selection) findItem(ctx context.Context, name string, known scene.Windo
 			target.Type = string(desktop.RoleOption) // a web page draws its lists itself
 		}
 		if item, err = s.Now.Only(menu).Find(target, nil); err != nil {
-			return poll.Retry(s.Observer.Explain(ctx, s.Now, listing(err, menu, target.Type == "")))
+			if s.leftOpen() {
+				err = &scene.Miss{Code: action.TargetNotFound, Detail: "nothing is named " + scene.Quote(name)}
+			}
+			return poll.Retry(s.Observer.Explain(ctx, s.Now, listing(err, menu, target.Type == "" || s.leftOpen())))
 		}
 		return nil
 	}
@@ -131,7 +134,7 @@ func listing(err error, menu *scene.Pane, opened bool) error {
 	switch {
 	case !ok || miss.Code != action.TargetNotFound:
 	case opened:
-		miss.Detail, miss.Elements = miss.Detail+" in the menu that opened", append(miss.Elements, menu.Elements...)
+		miss.Detail, miss.Elements = miss.Detail+" in the menu that opened", append(miss.Elements, menu.MenuItems()...)
 	default:
 		miss.Detail = "no menu or list opened, and " + miss.Detail
 	}

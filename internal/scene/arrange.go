@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"deskbot/internal/desktop"
 )
@@ -96,13 +97,56 @@ func (p *Pane) label(texts []*Element) {
 	}
 	slices.SortStableFunc(pairings, func(a, b pairing) int { return cmp.Compare(a.cost, b.cost) })
 	labelled := map[*Element]bool{}
+	var drawn []pairing
 	for _, pair := range pairings {
 		if !labelled[pair.control] && !pair.text.label {
 			labelled[pair.control], pair.text.label = true, true
 			pair.control.labelDrawn = pair.control.Name == "" && pair.text.Drawn
 			pair.control.Name = cmp.Or(pair.control.Name, strings.TrimRight(pair.text.Name, ":： "))
+			if pair.control.labelDrawn {
+				drawn = append(drawn, pair)
+			}
 		}
 	}
+	for _, pair := range drawn {
+		if level(pair.control.Box, pair.text.Box) && pair.text.Box.Min.X < pair.control.Box.Min.X {
+			pair.control.Name = p.wholeLabel(pair.text, texts)
+		}
+	}
+}
+
+// wholeLabel joins the pieces into which OCR has cut a label left of its field, and drops the field's edge that it may have
+// read as a bar.
+func (p *Pane) wholeLabel(last *Element, texts []*Element) string {
+	name := strings.TrimRight(last.Name, ":： |_")
+	for first := last; first != nil; {
+		pieces := filter(texts, func(t *Element) bool { return t.Drawn && !t.label && p.precedes(t, first) })
+		first = nil
+		if len(pieces) == 1 {
+			first = pieces[0]
+			first.label, name = true, first.Name+" "+name
+		}
+	}
+	return strings.TrimSpace(name)
+}
+
+// precedes reports a text that is a space before another. Chinese forms also spread a short label out, as in 姓　名.
+func (p *Pane) precedes(piece, next *Element) bool {
+	space, em := next.Box.Min.X-piece.Box.Max.X, max(piece.Box.Dy(), next.Box.Dy())
+	isSingle := func(text string) bool {
+		letters := []rune(strings.TrimRight(text, ":： |_"))
+		return len(letters) == 1 && unicode.Is(unicode.Han, letters[0])
+	}
+	reach := 3 * em / 2
+	if isSingle(piece.Name) && (isSingle(next.Name) || strings.Contains(next.Name, " ")) {
+		reach = 3 * em
+	}
+	isUnit := slices.ContainsFunc(p.Elements, func(e *Element) bool { // of the field before it
+		after := piece.Box.Min.X - e.Box.Max.X
+		return e.field() && level(e.Box, piece.Box) && after > -p.px(6) && after < min(space, 2*em/3)
+	})
+	return level(piece.Box, next.Box) && space > -em/2 && space <= reach && piece.Box.Min.X < next.Box.Min.X && !isUnit &&
+		!strings.HasSuffix(piece.Name, ":") && !strings.HasSuffix(piece.Name, "：") && !p.separated(next, piece)
 }
 
 // labelByCells names each nameless field of a web form that is laid out as a table after the cell to its left.

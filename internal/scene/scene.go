@@ -92,8 +92,11 @@ var usualMenus = []string{"File", "Edit", "View", "Tools", "Window", "Help", "æ–
 func (e *Element) IsLabel() bool { return e.label }
 
 // HasOpenMenu reports a menu or a drop-down's list that is drawn inside the window. P may be nil.
-func (p *Pane) HasOpenMenu() bool {
-	return p != nil && !IsMenu(p.Window) && slices.ContainsFunc(p.Elements, func(e *Element) bool { return e.inMenu && !e.State.Has(desktop.Offscreen) })
+func (p *Pane) HasOpenMenu() bool { return p != nil && !IsMenu(p.Window) && len(p.MenuItems()) > 0 }
+
+// MenuItems lists what a menu's window holds, or of another window what is in its open menus.
+func (p *Pane) MenuItems() []*Element {
+	return p.where(func(e *Element) bool { return IsMenu(p.Window) || e.inMenu && !e.State.Has(desktop.Offscreen) })
 }
 
 // InDialog reports whether the element is in a dialog inside its window.

@@ -105,6 +105,9 @@ func (g *gridReader) headers(rows int) (names []string) {
 // top returns the first row that shows.
 func (g *gridReader) top() int {
 	area := askExtents(g.ctx, g.link, g.grid).value().rect()
+	if parent := askProperty[ref](g.ctx, g.link, g.grid, accessible, "Parent").value(); !parent.isNull() && g.roleOf(parent) == roleViewport {
+		area = cmp.Or(area.Intersect(askExtents(g.ctx, g.link, parent).value().rect()), area) // Swing's table is as tall as all its rows
+	}
 	for i := range probes {
 		if cell, ok := g.cellAt(g.grid, area.Min.Add(image.Pt(1, 1).Mul(2+i*probeStep))); ok && cell.Y >= 0 {
 			return cell.Y

@@ -63,7 +63,9 @@ func (w *walk) describeJava(c *control) (done bool) {
 			w.adoptChildren(c)
 		}
 		return true
-	case c.role == roleMenu && c.parent.node.Role == desktop.RoleMenu:
+	case c.role == roleMenu && c.parent != nil:
+		c.node.Role, c.node.State = desktop.RoleMenuItem, c.node.State&^desktop.Checked // which it is while it is open
+	case c.parent != nil && c.parent.node.Role == desktop.RoleMenu && (c.node.Role == desktop.RoleCheckBox || c.node.Role == desktop.RoleRadio):
 		c.node.Role = desktop.RoleMenuItem
 	case c.role == roleComboBox:
 		c.node.State &^= desktop.Editable
