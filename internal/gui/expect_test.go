@@ -156,6 +156,19 @@ func TestARowThatLandsOutOfViewIsProofOnlyIfItsGridHasGrown(t *testing.T) {
 	}
 }
 
+func TestAnOldRowThatIsScrolledToProvesASearchButNoSave(t *testing.T) {
+	for button, ok := range map[string]bool{"Find": true, "Add": false} {
+		onForm(t, func(t *testing.T, f *form) {
+			f.name.SetValue("A3")
+			grid := f.window.Add(desktop.RoleTable, "Stock").SetRows(stock(500))
+			f.window.Button(button, func() { grid.Show("A3") })
+			if result := f.Do(`{"action":"click","target":"` + button + `","expect":{"text":"A3"}}`); result.OK != ok {
+				t.Errorf("%s: %s", button, action.Encode(result))
+			}
+		})
+	}
+}
+
 func TestALongGridCanHideARowButNoDialogOrMessage(t *testing.T) {
 	onForm(t, func(_ *testing.T, f *form) {
 		f.window.Add(desktop.RoleTable, "Stock").SetRows(slices.Repeat([][]string{{"A1"}}, 500))

@@ -25,11 +25,13 @@ func merge(root *desktop.Node, tree, drawn []*Element) []*Element {
 			known = append(known, e)
 		}
 	})
-	// In a list whose items are known, an outline with no text is an icon or a scroll bar.
+	// In a list whose items are known, an outline with no text is an icon or a scroll bar, and a tree's icons are no grid.
 	added := slices.DeleteFunc(withoutKnown(drawn, known), func(d *Element) bool {
 		wordless := !d.Is(desktop.RoleCheckBox, desktop.RoleRadio)
 		walk([]*Element{d}, func(e *Element) { wordless = wordless && e.Name+e.Value == "" })
-		return wordless && slices.ContainsFunc(lists, func(list *Element) bool { return d.Box.In(list.Box) })
+		return slices.ContainsFunc(lists, func(list *Element) bool {
+			return (wordless || d.IsGrid() && list.Role == desktop.RoleTree) && d.Box.In(list.Box)
+		})
 	})
 	// An area that the tree knows only by its outline gives way to what was read in it.
 	tree = slices.DeleteFunc(tree, func(e *Element) bool {

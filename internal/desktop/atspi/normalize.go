@@ -9,7 +9,7 @@ import (
 )
 
 // normalize brings a node whose children are known into the vocabulary that all systems share.
-func normalize(c *control) {
+func normalize(c *control, kit toolkit) {
 	node := c.node
 	switch node.Role {
 	case desktop.RoleCell:
@@ -37,7 +37,7 @@ func normalize(c *control) {
 		normalizeTabs(node)
 	case desktop.RoleTable, desktop.RoleTree:
 		keepBelowHeaders(node)
-		if c.columns == 1 && allAre(desktop.RoleCell, node.Children) {
+		if c.columns == 1 && kit != javaToolkit && allAre(desktop.RoleCell, node.Children) {
 			node.Role = desktop.RoleList // GTK's list is a table of one column without a header
 			for _, cell := range node.Children {
 				cell.Role = desktop.RoleOption

@@ -263,7 +263,7 @@ func (c *control) assemble(kit toolkit) *desktop.Node {
 	case gtk4Toolkit:
 		normalizeGTK4(c.node)
 	}
-	normalize(c)
+	normalize(c, kit)
 	c.stack()
 	return c.node
 }

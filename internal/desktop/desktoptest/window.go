@@ -289,6 +289,12 @@ func (c *Control) SetRows(rows [][]string) *Control {
 	return c.change(func() { c.rows, c.node.Count = rows, len(rows) })
 }
 
+// Show scrolls a cell of a grid into view.
+func (c *Control) Show(text string) {
+	cell := c.window.Add(desktop.RoleCell, text)
+	cell.change(func() { cell.parent, cell.node.Bounds = c, c.node.Bounds })
+}
+
 // SetRowLag makes each of a grid's rows take this long to read.
 func (c *Control) SetRowLag(lag time.Duration) *Control { return c.change(func() { c.rowLag = lag }) }
 
