@@ -122,6 +122,15 @@ func TestSomeStockControlsOfEachToolkit(t *testing.T) {
 	}
 }
 
+func TestAFieldOfGTK4ThatShowsDotsIsSecret(t *testing.T) {
+	t.Parallel()
+	d := formDesk{Desk: testbed.X11(t), t: t}
+	d.Start("gallery_gtk", "version=4")
+	if scene := d.sceneWith(`textbox "PIN" [secret]`, `textbox "Quantity" [ref`); strings.Contains(scene, "hunter2") {
+		t.Error(scene)
+	}
+}
+
 // workGallery tries these kinds of control, or all, and returns the verdicts by kind.
 func workGallery(t *testing.T, g gallery, kinds ...string) map[string]string {
 	d := testbed.New(t, g.platform, testbed.Screen("1280x900"))

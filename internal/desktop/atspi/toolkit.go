@@ -102,6 +102,14 @@ func (w *walk) describeGTK4(c *control) (done bool) {
 		node.State |= desktop.HasPopup
 		w.label(c)
 		w.adoptChildren(c)
+	case c.role == roleText && !node.State.Has(desktop.Multiline):
+		w.textBox(c)
+		// A field that shows dots gives its real text, except to this question.
+		const character = uint32(0)
+		shown := ask[excerpt](w.ctx, w.link, c.ref, textual+".GetStringAtOffset", int32(0), character).value()
+		if node.Value != "" && (shown == "" || !strings.HasPrefix(node.Value, string(shown))) {
+			node.Value, node.State = "", node.State|desktop.Secret
+		}
 	case node.Role == desktop.RoleMenuItem:
 		node.State |= desktop.HasPopup
 	case node.Role == desktop.RoleGeneric:
@@ -133,6 +141,9 @@ func (w *walk) dropHiddenPages(c *control) {
 }
 
 func normalizeGTK4(node *desktop.Node) {
+	if strings.HasPrefix(node.Name, "Gtk") && className().MatchString(node.Name) { // of its label
+		node.Name = ""
+	}
 	switch node.Role {
 	case desktop.RoleTab:
 		node.Name, node.Children = firstText(node), nil

@@ -153,12 +153,15 @@ func decodeReply(message []byte) *reply {
 // relations maps each kind of relation to its first target.
 type relations map[uint32]ref
 
+// excerpt is a piece of a text. Its offsets are not kept.
+type excerpt string
+
 // attributes are a control's further facts, by name.
 type attributes map[string]string
 
 // result lists what calls return.
 type result interface {
-	bool | int32 | uint32 | float64 | string | role | states | extents | ref | []ref | relations | attributes
+	bool | int32 | uint32 | float64 | string | role | states | extents | ref | []ref | relations | attributes | excerpt
 }
 
 // decode reads the body, or the property's value that it wraps.
@@ -197,6 +200,11 @@ func (d *decoder) read(into any) string {
 	case *string:
 		*v = d.string()
 		return "s"
+	case *excerpt:
+		*v = excerpt(d.string())
+		d.int32()
+		d.int32()
+		return "sii"
 	case *states:
 		shift := 0
 		d.array(4, func() { *v, shift = *v|states(d.uint32())<<shift, shift+32 })
