@@ -128,19 +128,20 @@ const (
 	HasPopup
 	ReadOnly
 	Multiline
-	Secret    // a password field
-	Offscreen // scrolled out of view
-	Editable  // a combo box, cell or document that takes typed text; a text box does unless it is ReadOnly
-	Floating  // a child form, which lies over or under its siblings as a window does
-	Modal     // a dialog that keeps input from the rest of its page or window
-	Stepper   // a number or date field with arrows, outside a web page
-	Picker    // a date field whose parts are reached by the arrow keys
-	Checkable // a cell with a check box in it
-	Unsure    // text that was read from pixels, and may be misread or cut
-	Tall      // it has a vertical scroll bar
-	Wide      // it has a horizontal one
-	Sheet     // a table whose cells have addresses, and go on without end
-	Excerpt   // a document of which the value is only the part in view
+	Secret     // a password field
+	Offscreen  // scrolled out of view
+	Editable   // a combo box, cell or document that takes typed text; a text box does unless it is ReadOnly
+	Floating   // a child form, which lies over or under its siblings as a window does
+	Modal      // a dialog that keeps input from the rest of its page or window
+	Stepper    // a number or date field with arrows, outside a web page
+	Picker     // a date field whose parts are reached by the arrow keys
+	Expandable // a node of a tree that has nodes below it
+	Checkable  // a cell with a check box in it
+	Unsure     // text that was read from pixels, and may be misread or cut
+	Tall       // it has a vertical scroll bar
+	Wide       // it has a horizontal one
+	Sheet      // a table whose cells have addresses, and go on without end
+	Excerpt    // a document of which the value is only the part in view
 )
 
 // Has reports whether any of the states is set.

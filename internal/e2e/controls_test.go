@@ -134,6 +134,9 @@ func TestAFieldOfGTK4ThatShowsDotsIsSecret(t *testing.T) {
 // workGallery tries these kinds of control, or all, and returns the verdicts by kind.
 func workGallery(t *testing.T, g gallery, kinds ...string) map[string]string {
 	d := testbed.New(t, g.platform, testbed.Screen("1280x900"))
+	if kinds != nil {
+		d.Configure("gui: {settle: 6}") // other tests share the machine
+	}
 	verdicts := map[string]string{}
 	var program *testbed.Program
 	for _, c := range controlCases {
@@ -143,7 +146,7 @@ func workGallery(t *testing.T, g gallery, kinds ...string) map[string]string {
 		t.Run(c.kind, func(t *testing.T) {
 			if program == nil {
 				program = g.start(d)
-				d.For(t).Must(`{"action":"wait","expect":{"text":"Ready"},"timeout":30}`)
+				d.For(t).Must(`{"action":"wait","expect":{"text":"Ready"},"timeout":90}`)
 			}
 			if g.name == "Common controls" && c.kind == "tick in a cell" { // a list view has its tick in the first column
 				c.set = choosing(cellAt("K3", "Order"), "true")

@@ -15,12 +15,8 @@ import (
 	"deskbot/internal/stitch"
 )
 
-const (
-	// wheelLag is how long a turn of the wheel gets to move something.
-	wheelLag = 500 * time.Millisecond
-	// maxTurns bounds the scrolling of a view that never comes to rest.
-	maxTurns = 2000
-)
+// maxTurns bounds the scrolling of a view that never comes to rest.
+const maxTurns = 2000
 
 // scroller goes through the rows of a list, tree or grid that its program does not give by number.
 type scroller struct {
@@ -28,6 +24,7 @@ type scroller struct {
 	holder  *scene.Element // as it was found
 	notches int            // of one turn
 	moved   bool           // some turn has changed the view
+	slowest time.Duration  // that one took to show
 }
 
 func (o *operation) scrollerOf(holder *scene.Element) *scroller {
@@ -65,7 +62,8 @@ func (s *scroller) turn(ctx context.Context, notches image.Point) (moved bool, e
 	}
 	rows := s.holder.Box
 	rows.Max.X -= int(16 * max(over.Window.Scale, 1)) // a scroll bar may fade in there
-	err = poll.Until(ctx, wheelLag, func() error {
+	began := time.Now()
+	err = poll.Until(ctx, max(s.SettleLimit()/4, 4*s.slowest), func() error {
 		now, err := s.Observer.Capture(ctx, s.Now.Windows, over.Window)
 		if err != nil || scene.Differs(before, now, rows) {
 			return err
@@ -75,7 +73,7 @@ func (s *scroller) turn(ctx context.Context, notches image.Point) (moved bool, e
 	if action.CodeOf(err) == action.NoChange {
 		return false, nil
 	}
-	s.moved = true
+	s.moved, s.slowest = true, max(s.slowest, time.Since(began))
 	return true, cmp.Or(err, s.AwaitStill(ctx, over.Window), s.Reread(ctx), s.Hung())
 }
 

@@ -155,7 +155,7 @@ func (s *selection) planPath(ctx context.Context, path []string) (err error) {
 	if s.at, err = s.Find(ctx, action.Target{Text: path[0]}, toSelect); err != nil {
 		return err
 	}
-	if holder := s.at.Element.Holder(); holder != nil && len(path) > 1 {
+	if holder := s.at.Element.Tree(); holder != nil && len(path) > 1 {
 		return s.planWalk(holder, path)
 	}
 	s.pick(path[1:])

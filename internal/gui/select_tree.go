@@ -106,7 +106,7 @@ func (w *treeWalk) placeOf(node *scene.Element) ([]*scene.Element, int) {
 	return rows, at
 }
 
-// open makes a node show its children, and returns it as it is then. Right does so in most trees, and Plus in GTK's.
+// open makes a node show its children, and returns it as it is then. Right does so in most trees.
 func (w *treeWalk) open(ctx context.Context, node *scene.Element) (*scene.Element, error) {
 	shows := func() error {
 		rows, at := w.placeOf(node)
@@ -126,13 +126,18 @@ func (w *treeWalk) open(ctx context.Context, node *scene.Element) (*scene.Elemen
 			return nil, err
 		}
 	}
+	// GTK's take Plus, which would be text to a cell that is no node, or Shift+Right, which opens every level.
+	other := desktop.Chord{desktop.Shift, desktop.ArrowRight}
+	if node.State.Has(desktop.Expandable) {
+		other = desktop.Chord{"+"}
+	}
 	var err error
 	for _, try := range []struct {
-		key  desktop.Key
+		keys desktop.Chord
 		wait time.Duration
-	}{{desktop.ArrowRight, openingTime}, {"+", w.Timeout.Or(w.SettleLimit())}} {
+	}{{desktop.Chord{desktop.ArrowRight}, openingTime}, {other, w.Timeout.Or(w.SettleLimit())}} {
 		if !node.State.Has(desktop.Expanded) {
-			if err := w.pressKeys(ctx, node.Pane.Window, desktop.Chord{try.key}); err != nil {
+			if err := w.pressKeys(ctx, node.Pane.Window, try.keys); err != nil {
 				return nil, err
 			}
 		}

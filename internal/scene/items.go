@@ -75,13 +75,10 @@ func (p *Pane) HasRoomBelow(grid *Element) bool {
 	return room.In(p.Picture.Rect) && Flat(Crop(p.Picture, room))
 }
 
-// Holder returns the list, tree or grid that an element is an item of, or nil.
-func (e *Element) Holder() *Element {
-	if e == nil || e.inMenu || IsMenu(e.Pane.Window) {
+// Tree returns the tree that an element is known to be a node of, or nil. E may be nil.
+func (e *Element) Tree() *Element {
+	if e == nil || e.Role != desktop.RoleTreeItem && !e.State.Has(desktop.Expandable) {
 		return nil
-	}
-	if e.Parent.HoldsItems() && e.Drawn {
-		return e.Parent
 	}
 	return e.Parent.Grid()
 }

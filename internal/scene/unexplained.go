@@ -34,7 +34,7 @@ func (p *Pane) markUnexplained(root *desktop.Node) {
 			n.Children = append(n.Children, &desktop.Node{Role: desktop.RoleCanvas, Bounds: n.Bounds})
 		}
 	}
-	if p.Picture != nil {
+	if p.Picture != nil && !p.TimedOut {
 		visit(root)
 	}
 }

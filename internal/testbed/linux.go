@@ -34,6 +34,7 @@ func (toolkit) Prepare(d *Desk) {
 	d.Setenv("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1")
 	d.Setenv("QT_XCB_GL_INTEGRATION", "none")
 	d.Setenv("GDK_GL", "disable")
+	d.Setenv("GSK_RENDERER", "cairo")
 	d.Setenv("ACCESSIBILITY_ENABLED", "1")
 	must(d.T, os.CopyFS(d.Dir, fixtures))
 }

@@ -67,7 +67,7 @@ func mergeParts(cell *desktop.Node) {
 	var texts []string
 	for _, part := range cell.Children {
 		texts = append(texts, part.Name)
-		cell.State |= part.State & desktop.Checked
+		cell.State |= part.State & (desktop.Checked | desktop.Expandable | desktop.Expanded)
 	}
 	cell.Name, cell.Children = strings.TrimSpace(strings.Join(texts, " ")), nil
 }

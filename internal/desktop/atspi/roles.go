@@ -70,6 +70,7 @@ const (
 	stateDefunct    states = 1 << 6
 	stateEditable   states = 1 << 7
 	stateEnabled    states = 1 << 8
+	stateExpandable states = 1 << 9
 	stateExpanded   states = 1 << 10
 	stateFocused    states = 1 << 12
 	stateModal      states = 1 << 16
@@ -102,6 +103,7 @@ func (s states) translate(r role) desktop.State {
 	set(desktop.Checked, s.has(stateChecked) || r == roleToggleButton && s.has(statePressed))
 	set(desktop.Selected, s.has(stateSelected))
 	set(desktop.Expanded, s.has(stateExpanded))
+	set(desktop.Expandable, s.has(stateExpandable) && kind == desktop.RoleCell)
 	set(desktop.HasPopup, s.has(stateHasPopup))
 	set(desktop.Secret, r == rolePassword)
 	set(desktop.Multiline, s.has(stateMultiline) && (editable || kind == desktop.RoleTextBox))
