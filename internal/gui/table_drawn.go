@@ -10,6 +10,7 @@ import (
 	"deskbot/internal/desktop"
 	"deskbot/internal/locate"
 	"deskbot/internal/scene"
+	"deskbot/internal/stitch"
 )
 
 var errColumnsOutOfView = errors.New("it has columns out of view; make its window wider, or use the program's own export")
@@ -31,7 +32,7 @@ func (s *scroller) readDrawn(ctx context.Context, limit int) (g grid, err error)
 		g.cells = g.cells[:limit]
 		return g, nil
 	}
-	g.short, err = s.shortfall(ctx, rows.Err())
+	g.short, err = s.shortfall(ctx, rows)
 	if g.short == nil {
 		g.count = len(g.cells)
 	}
@@ -56,13 +57,13 @@ func (g *grid) addView(items []*scene.Element, first int) {
 }
 
 // shortfall says why a grid that scrolls no further may have more than was read.
-func (s *scroller) shortfall(ctx context.Context, unjoined error) (why, err error) {
+func (s *scroller) shortfall(ctx context.Context, rows *stitch.Rows) (why, err error) {
 	pane := s.Now.Pane(s.holder.Pane.Window.ID)
 	area := pane.AreaAround(s.holder)
 	switch {
-	case unjoined != nil:
-		return unjoined, nil
-	case !s.moved && (area.State.Has(desktop.Tall) || !pane.HasRoomBelow(s.holder)):
+	case rows.Err() != nil:
+		return rows.Err(), nil
+	case rows.Top() == 0 && (area.State.Has(desktop.Tall) && !s.moved || !pane.HasRoomBelow(s.holder)):
 		return errors.New("the wheel does not move it, and it may have more rows; make its window taller, or use the program's own export"), nil
 	}
 	wide, err := s.turn(ctx, image.Pt(1, 0))
