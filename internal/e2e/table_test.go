@@ -25,6 +25,7 @@ func (d formDesk) readTable(arguments string) (table gui.Table) {
 
 func TestAGridIsReadToItsEndAndItsFarRowsAreReached(t *testing.T) {
 	withForm(t, everyPlatform, func(d formDesk) {
+		d.Configure("gui: {settle: 6}") // under Wine its rows take seconds to read while other tests run
 		d.sceneWith("r1c1")
 		table := d.readTable(`,"path":"out/grid.xlsx"`)
 		if len(table.Rows) != 320 || !table.Complete || len(table.Columns) != 12 {
