@@ -33,7 +33,7 @@ type farRow struct {
 
 func rowsInView(e *scene.Element) (count int) {
 	for _, row := range e.Children {
-		if !row.State.Has(desktop.Offscreen) && (len(row.Children) == 0 || !row.Children[0].Is(desktop.RoleHeader)) {
+		if !row.State.Has(desktop.Offscreen) && !row.IsHeaderRow() {
 			count++
 		}
 	}

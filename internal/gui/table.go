@@ -97,7 +97,7 @@ func (o *operation) readGrid(ctx context.Context, e *scene.Element, limit int) (
 func gridInScene(e *scene.Element, limit int) (g grid) {
 	for _, row := range e.Children {
 		cells := cellsOf(row)
-		if len(row.Children) > 0 && row.Children[0].Is(desktop.RoleHeader) && g.cells == nil {
+		if row.IsHeaderRow() && g.cells == nil {
 			g.headers = textsOf(cells, nil)
 		} else {
 			g.cells = append(g.cells, cells)

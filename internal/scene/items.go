@@ -23,7 +23,7 @@ func (p *Pane) ItemsOf(holder *Element) []*Element {
 	}
 	items := p.where(func(e *Element) bool {
 		switch {
-		case e.State.Has(desktop.Offscreen) || e.isHeaderRow():
+		case e.State.Has(desktop.Offscreen) || e.IsHeaderRow():
 			return false
 		case !holder.IsGrid():
 			return e.Drawn && e.Is(desktop.RoleText, desktop.RoleButton) && e.Name != "" && Centre(e.Box).In(holder.Box)
@@ -34,8 +34,9 @@ func (p *Pane) ItemsOf(holder *Element) []*Element {
 	return items
 }
 
-func (e *Element) isHeaderRow() bool {
-	return e.Is(desktop.RoleRow) && len(e.Children) > 0 && e.Children[0].Is(desktop.RoleHeader)
+// IsHeaderRow reports a row of headings.
+func (e *Element) IsHeaderRow() bool {
+	return len(e.Children) > 0 && e.Children[0].Is(desktop.RoleHeader)
 }
 
 // HoldsItems reports a grid, or a drawn box with lines in it, which may be a list or a tree.
