@@ -48,7 +48,7 @@ func (o *operation) noteGrids(ctx context.Context, purpose commit.Purpose) {
 		return
 	}
 	for _, grid := range o.Now.Elements() {
-		if grid.Count <= rowsInView(grid) {
+		if !mayHideNewRow(grid) {
 			continue
 		}
 		read := &gridRows{count: grid.Count}
@@ -65,6 +65,15 @@ func (o *operation) noteGrids(ctx context.Context, purpose commit.Purpose) {
 		for o.readMoreRows(ctx, grid, read) {
 		}
 	}
+}
+
+// mayHideNewRow reports a grid that is longer than its view, or so nearly full that a row or two more would make it so.
+func mayHideNewRow(grid *scene.Element) bool {
+	if grid.Count == 0 || grid.Count > rowsInView(grid) {
+		return grid.Count > 0
+	}
+	last := grid.Children[len(grid.Children)-1].Box
+	return grid.Box.Max.Y-last.Max.Y < 3*last.Dy()
 }
 
 // readMoreRows reads the rows before those that have been read, and reports whether there were any.
