@@ -97,7 +97,11 @@ func TestARegisterIsReadWhereItsEditorStoodAndItsListWhereTheRowWent(t *testing.
 	d.fails(action.ExpectationFailed, "--yes", typeAtFocus("01/05/2026"), tab, typeAtFocus("5"), tab, typeAtFocus("Rent"), post("Rent"))
 	back, next := pressChord("shift+tab"), adding(tab, `"expect":{"text":"Column 2"}`)
 	d.stopsAt("02/05/20", back, typeAtFocus("02/05/2026"), next, typeAtFocus("5"), post("Rent"))
-	d.Must(typeAtFocus("03/05/2026"), next, back, typeAtFocus("01/05/26"), tab, typeAtFocus("1212.5"), tab, typeAtFocus("Rent"), post("Rent"))
+	d.Must(back, typeAtFocus("03/05/2026"), next, back, typeAtFocus("01/05/26"), tab, typeAtFocus("1212.5"), tab, typeAtFocus("Rent"), post("Rent"))
 	d.fails(action.ExpectationFailed, "--yes", typeAtFocus("01/06/26"), tab, typeAtFocus("7"), tab, typeAtFocus("lost"), post("Rent"))
-	d.form.AwaitEvents("Post 01/05/26|1,212.50|Rent", "Post 01/06/26|7.00|lost")
+	enter := adding(pressChord("enter"), `"expect":{"text":"Column 1"}`)
+	d.stopsAt("2.35", typeAtFocus("01/07/26"), tab, typeAtFocus("2.349"), enter)
+	d.stopsAt("Insura", back, typeAtFocus("01/07/26"), tab, typeAtFocus("2.3"), tab, typeAtFocus("Insurance"), enter)
+	d.Must(back, typeAtFocus("2.3"), tab, typeAtFocus("Water"), enter)
+	d.form.AwaitEvents("Post 01/05/26|1,212.50|Rent", "Post 01/06/26|7.00|lost", "Post 01/07/26|2.30|Water")
 }

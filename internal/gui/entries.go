@@ -23,6 +23,8 @@ type entryGuard struct {
 	purpose commit.Purpose
 	aim     *scene.Element // what the action is aimed at, or nil
 	window  desktop.Window // where its input goes
+
+	revisited bool // see revisitCell
 }
 
 // ForgetEntries starts a new record, which what was entered for earlier ones cannot hold up.
@@ -51,7 +53,7 @@ func (o *operation) guardEntries(step *action.Step, gesture action.Gesture) {
 		if err == nil && current.Is(desktop.RoleCell) && gesture == action.Pressing && endsEditing(step.Intent.Keys) {
 			return g.checkLeftCell(ctx, current)
 		}
-		if err == nil && current != nil && gesture != action.Typing && (g.Expect == nil || !g.purpose.MayCommit()) {
+		if err == nil && current != nil && gesture != action.Typing && !g.revisited && (g.Expect == nil || !g.purpose.MayCommit() || current.Name == "") {
 			return g.checkMovedEditor(ctx, current)
 		}
 		return err

@@ -68,13 +68,17 @@ func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid
 			return err
 		}
 		fresh := all.Where(func(w desktop.Window) bool { return scene.Workable(w) && !o.before.Windows.Has(w.ID) })
+		own := fresh.Where(func(w desktop.Window) bool { return w.PID == pid || scene.IsProgram(w, name) })
 		var found bool
-		opened, found = fresh.First(func(w desktop.Window) bool { return w.PID == pid || scene.IsProgram(w, name) })
+		opened, found = own.First(func(w desktop.Window) bool { return !o.isSplash(ctx, all, w) })
 		if found {
 			result.Outcome = action.Changed
 			return nil
+		} else if len(own) > 0 {
+			opened = own[0] // it is taken if nothing follows
+			return poll.NotYet(action.NoChange, "no window opened")
 		}
-		opened, found = fresh.First(func(w desktop.Window) bool { return w.Active })
+		opened, found = fresh.First(func(w desktop.Window) bool { return w.Active && !o.isSplash(ctx, all, w) })
 		if !found {
 			otherAt = time.Now()
 		} else if !otherAt.IsZero() && time.Since(otherAt) > verify.TickTime {
@@ -82,10 +86,10 @@ func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid
 		}
 		return poll.NotYet(action.NoChange, "no window opened")
 	})
-	if action.CodeOf(err) == action.NoChange {
+	if action.CodeOf(err) == action.NoChange && opened.ID == 0 {
 		result.Detail = "the program was started, but no new window has opened"
 		return nil
-	} else if err != nil {
+	} else if err != nil && action.CodeOf(err) != action.NoChange {
 		return err
 	}
 	o.WorkIn(all, opened)
@@ -98,6 +102,21 @@ func (o *operation) awaitProgram(ctx context.Context, result *action.Result, pid
 	change.Check = &action.Expect{Window: cmp.Or(opened.Title, opened.App)}
 	o.reportEffect(result, []scene.Change{change})
 	return nil
+}
+
+// isSplash reports a window that only tells of a program's start: it has no title bar, and nothing to press or fill in.
+func (o *operation) isSplash(ctx context.Context, all scene.Windows, w desktop.Window) bool {
+	if w.Terminal || float64(w.Client.Min.Y-w.Frame.Min.Y) > 8*max(w.Scale, 1) {
+		return false
+	}
+	monitors, _ := o.Desk.Monitors(ctx) // without them, the window's content decides
+	if slices.ContainsFunc(monitors, func(m desktop.Monitor) bool { return m.Bounds == w.Frame }) {
+		return false
+	}
+	s, err := o.Observer.Observe(ctx, all, scene.Windows{w}, scene.AsNeeded)
+	return err != nil || !slices.ContainsFunc(s.Elements(), func(e *scene.Element) bool {
+		return e.Editable() || e.IsGrid() || e.Is(desktop.RoleButton, desktop.RoleMenuItem, desktop.RoleLink, desktop.RoleTab)
+	})
 }
 
 type notifyArgs struct {

@@ -31,20 +31,18 @@ func (g *entryGuard) finishEntry(ctx context.Context) error {
 			return err
 		}
 	}
+	if side := g.entries.CameFrom(field); side != 0 && g.purpose.MayCommit() {
+		return g.revisitCell(ctx, field, side)
+	}
 	if !g.mustLeave(field) {
 		return nil
 	}
 	left, err := g.leave(ctx, field)
-	if err != nil || !left {
+	if err == nil && field.Name == "" {
+		err = g.checkMovedEditor(ctx, field)
+	}
+	if err != nil || !left || !g.mustReturn(field) {
 		return err
-	}
-	if field.Name == "" {
-		if err := g.checkMovedEditor(ctx, field); err != nil {
-			return err
-		}
-	}
-	if !g.mustReturn(field) {
-		return nil
 	}
 	return g.returnTo(ctx, field)
 }

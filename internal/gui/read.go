@@ -51,7 +51,7 @@ func (c *Controller) readTextTool() action.Tool {
 				return nil, err
 			}
 			step := o.readingOf(at, func(ctx context.Context, result *action.Result) error { return o.readSpot(ctx, result, at) })
-			step.Intent.Input = at.Element != nil && !at.Element.Drawn && needsInput(at.Element, maxTableRows)
+			step.Intent.Input = at.Element != nil && needsInput(at.Element, maxTableRows)
 			return step, nil
 		})
 }
@@ -69,7 +69,11 @@ func (o *operation) readGridText(ctx context.Context, result *action.Result, e *
 		return err
 	}
 	g, err := o.readGrid(ctx, e, maxTableRows)
-	setText(result, []TextLine{{Text: g.table().text(), Confidence: 1, Box: action.BoxOf(e.Box)}})
+	t := g.table()
+	setText(result, []TextLine{{Text: t.text(), Confidence: 1, Box: action.BoxOf(e.Box)}})
+	if g.drawn {
+		result.Detail = t.fromPixels()
+	}
 	return cmp.Or(err, g.incomplete(e))
 }
 
@@ -84,11 +88,8 @@ func (o *operation) readSpot(ctx context.Context, result *action.Result, at *loc
 		return o.readRegion(ctx, result, at.Box)
 	}
 	result.Via = at.Via
-	if e.IsGrid() && !e.Drawn {
-		return o.readGridText(ctx, result, e)
-	}
 	if e.IsGrid() {
-		result.Detail = "it is only drawn, so these are the rows in view, and there may be more"
+		return o.readGridText(ctx, result, e)
 	}
 	text := e.Text()
 	if e.Is(desktop.RoleCheckBox, desktop.RoleRadio) {

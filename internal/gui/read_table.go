@@ -127,8 +127,7 @@ func (r *tableReading) perform(ctx context.Context, result *action.Result) error
 	result.Text, result.Data, result.Via = scene.Shorten(whole, maxRead), action.Encode(t), r.element.Via()
 	result.Truncated, result.Detail = result.Text != whole, fmt.Sprintf("%d rows were read", len(t.Rows))
 	if g.drawn {
-		result.Detail = fmt.Sprintf("%d rows were read from pixels, and %d cells are uncertain; scrolling may have changed the current row",
-			len(t.Rows), len(t.Uncertain))
+		result.Detail = t.fromPixels()
 	}
 	if err := g.incomplete(r.element); err != nil {
 		return err

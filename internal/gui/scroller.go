@@ -154,6 +154,8 @@ func cellsOf(row *scene.Element) (cells []desktop.Cell) {
 	parts := row.Children
 	if !row.Is(desktop.RoleRow) {
 		parts = []*scene.Element{row}
+	} else if row.Drawn {
+		parts = withEditors(row)
 	}
 	for _, part := range parts {
 		cells = append(cells, desktop.Cell{
@@ -162,4 +164,16 @@ func cellsOf(row *scene.Element) (cells []desktop.Cell) {
 		})
 	}
 	return cells
+}
+
+// withEditors lists the cells of a drawn row, with each real field in place of the cell that it lies over.
+func withEditors(row *scene.Element) []*scene.Element {
+	parts := slices.Clone(row.Children)
+	for _, e := range row.Pane.Elements {
+		if !e.Drawn && e.Is(desktop.RoleTextBox, desktop.RoleComboBox) && !e.State.Has(desktop.Offscreen) && scene.Centre(e.Box).In(row.Box) {
+			parts = append(parts, e)
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b *scene.Element) int { return a.Box.Min.X - b.Box.Min.X })
+	return parts
 }

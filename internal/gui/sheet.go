@@ -10,7 +10,6 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/locate"
-	"deskbot/internal/poll"
 	"deskbot/internal/scene"
 )
 
@@ -18,9 +17,7 @@ import (
 const maxSheetCells = 2_000_000
 
 func (o *operation) sheetRows(ctx context.Context, sheet *scene.Element, span desktop.Span) ([][]desktop.Cell, error) {
-	ctx, cancel := context.WithTimeout(ctx, locate.CallLimit)
-	defer cancel()
-	rows, err := o.Desk.Rows(ctx, sheet.Pane.Window, sheet.Node, span)
+	rows, err := o.spanOf(ctx, sheet, span)
 	if err == nil && (len(rows.Cells) != span.End-span.First || len(rows.Cells[0]) != span.Columns) {
 		err = action.Errorf(action.TargetNotFound, "%s has no such cell", sheet)
 	}
@@ -96,60 +93,9 @@ func (s *scroller) readSheet(ctx context.Context, limit int) (g grid, err error)
 		}
 		g.cells = append(g.cells, cells...)
 	}
+	if end == 2 && cmp.Or(textsOf(g.cells[1], nil)...) == "" { // lastCell has stepped off a sheet's only cell
+		g.cells, g.count = g.cells[:1], g.count-1
+	}
 	g.headers, g.cells = textsOf(g.cells[0], nil), g.cells[1:]
 	return g, nil
-}
-
-// lastCell asks the program by Ctrl+End, since nothing else tells how far a sheet is used, and goes back.
-func (s *scroller) lastCell(ctx context.Context) (last image.Point, err error) {
-	w := s.holder.Pane.Window
-	if err := cmp.Or(locate.Unblocked(&s.Locator, locate.SpotOf(s.holder)), s.raise(ctx, w), s.Reread(ctx)); err != nil {
-		return last, action.AsError(err)
-	}
-	pane := s.Now.Pane(w.ID)
-	sheet := pane.Again(s.holder)
-	if sheet == nil || !sheet.State.Has(desktop.Focused) || pane.Focus().Grid() != sheet {
-		return last, action.Errorf(action.Incomplete, "no cell of %s has the focus, so its end cannot be found; finish any editing, and click a cell", s.holder)
-	}
-	start := cmp.Or(pane.Focus().Address, "A1")
-	for _, key := range []desktop.Key{desktop.Home, desktop.End} {
-		if err := s.pressKeys(ctx, w, desktop.Chord{desktop.Ctrl, key}); err != nil {
-			return last, err
-		}
-		was := last
-		err = poll.Until(ctx, s.SettleLimit(), func() error {
-			if err := cmp.Or(s.AwaitStill(ctx, w), s.Reread(ctx), s.Hung()); err != nil {
-				return err
-			}
-			var known bool
-			if cell := focusedCell(s.Now.Pane(w.ID)); cell != nil {
-				last, known = desktop.CellPlace(cell.Address)
-			}
-			if !known {
-				return poll.NotYet(action.Incomplete, "the last cell of %s does not show", s.holder)
-			}
-			if key == desktop.End && last == was {
-				return poll.NotYet(action.NoChange, "nothing has changed")
-			}
-			return nil
-		})
-		if err != nil && action.CodeOf(err) != action.NoChange {
-			return last, err
-		}
-	}
-	return last, s.goTo(ctx, start)
-}
-
-func (s *scroller) goTo(ctx context.Context, address string) error {
-	if err := s.pressKeys(ctx, s.holder.Pane.Window, desktop.Chord{desktop.Ctrl, desktop.Home}); err != nil || address == "A1" {
-		return err
-	}
-	if err := cmp.Or(s.AwaitStill(ctx, s.holder.Pane.Window), s.Reread(ctx)); err != nil {
-		return err
-	}
-	at, err := s.scrollToAddress(ctx, address)
-	if err != nil {
-		return err
-	}
-	return s.click(ctx, at, leftClick)
 }

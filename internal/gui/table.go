@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,12 +43,16 @@ type grid struct {
 
 // rowsOf asks the program for some of a grid's rows.
 func (o *operation) rowsOf(ctx context.Context, e *scene.Element, first, end int) (desktop.Rows, error) {
+	return o.spanOf(ctx, e, desktop.Span{First: first, End: end})
+}
+
+func (o *operation) spanOf(ctx context.Context, e *scene.Element, span desktop.Span) (desktop.Rows, error) {
 	if e.Drawn || e.Node == "" {
 		return desktop.Rows{}, desktop.ErrUnsupported
 	}
 	ctx, cancel := context.WithTimeout(ctx, locate.CallLimit)
 	defer cancel()
-	return o.Desk.Rows(ctx, e.Pane.Window, e.Node, desktop.Span{First: first, End: end})
+	return o.Desk.Rows(ctx, e.Pane.Window, e.Node, span)
 }
 
 // readGrid reads up to limit rows, whether they show or not. It sends no input, but to a drawn grid or a sheet.
@@ -114,9 +119,9 @@ func gridInScene(e *scene.Element, limit int) (g grid) {
 func textsOf(cells []desktop.Cell, ticks map[int]bool) []string {
 	texts := make([]string, len(cells))
 	for column, cell := range cells {
-		texts[column] = cell.Text
+		texts[column] = scene.WithoutDirection(cell.Text)
 		if ticks[column] {
-			texts[column] = strings.TrimSpace(strconv.FormatBool(cell.Checked) + " " + cell.Text)
+			texts[column] = strings.TrimSpace(strconv.FormatBool(cell.Checked) + " " + texts[column])
 		}
 	}
 	return texts
@@ -167,4 +172,9 @@ func (t Table) text() string {
 		lines = append(lines, strings.Join(cells, "\t"))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (t Table) fromPixels() string {
+	return fmt.Sprintf("%d rows were read from pixels, and %d cells are uncertain; scrolling may have changed the current row",
+		len(t.Rows), len(t.Uncertain))
 }

@@ -57,3 +57,35 @@ func TestASlowProgramsGridIsReadToItsEnd(t *testing.T) {
 		}
 	})
 }
+
+func TestASheetsEndIsTakenOnlyFromACursorThatHasMoved(t *testing.T) {
+	for name, c := range map[string]struct {
+		start string
+		moves map[string]string // where each key puts the cursor
+		want  string
+	}{
+		"filled":            {"A1", map[string]string{"ctrl+end": "B3", "ctrl+home": "A1"}, `"rows":[["A0",""],["A1",""]],"complete":true`},
+		"stalled":           {"A1", nil, "INCOMPLETE"},
+		"late for its home": {"B2", map[string]string{"ctrl+end": "A1"}, "INCOMPLETE"},
+	} {
+		onForm(t, func(t *testing.T, f *form) {
+			sheet := f.window.Add(desktop.RoleTable, "Sheet").SetRows(stock(3)).SetState(desktop.Sheet | desktop.Focused)
+			cursor := sheet.Show("A0").SetState(desktop.Focused).SetAddress(c.start)
+			for key, address := range c.moves {
+				f.window.OnKey(key, func() { cursor.SetAddress(address) })
+			}
+			if got := string(action.Encode(f.Do(`{"action":"read_table"}`))); !strings.Contains(got, c.want) {
+				t.Errorf("%s: %s", name, got)
+			}
+		})
+	}
+}
+
+func TestATablesTextsLoseTheirMarksOfDirection(t *testing.T) {
+	onForm(t, func(t *testing.T, f *form) {
+		f.window.Add(desktop.RoleTable, "Stock").SetRows([][]string{{"\u2066$5.00\u2069", "\u200e2027/\u200e1/\u200e4"}})
+		if got := f.Do(`{"action":"read_table"}`).Text; got != "$5.00\t2027/1/4" {
+			t.Errorf("got %q", got)
+		}
+	})
+}

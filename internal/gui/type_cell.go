@@ -3,8 +3,6 @@ package gui
 import (
 	"cmp"
 	"context"
-	"errors"
-	"image"
 	"slices"
 	"strings"
 	"unicode"
@@ -232,68 +230,4 @@ func (g *entryGuard) checkLeftCell(ctx context.Context, cell *scene.Element) err
 		g.entries.Observe(g.Now)
 		return g.entries.CheckField(g.Now.Pane(cell.Pane.Window.ID).Again(cell))
 	})
-}
-
-// checkMovedEditor reads a cell from the pixels once its editor has moved on, since a register that draws its cells has
-// none of them in its tree.
-func (g *entryGuard) checkMovedEditor(ctx context.Context, editor *scene.Element) error {
-	if !editor.Is(desktop.RoleTextBox) || editor.Drawn || !notation.IsFigure(editor.Value) {
-		return nil
-	}
-	typed := verify.Typed{Text: editor.Value, Secret: g.entries.IsSecret(editor)}
-	err := poll.Until(ctx, focusLag, func() error {
-		if err := g.Refresh(ctx, locate.TreePoll); err != nil {
-			return err
-		}
-		pane := g.Now.Pane(editor.Pane.Window.ID)
-		if verify.EditorMoved(editor, pane) {
-			defer g.Invalidate()
-			return g.readLeftCell(ctx, typed, editor, pane.Picture)
-		}
-		now := pane.Again(editor)
-		if editor.Name == "" && now != nil && !notation.Same(editor.Value, now.Value, "") {
-			g.Invalidate()
-			return poll.NotYet(action.NoChange, "nothing has changed") // an editor gets its next text before it moves
-		}
-		return nil
-	})
-	var failure *action.Error
-	switch {
-	case action.CodeOf(err) == action.NoChange:
-		return nil
-	case !errors.As(err, &failure) || failure.Actual == nil:
-	case g.Expect != nil && isExpected(*failure.Actual, *g.Expect):
-		return nil
-	default: // it stops the commit, also if this action's expectation holds
-		g.entries.AddChanged(editor, *failure.Actual)
-	}
-	return err
-}
-
-func (g *entryGuard) readLeftCell(ctx context.Context, typed verify.Typed, editor *scene.Element, picture *image.RGBA) error {
-	if picture == nil || g.Observer.Reader.Available() != nil {
-		return nil
-	}
-	box := editor.Box
-	if !slices.ContainsFunc(scene.Patches(editor.Pane.Picture, picture, editor.Pane.Window.Scale), func(p scene.Patch) bool {
-		return p.Box.Overlaps(box) && p.Box.Dx() > box.Dx()/2 // more than a caret
-	}) {
-		return poll.NotYet(action.NoChange, "nothing has changed") // a tree knows of the move before it is painted
-	}
-	strip := image.Rect(picture.Rect.Min.X, box.Min.Y-2, picture.Rect.Max.X, box.Max.Y+2)
-	lines, err := g.Observer.Reader.Read(ctx, scene.Crop(picture, strip))
-	if err != nil {
-		return err
-	}
-	var cell, all []string
-	for _, line := range lines {
-		all = append(all, line.Text)
-		if line.Box.Overlaps(box) {
-			cell = append(cell, line.Text)
-		}
-	}
-	if cell == nil {
-		return poll.NotYet(action.NoChange, "nothing has changed")
-	}
-	return typed.ReadLeftCell(cell, all)
 }

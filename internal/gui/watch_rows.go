@@ -47,6 +47,7 @@ func (o *operation) noteGrids(ctx context.Context, purpose commit.Purpose) {
 	if o.Expect == nil && !purpose.MayCommit() {
 		return
 	}
+	expectsValue := o.Expect != nil && verify.ExpectsValue(*o.Expect, o.Now.Text(), o.state.memory)
 	for _, grid := range o.Now.Elements() {
 		if !mayHideNewRow(grid) {
 			continue
@@ -56,7 +57,7 @@ func (o *operation) noteGrids(ctx context.Context, purpose commit.Purpose) {
 			continue
 		}
 		o.state.grids[grid.Node] = read
-		if o.Expect == nil || grid.Count > searchedRows || !verify.ExpectsValue(*o.Expect, o.Now.Text(), o.state.memory) {
+		if !expectsValue || grid.Count > searchedRows {
 			continue
 		}
 		if old := earlier[grid.Node]; old != nil && old.whole() && read.appendedTo(old) != nil {

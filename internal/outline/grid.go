@@ -94,6 +94,9 @@ func (c *canvas) latticeOf(cells []*face) (l lattice, ok bool) {
 		}
 		l.columns = append(l.columns, span{f.box.Min.X, f.box.Max.X})
 	}
+	for len(rows) > 2 && c.isBar(rows[0], rows[1], l.columns) {
+		rows = rows[1:]
+	}
 	for _, row := range rows {
 		lowest := slices.MinFunc(row, func(a, b *face) int { return a.box.Dy() - b.box.Dy() })
 		if c.ruled(row, l.columns) {
@@ -111,6 +114,19 @@ func (c *canvas) latticeOf(cells []*face) (l lattice, ok bool) {
 		}
 	}
 	return l, true
+}
+
+// isBar reports a row at the top that only lies above a grid, as a toolbar does. It is one face, and stands apart from the
+// next row or has ink across a line between columns.
+func (c *canvas) isBar(row, next []*face, columns []span) bool {
+	bar := row[0]
+	if len(row) > 1 {
+		return !c.ruled(row, columns)
+	}
+	return next[0].box.Min.Y-bar.box.Max.Y > c.px(4) || len(next) == 1 || !c.ruled(next, columns) ||
+		slices.ContainsFunc(columns[1:], func(column span) bool {
+			return bar.inkIn(image.Rect(column.from-c.px(3), bar.box.Min.Y, column.from+c.px(2), bar.box.Max.Y).Intersect(bar.box)).Dx() > c.px(3)
+		})
 }
 
 // inRows sorts faces that come from the top down into rows.

@@ -182,3 +182,19 @@ func BenchmarkFind(b *testing.B) {
 		})
 	}
 }
+
+func TestAToolbarAboveAGridIsNoRowOfIt(t *testing.T) {
+	c := canvas{RGBA: image.NewRGBA(image.Rect(0, 0, 400, 200))}
+	c.paint(c.Rect, 0x707070)
+	c.paint(image.Rect(1, 1, 399, 40), 0xf0f0f0)
+	c.paint(image.Rect(90, 12, 112, 28), 0x000000)
+	for y := 41; y < 110; y += 23 {
+		for x := 1; x < 300; x += 100 {
+			c.paint(image.Rect(x, y, x+99, y+22), 0xffffff)
+			c.paint(image.Rect(x+6, y+7, x+12, y+15), 0x000000)
+		}
+	}
+	if got := summaries(Find(c.RGBA, 1).Controls); !slices.Contains(got, "|ccc|ccc|ccc") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -40,9 +40,7 @@ func drawnNodes(ctx context.Context, reader *ocr.Reader, picture *image.RGBA, sc
 	return append(nodes, drawnLines(d.loose)...), nil
 }
 
-func hasWord(n *desktop.Node) bool {
-	return strings.ContainsFunc(n.Name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-}
+func hasWord(n *desktop.Node) bool { return HasWord(n.Name) }
 
 // drawnText is a drawing with the text in it.
 type drawnText struct {
@@ -158,6 +156,7 @@ func (d *drawnText) node(control outline.Control) *desktop.Node {
 	case outline.Grid:
 		node.Role = desktop.RoleTable
 		headByText(node.Children)
+		doubtHints(node.Children)
 	case outline.Row:
 		node.Role = desktop.RoleRow
 		mark(desktop.Selected, control.On)
@@ -253,6 +252,17 @@ func headByText(rows []*desktop.Node) {
 		if !slices.ContainsFunc(rows[1:], func(row *desktop.Node) bool { return !numeric(row.Children[column]) }) {
 			for _, cell := range first {
 				cell.Role = desktop.RoleHeader
+			}
+		}
+	}
+}
+
+// doubtHints marks the cells that repeat their heading, as the empty ones of a register's new row do in grey.
+func doubtHints(rows []*desktop.Node) {
+	for _, row := range rows[1:] {
+		for column, cell := range row.Children {
+			if heading := rows[0].Children[column]; heading.Role == desktop.RoleHeader && cell.Name != "" && cell.Name == heading.Name {
+				cell.State |= desktop.Unsure
 			}
 		}
 	}

@@ -70,10 +70,23 @@ func (s *Scene) Find(t action.Target, prefer func(*Element) bool) (*Element, err
 	case t.Nth != nil:
 		return nil, &Miss{action.TargetNotFound, "only " + count(matches) + " " + describe(t), matches}
 	case len(matches) > 1:
+		if enabled := soleEnabled(matches); enabled != nil {
+			return enabled, nil
+		}
 		return nil, &Miss{action.AmbiguousTarget, count(matches) + " " + describe(action.Target{Text: t.Text}) +
 			"; choose one by its ref, or add near, type or nth", matches}
 	}
 	return matches[0], nil
+}
+
+// soleEnabled returns the one match that is enabled, if the others lie in a window behind it. Within one window a disabled
+// twin may be the one that is meant, as in two rows or two forms.
+func soleEnabled(matches []*Element) *Element {
+	enabled := filter(matches, func(e *Element) bool { return !e.State.Has(desktop.Disabled) })
+	if len(enabled) != 1 || enabled[0] != matches[0] || matches[1].Pane == matches[0].Pane {
+		return nil
+	}
+	return enabled[0]
 }
 
 func describe(t action.Target) string {

@@ -50,8 +50,11 @@ func flattenNode(n *desktop.Node, view image.Rectangle) []*Element {
 
 func newElement(n *desktop.Node, view image.Rectangle) *Element {
 	e := &Element{
-		Role: n.Role, Name: strings.TrimSpace(n.Name), Value: n.Value, Box: n.Bounds.Intersect(view), State: n.State, Node: n.ID,
-		Count: n.Count, Address: n.Address,
+		Role: n.Role, Name: strings.TrimSpace(WithoutDirection(n.Name)), Value: n.Value, Box: n.Bounds.Intersect(view), State: n.State,
+		Node: n.ID, Count: n.Count, Address: n.Address,
+	}
+	if e.Role != desktop.RoleTextBox {
+		e.Value = WithoutDirection(e.Value)
 	}
 	if e.State.Has(desktop.Secret) {
 		e.Value = ""

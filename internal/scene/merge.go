@@ -36,7 +36,7 @@ func merge(root *desktop.Node, tree, drawn []*Element) []*Element {
 	// An area that the tree knows only by its outline gives way to what was read in it.
 	tree = slices.DeleteFunc(tree, func(e *Element) bool {
 		return e.container() && len(e.Children) == 0 && e.Name == "" &&
-			slices.ContainsFunc(added, func(d *Element) bool { return Centre(d.Box).In(e.Box) })
+			slices.ContainsFunc(added, func(d *Element) bool { return Centre(d.Box).In(e.Box) || d.IsGrid() && d.Box.Overlaps(e.Box) })
 	})
 	return append(tree, added...)
 }

@@ -116,3 +116,13 @@ func Shorten(text string, most int) string {
 	}
 	return string(runes[:most/2]) + "…" + string(runes[len(runes)-most/2:])
 }
+
+// HasWord reports a text with a letter or a digit.
+func HasWord(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+// WithoutDirection drops the invisible marks that programs put around amounts and dates to set the direction of writing.
+func WithoutDirection(text string) string {
+	return strings.Map(func(r rune) rune { return pick(unicode.Is(unicode.Bidi_Control, r), -1, r) }, text)
+}

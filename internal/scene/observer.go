@@ -41,15 +41,15 @@ const (
 	AllSenses
 )
 
-// ObserveSteady observes the windows that choose picks, and then lists the windows again. If one of those opened, closed
-// or moved meanwhile, the reading may mix two moments; if another came over them, its pixels may have passed for theirs.
+// ObserveSteady observes the windows that choose picks, and then lists the windows again. If one of those opened, closed,
+// moved or was renamed, the reading may mix two moments; if another came over them, its pixels may have passed for theirs.
 // Such a reading is repeated, and after three tries it is returned marked as torn.
 func (o *Observer) ObserveSteady(ctx context.Context, all Windows, list func(context.Context) (Windows, error),
 	choose func(Windows) Windows, sense Sense,
 ) (s *Scene, err error) {
 	var moved bool
 	var crossed []*Pane // those whose cover changed
-	for range 3 {
+	for try := range 3 {
 		chosen := choose(all)
 		if s, err = o.Observe(ctx, all, chosen, sense); err != nil {
 			return nil, err
@@ -61,7 +61,9 @@ func (o *Observer) ObserveSteady(ctx context.Context, all Windows, list func(con
 		crossed = slices.DeleteFunc(slices.Clone(s.Panes), func(p *Pane) bool {
 			return samePlaces(s.Windows.Over(p.Window, p.Window.Client), all.Over(p.Window, p.Window.Client))
 		})
-		if !moved && len(crossed) == 0 {
+		// A browser's title changes with its page. Another's may be a clock, so it gets one more try only.
+		retitled := try == 0 && !slices.EqualFunc(chosen, choose(all), func(a, b desktop.Window) bool { return a.Title == b.Title })
+		if !moved && !retitled && len(crossed) == 0 {
 			return s, nil
 		}
 	}

@@ -338,3 +338,35 @@ func TestFamiliesOfWindows(t *testing.T) {
 		}
 	}
 }
+
+func TestADisabledTwinCountsOnlyInTheSameWindowOrInFront(t *testing.T) {
+	front, back := &Pane{}, &Pane{}
+	button := func(pane *Pane, state desktop.State) *Element { return &Element{Pane: pane, State: state} }
+	enabled := button(front, 0)
+	for name, c := range map[string]struct {
+		matches []*Element
+		want    *Element
+	}{
+		"behind":   {[]*Element{enabled, button(back, desktop.Disabled)}, enabled},
+		"beside":   {[]*Element{enabled, button(front, desktop.Disabled)}, nil},
+		"in front": {[]*Element{button(front, desktop.Disabled), button(back, 0)}, nil},
+		"enabled":  {[]*Element{enabled, button(back, 0)}, nil},
+	} {
+		if got := soleEnabled(c.matches); got != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestAPageThatIsLeftDuringALookIsReadAgain(t *testing.T) {
+	s, next := newStage(t, at(0, 0, desktop.RoleText, "›")), stageWindow
+	next.Title = "Sites"
+	list := func(context.Context) (Windows, error) {
+		s.nodes = []*desktop.Node{at(0, 0, desktop.RoleText, "Added")}
+		return Windows{next}, nil
+	}
+	seen, err := s.observer.ObserveSteady(t.Context(), Windows{stageWindow}, list, func(all Windows) Windows { return all }, TreeOnly)
+	if err != nil || seen.Elements()[0].Name != "Added" {
+		t.Errorf("got %v: %v", seen.Elements(), err)
+	}
+}

@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// An area must be this large, at 96 DPI, to be more than a gap in the layout.
-	leastAreaWidth, leastAreaHeight = 200, 80
+	// An area must be this large, at 96 DPI, to be more than a gap in the layout. An empty one may be one line, such as a heading.
+	leastAreaWidth, leastAreaHeight, leastLineHeight = 200, 96, 20
+	// editorParts is the most controls that make up a cell's editor: a field, and a button or two.
+	editorParts = 3
 	// leastEdges is how many changes of colour along one row of pixels suggest text.
 	leastEdges = 16
 )
@@ -24,13 +26,7 @@ func (p *Pane) markUnexplained(root *desktop.Node) {
 		for _, child := range n.Children {
 			visit(child)
 		}
-		inner := n.Bounds.Intersect(p.Window.Client).Inset(p.px(8))
-		if n == root || n.Role != desktop.RoleGeneric || len(n.Children) > 2 || inner.Dx() < p.px(leastAreaWidth) || inner.Dy() < p.px(leastAreaHeight) {
-			return
-		}
-		known := explainedIn(root, inner, nil)
-		isEditor := len(known) == 1 && known[0].Role == desktop.RoleTextBox && 2*known[0].Bounds.Dy() < inner.Dy()
-		if len(known) == 0 && hasEdges(p.Picture, inner, image.Rectangle{}) || isEditor && hasEdges(p.Picture, inner, known[0].Bounds) {
+		if n != root && p.isUnexplained(root, n) {
 			n.Children = append(n.Children, &desktop.Node{Role: desktop.RoleCanvas, Bounds: n.Bounds})
 		}
 	}
@@ -39,11 +35,32 @@ func (p *Pane) markUnexplained(root *desktop.Node) {
 	}
 }
 
+func (p *Pane) isUnexplained(root, n *desktop.Node) bool {
+	box := n.Bounds.Intersect(p.Window.Client)
+	if n.Role != desktop.RoleGeneric || len(n.Children) > 2 || box.Dx() < p.px(leastAreaWidth) || box.Dy() < p.px(leastLineHeight) {
+		return false
+	}
+	inner := box.Inset(p.px(6))
+	if !hasEdges(p.Picture, inner, image.Rectangle{}) {
+		return false
+	}
+	known := explainedIn(root, inner, nil)
+	if len(known) == 0 {
+		return true
+	}
+	var editor image.Rectangle
+	for _, part := range known {
+		editor = editor.Union(part.Bounds)
+	}
+	isEditor := len(known) <= editorParts && known[0].Role == desktop.RoleTextBox && editor.Dy() <= known[0].Bounds.Dy()+p.px(4)
+	return isEditor && box.Dy() >= max(p.px(leastAreaHeight), 2*editor.Dy()) && hasEdges(p.Picture, inner, editor)
+}
+
 // explainedIn adds the first few nodes that say what shows in a box.
 func explainedIn(n *desktop.Node, box image.Rectangle, found []*desktop.Node) []*desktop.Node {
 	isLayout := n.Role == desktop.RoleGeneric || n.Role == desktop.RoleGroup || n.Role == desktop.RoleTabList || n.Role == desktop.RoleScrollBar
 	switch {
-	case len(found) > 1 || n.State.Has(desktop.Offscreen):
+	case len(found) > editorParts || n.State.Has(desktop.Offscreen):
 		return found
 	case !isLayout && n.Bounds.Overlaps(box):
 		return append(found, n)
@@ -54,13 +71,13 @@ func explainedIn(n *desktop.Node, box image.Rectangle, found []*desktop.Node) []
 	return found
 }
 
-// hasEdges reports a row of pixels in a box that has many edges, and is not level with skipped.
+// hasEdges reports a row of pixels in a box that has many edges outside skipped.
 func hasEdges(picture *image.RGBA, box, skipped image.Rectangle) bool {
 	box = box.Intersect(picture.Rect)
 	for y := box.Min.Y; y < box.Max.Y; y += 3 {
 		pixels, edges := row(picture, box, y), 0
-		for i := 5; i < len(pixels) && (y < skipped.Min.Y || y >= skipped.Max.Y); i += 4 {
-			if max(pixels[i], pixels[i-4])-min(pixels[i], pixels[i-4]) >= contrast {
+		for i := 5; i < len(pixels); i += 4 {
+			if max(pixels[i], pixels[i-4])-min(pixels[i], pixels[i-4]) >= contrast && !image.Pt(box.Min.X+i/4, y).In(skipped) {
 				edges++
 			}
 		}

@@ -26,6 +26,9 @@ func TestAnAreaThatTheTreeLeavesOutIsACanvasIfItShowsText(t *testing.T) {
 		area := &desktop.Node{Role: desktop.RoleGeneric, Bounds: image.Rect(10, 10, 390, 290), Children: []*desktop.Node{
 			{Role: c.inside, Name: "Total", Bounds: image.Rect(20, 20, 120, 40)},
 		}}
+		if c.inside == desktop.RoleTextBox { // a date's editor has a button
+			area.Children = append(area.Children, &desktop.Node{Role: desktop.RoleButton, Bounds: image.Rect(120, 20, 140, 40)})
+		}
 		root := &desktop.Node{Role: desktop.RoleGeneric, Children: []*desktop.Node{area}}
 		pane.markUnexplained(root)
 		if got := hasCanvas(flatten(root.Children, pane.Window.Client)); got != c.want {

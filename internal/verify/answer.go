@@ -36,11 +36,12 @@ func (s *Settler) awaitsAnswer() bool {
 	return countInputs(now) == countInputs(form) || s.latest.Ended-s.firstFirm < answerTime
 }
 
-// answers reports a window that is new, or that has a new message or row. "Saving…" is no answer yet.
+// answers reports a window that is new, or that has a new message or row. "Saving…" is no answer yet, nor is a sign that is
+// left of a page which was read as it went.
 func answers(before *scene.Text, pane scene.PaneText) bool {
 	old, known := paneOf(before, pane.Window.ID)
 	return !known || slices.ContainsFunc(phrasesBeyond(pane, slices.Concat(old.Lines...)), func(p scene.Phrase) bool {
-		return (p.Notice || p.Listed) && !strings.HasSuffix(scene.Fold(p.Text), "...")
+		return (p.Notice || p.Listed) && scene.HasWord(p.Text) && !strings.HasSuffix(scene.Fold(p.Text), "...")
 	})
 }
 

@@ -73,8 +73,13 @@ func stoodThere(before *scene.Scene, e *scene.Element) bool {
 }
 
 // ReadLeftCell judges what OCR reads where an editor stood before it moved on, and in the whole of that line, which may
-// have scrolled. Only a number or date is judged, since a cell may show no more than the start of a text.
-func (t Typed) ReadLeftCell(cell, line []string) error {
+// have scrolled. A cell may show no more than the start of a text, so that counts as cut only if the cell has room to spare.
+func (t Typed) ReadLeftCell(cell, line []string, roomy bool) error {
+	shown, typed := scene.FoldLookAlikes(strings.Join(cell, " ")), scene.FoldLookAlikes(t.Text)
+	ending, starts := strings.CutPrefix(typed, shown)
+	if roomy && starts && scene.HasWord(ending) && !notation.IsFigure(t.Text) {
+		return poll.Retry(t.differs(string(desktop.RoleCell), strings.Join(cell, " ")))
+	}
 	words := func(texts []string) []string { return slices.Concat(texts, strings.Fields(strings.Join(texts, " "))) }
 	same := func(word string) bool { return notation.Same(t.Text, word, "") || scene.LooksAlike(word, t.Text) }
 	other := slices.IndexFunc(words(cell), notation.IsFigure)

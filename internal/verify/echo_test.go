@@ -65,3 +65,15 @@ func TestADrawnFieldMustShowTheEndOfALongText(t *testing.T) {
 		}
 	}
 }
+
+func TestACellThatWasLeftIsCutOnlyIfItHasRoomToSpare(t *testing.T) {
+	for _, c := range []struct {
+		shown      string
+		roomy, cut bool
+	}{{"Insura", true, true}, {"Insura", false, false}, {"lnsurance", true, false}, {"Other", true, false}} {
+		cell := []string{c.shown}
+		if err := (Typed{Text: "Insurance"}).ReadLeftCell(cell, cell, c.roomy); (err != nil) != c.cut {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}

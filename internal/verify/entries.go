@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 
 	"deskbot/internal/action"
@@ -14,6 +15,7 @@ import (
 type Entries struct {
 	list    []*entry // the latest last
 	current *entry
+	typedAt [2]place // where text went last, and before that
 }
 
 // entry is the value that a job gave one field.
@@ -43,6 +45,9 @@ func (es *Entries) Add(field *scene.Element, value string) {
 func (es *Entries) AddTyped(field *scene.Element, value string, typed Typed) {
 	es.Add(field, value)
 	es.Resume()
+	if at := es.current.place; at.box != es.typedAt[0].box {
+		es.typedAt = [2]place{at, es.typedAt[0]}
+	}
 	t := &es.current.typed
 	t.Secret, t.Multiline = typed.Secret, typed.Multiline
 	t.AtCaret = typed.AtCaret && (field.Drawn || field.Is(desktop.RoleCell)) // elsewhere the whole value is known
@@ -104,6 +109,16 @@ func (es *Entries) Resume() {
 // Editing reports a cell that was typed into last, and still shows what it held before.
 func (es *Entries) Editing(cell *scene.Element) bool {
 	return es.current != nil && es.current.place.find(cell.Pane) == cell && ValueOf(cell) == es.current.typed.Before
+}
+
+// CameFrom tells on which side a register's editor was last typed into on its row: -1 for the left, 1 for the right. For
+// any other field it is 0.
+func (es *Entries) CameFrom(editor *scene.Element) int {
+	earlier := es.typedAt[1]
+	if earlier.node == "" || earlier.node != editor.Node || !earlier.leftBy(editor) {
+		return 0
+	}
+	return cmp.Compare(earlier.box.Min.X, placeOf(editor).box.Min.X)
 }
 
 // IsSecret reports whether a secret was entered in a field.

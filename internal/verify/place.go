@@ -105,9 +105,15 @@ func (p place) leftBy(e *scene.Element) bool {
 	return along && p.role == desktop.RoleTextBox && !e.Paged && (p.name == "" || !p.named(e))
 }
 
-// EditorMoved reports whether a field is such an editor, and a later pane has it over another cell.
+// EditorMoved reports whether a field is such an editor, and a later pane has it over another cell. In a drawn grid that
+// may be a cell of another row.
 func EditorMoved(field *scene.Element, later *scene.Pane) bool {
-	return placeOf(field).editorMoved(later)
+	if placeOf(field).editorMoved(later) {
+		return true
+	}
+	now := later.Again(field)
+	return now != nil && field.Name == "" && field.Pane.AreaAround(field) != field && later.Window.Client == field.Pane.Window.Client &&
+		!scene.Centre(now.Box).In(field.Box)
 }
 
 func (p place) editorMoved(pane *scene.Pane) bool {

@@ -25,6 +25,7 @@ type Desktop struct {
 	lastID   int
 	received []string
 	hooks    map[string]func() error
+	programs map[string]func()
 	watchers []chan desktop.Event
 
 	pointer image.Point
@@ -35,7 +36,9 @@ type Desktop struct {
 var _ desktop.Desktop = (*Desktop)(nil)
 
 // New returns an empty desktop.
-func New() *Desktop { return &Desktop{hooks: map[string]func() error{}} }
+func New() *Desktop {
+	return &Desktop{hooks: map[string]func() error{}, programs: map[string]func(){}}
+}
 
 // Received lists what the programs got, such as `click Save`, `double-click Row`, `key ctrl+s` and `text Ada`.
 func (d *Desktop) Received() []string {
@@ -181,14 +184,26 @@ func (*Desktop) Ready(ctx context.Context) error { return ctx.Err() }
 // KeepAwake implements desktop.Desktop. The fake never sleeps.
 func (*Desktop) KeepAwake(context.Context) {}
 
-// FindApp implements desktop.Desktop. No program is installed.
-func (*Desktop) FindApp(context.Context, string) (desktop.App, error) {
-	return desktop.App{}, desktop.ErrNoSuchApp
+// Install adds a program, which calls start when it is launched.
+func (d *Desktop) Install(name string, start func()) {
+	defer d.lock()()
+	d.programs[name] = start
 }
 
-// Launch implements desktop.Desktop. No program is installed.
-func (*Desktop) Launch(context.Context, desktop.App, []string, string, []string) (int, error) {
-	return 0, desktop.ErrNoSuchApp
+// FindApp implements desktop.Desktop.
+func (d *Desktop) FindApp(_ context.Context, name string) (desktop.App, error) {
+	defer d.lock()()
+	if d.programs[name] == nil {
+		return desktop.App{}, desktop.ErrNoSuchApp
+	}
+	return desktop.App{Name: name, Path: name}, nil
+}
+
+// Launch implements desktop.Desktop. It knows no process id.
+func (d *Desktop) Launch(_ context.Context, app desktop.App, _ []string, _ string, _ []string) (int, error) {
+	defer d.lock()()
+	go d.programs[app.Name]()
+	return 0, nil
 }
 
 // Close implements desktop.Desktop.

@@ -151,7 +151,7 @@ func (w *Window) DropDown(name string, options ...string) *Control {
 func (w *Window) describe() desktop.Window {
 	info := w.info
 	info.Client, info.Active = info.Frame, w.d.active == w
-	if info.Kind != desktop.KindMenu {
+	if info.Kind != desktop.KindMenu && info.Title != "" {
 		info.Client.Min.Y += titleHeight
 	}
 	info.Disabled = slices.ContainsFunc(w.d.stack, func(o *Window) bool { return o.info.Modal && o.info.Owner == info.ID })
@@ -289,10 +289,15 @@ func (c *Control) SetRows(rows [][]string) *Control {
 	return c.change(func() { c.rows, c.node.Count = rows, len(rows) })
 }
 
-// Show scrolls a cell of a grid into view.
-func (c *Control) Show(text string) {
+// SetAddress gives a cell of a sheet its address.
+func (c *Control) SetAddress(address string) *Control {
+	return c.change(func() { c.node.Address = address })
+}
+
+// Show scrolls a cell of a grid into view, and returns it.
+func (c *Control) Show(text string) *Control {
 	cell := c.window.Add(desktop.RoleCell, text)
-	cell.change(func() { cell.parent, cell.node.Bounds = c, c.node.Bounds })
+	return cell.change(func() { cell.parent, cell.node.Bounds = c, c.node.Bounds })
 }
 
 // SetRowLag makes each of a grid's rows take this long to read.
