@@ -22,6 +22,9 @@ func tableJobs() []job {
 		{name: "calc-cell", start: cellInCalc, solution: []string{
 			enter(`{"cell":"B91"}`, "15"), pressEnter, `{"action":"key","keys":["ctrl","s"],"expect":{"file":"stock.csv"}}`,
 		}},
+		{name: "firefox-table", start: ordersToFile(inFirefox), solution: saveOrders},
+		{name: "drawn-grid", wine: true, start: ordersToFile(inLazarus), solution: saveOrders},
+		{name: "list-view", wine: true, start: filesToFile, solution: []string{`{"action":"read_table","path":"files.csv"}`}},
 		{name: "browser-table-import", start: tableIntoDatabase, solution: []string{
 			`{"action":"read_table","window":"Stock","path":"stock.csv"}`,
 			`{"action":"select","window":"DB Browser","value":"File > Import > Table from CSV file"}`,
@@ -29,6 +32,38 @@ func tableJobs() []job {
 			`{"action":"key","keys":["ctrl","s"],"expect":{"file":"shop.db"}}`,
 		}},
 	}
+}
+
+var saveOrders = []string{`{"action":"read_table","target":"Orders","path":"orders.csv"}`}
+
+func inFirefox(d *testbed.Desk) *testbed.Program { return d.WebGallery(d.Firefox) }
+func inLazarus(d *testbed.Desk) *testbed.Program { return d.Start("gallery") }
+
+func ordersToFile(open func(*testbed.Desk) *testbed.Program) func(*testbed.Desk) (string, judge) {
+	return func(d *testbed.Desk) (string, judge) {
+		gallery := open(d)
+		d.Must(`{"action":"wait","expect":{"text":"Ready"},"timeout":60}`)
+		return "Save the whole table Orders as orders.csv.",
+			holds(d, "orders.csv", "Order,Amount,Paid\n"+strings.TrimSpace(gallery.State().Fields["Orders"]))
+	}
+}
+
+func filesToFile(d *testbed.Desk) (string, judge) {
+	const count = 300
+	for n := range count {
+		d.Write(fmt.Sprintf("scans/scan%03d.txt", n), "")
+	}
+	d.StartWindows("explorer", d.Platform.Path(filepath.Join(d.Workspace, "scans")))
+	d.Must(`{"action":"wait","expect":{"text":"scan000.txt"},"timeout":60}`)
+	return "Save the list of all files in the open folder as files.csv.", whether(func() bool {
+		saved, _ := os.ReadFile(filepath.Join(d.Workspace, "files.csv")) // without it nothing is listed
+		for n := range count {
+			if strings.Count(string(saved), fmt.Sprintf("scan%03d.txt", n)) != 1 {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // stockLines has a heading and 120 items.

@@ -142,6 +142,7 @@ const (
 	Wide       // it has a horizontal one
 	Sheet      // a table whose cells have addresses, and go on without end
 	Excerpt    // a document of which the value is only the part in view
+	Loading    // a web page that has not all come yet
 )
 
 // Has reports whether any of the states is set.

@@ -42,6 +42,16 @@ var galleries = []gallery{
 	{"Swing on Windows", testbed.Windows{}, fixture("swing"), nil},
 }
 
+// childForms are the programs that have one child form behind another, by the name of their toolkit's gallery.
+var childForms = map[string]func(*testbed.Desk) *testbed.Program{
+	"Qt 5": fixture("layers_qt"), "Qt 6": fixture("layers_qt", "version=6"), "Lazarus": fixture("layers"),
+	"Swing": fixture("swing", "layers"), "Swing on Windows": fixture("swing", "layers"),
+}
+
+var childFormCase = controlCase{
+	"child form", []string{typeInto("Invoice no", "5512")}, "Invoice no", becomes("5512"), `"Invoice no"`, "5512",
+}
+
 // controlCase sets one kind of control by its name, and then reads it if it has a value.
 type controlCase struct {
 	kind   string
@@ -158,6 +168,18 @@ func workGallery(t *testing.T, g gallery, kinds ...string) map[string]string {
 				program.Stop()
 				program = nil
 			}
+		})
+	}
+	if start := childForms[g.name]; start != nil && kinds == nil {
+		t.Run(childFormCase.kind, func(t *testing.T) {
+			if program != nil {
+				program.Stop()
+			}
+			program = start(d)
+			d.For(t).Must(`{"action":"wait","expect":{"text":"Customer no"},"timeout":90}`)
+			verdict, why := workControl(d.For(t), program, childFormCase)
+			verdicts[childFormCase.kind] = verdict
+			t.Log(why)
 		})
 	}
 	return verdicts

@@ -54,3 +54,14 @@ func TestLaunchPutsASwingProgramOnTheBus(t *testing.T) {
 	d.Must(fmt.Sprintf(`{"action":"launch","app":"java","args":[%q,"state.json"],"timeout":90}`, testbed.SwingGallery()))
 	d.sceneWith(`tree "Objects" [ref`)
 }
+
+func TestADropDownOfLibreOfficeIsSetByItsLabel(t *testing.T) {
+	t.Parallel()
+	d := formDesk{Desk: testbed.X11(t), t: t}
+	d.Configure("gui: {settle: 10}")
+	d.Office(d.Write("names.csv", "name\n\xd5\xc5\xc8\xfd\n"))
+	d.sceneWith(`combobox "Character set"`)
+	d.confirms(`{"action":"select","target":"Character set","value":"Chinese simplified (GB-18030)"}`)
+	d.Must(adding(clickText("OK"), `"expect":{"window":"Calc"},"timeout":60`))
+	d.sceneWith(`A2 "张三"`)
+}

@@ -18,6 +18,7 @@ type State struct {
 
 	history    locate.History
 	memory     verify.Memory
+	memo       scene.Memo
 	lastBefore atomic.Pointer[scene.Scene] // the baseline of the last write, for keepScene
 	counters   map[string]bool             // see verify.Settler
 	entries    verify.Entries
@@ -70,7 +71,7 @@ func (c *Controller) Locator(ctx context.Context, req action.Request) (*locate.L
 	observer := &scene.Observer{
 		Desk: desk, Reader: c.opts.Reader, Shared: c.opts.Shared, Hides: c.opts.Hides,
 		Redact: c.opts.Vault.Redact, Recognize: c.opts.Vault.Recognize,
-		TreeLimit: max(locate.DefaultSettle, time.Duration(settings.Settle)),
+		TreeLimit: max(locate.DefaultSettle, time.Duration(settings.Settle)), Memo: &req.Scope.Desktop.(*State).memo,
 	}
 	return &locate.Locator{Grounder: c.opts.Grounder, Tracker: locate.Tracker{
 		Request: req, Desk: desk, Observer: observer, Settings: settings, Sense: scene.AsNeeded,
@@ -107,7 +108,7 @@ func defineChecked[A any](c *Controller, name string, effect action.Effect, trai
 		var step *action.Step
 		o, err := c.begin(ctx, req, effect == action.Write)
 		if err == nil {
-			o.known = known
+			o.known, o.Observer.Trusting = known, traits.Gesture == action.Typing && req.Expect == nil
 			step, err = prepare(ctx, o, args)
 		}
 		switch {

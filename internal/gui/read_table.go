@@ -220,7 +220,7 @@ func (r *tableReading) awaitPage(ctx context.Context, last grid, before *scene.T
 		}
 		steady := reflect.DeepEqual(page.cells, seen.cells)
 		seen = page
-		if steady && !page.isPlaceholder(last) && !reflect.DeepEqual(page.cells, last.cells) {
+		if steady && !slices.ContainsFunc(r.Now.Panes, isLoading) && !page.isPlaceholder(last) && !reflect.DeepEqual(page.cells, last.cells) {
 			return nil
 		}
 		return poll.NotYet(action.NoChange, "%s brought no other page, and is not disabled; if the program is slow, give a timeout", r.pager)
@@ -230,6 +230,8 @@ func (r *tableReading) awaitPage(ctx context.Context, last grid, before *scene.T
 	}
 	return page, err
 }
+
+func isLoading(pane *scene.Pane) bool { return pane.Loading }
 
 // isPlaceholder reports a page with no rows yet, or with one that only says so.
 func (g grid) isPlaceholder(last grid) bool {

@@ -60,6 +60,9 @@ func loadTime(count int) time.Duration {
 
 // loadRows scrolls such a grid to its end until it has the wanted rows or grows no more, and returns it as it is then.
 func (o *operation) loadRows(ctx context.Context, e *scene.Element, wanted int) (*scene.Element, error) {
+	if e.Paged && e.Pane.Loading {
+		return o.awaitLoaded(ctx, e)
+	}
 	if !mayLoadMore(e, wanted) {
 		return e, nil
 	}
@@ -83,6 +86,21 @@ func (o *operation) loadRows(ctx context.Context, e *scene.Element, wanted int) 
 	}
 	err = cmp.Or(o.scrollToRow(ctx, e, start.Top), o.Reread(ctx))
 	return cmp.Or(o.Now.Pane(e.Pane.Window.ID).Again(e), e), err
+}
+
+// awaitLoaded returns a table of a web page once all of the page has come.
+func (o *operation) awaitLoaded(ctx context.Context, e *scene.Element) (loaded *scene.Element, err error) {
+	err = poll.Until(ctx, o.Timeout.Or(pageLimit), func() error {
+		if err := o.Reread(ctx); err != nil {
+			return err
+		}
+		loaded = o.Now.Pane(e.Pane.Window.ID).Again(e)
+		if loaded == nil || loaded.Pane.Loading {
+			return poll.NotYet(action.Incomplete, "the page of %s is still loading; give a longer timeout, or stop it", e)
+		}
+		return nil
+	})
+	return loaded, err
 }
 
 // scrollToRow turns the wheel over a grid until the row is in the middle of it, or the grid goes no further.

@@ -36,6 +36,11 @@ func (o *operation) settle(ctx context.Context, result *action.Result, settler v
 	settler.Once = !wait
 	sent := time.Now()
 	o.Invalidate()
+	if !wait { // an expectation has just been observed
+		if all, err := o.Windows(ctx); err == nil {
+			o.ReuseSettled(ctx, all)
+		}
+	}
 	// The limit is only a backstop: the settler says when the wait is over.
 	err := poll.Until(ctx, o.SettleLimit()+4*locate.CallLimit, func() error {
 		began := time.Since(sent)

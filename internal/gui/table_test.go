@@ -89,3 +89,20 @@ func TestATablesTextsLoseTheirMarksOfDirection(t *testing.T) {
 		}
 	})
 }
+
+func TestATableOfAPageThatIsLoadingIsWaitedFor(t *testing.T) {
+	for wait, want := range map[time.Duration]string{3 * time.Second: `"A1",""]],"complete":true`, time.Minute: "INCOMPLETE"} {
+		onForm(t, func(t *testing.T, f *form) {
+			page := f.window.Add(desktop.RoleDocument, "Stock").SetState(desktop.Loading)
+			table := f.window.Add(desktop.RoleTable, "Stock").SetRows(stock(1))
+			page.Hold(table)
+			defer time.AfterFunc(wait, func() {
+				table.SetRows(stock(3))
+				page.SetState(0)
+			}).Stop()
+			if got := string(action.Encode(f.Do(`{"action":"read_table"}`))); !strings.Contains(got, want) {
+				t.Errorf("after %v: %s", wait, got)
+			}
+		})
+	}
+}

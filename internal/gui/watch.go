@@ -102,8 +102,7 @@ func (w *Watch) observe(ctx context.Context) error {
 			return err
 		}
 	}
-	o.Now, err = o.Observer.ObserveSteady(ctx, all, o.Windows, w.watched, o.Sense)
-	return err
+	return o.ObserveThese(ctx, all, w.watched)
 }
 
 func (w *Watch) watched(all scene.Windows) scene.Windows {
@@ -133,6 +132,7 @@ func (w *Watch) Check(ctx context.Context) error {
 	if err := w.observe(ctx); err != nil {
 		return err
 	}
+	w.o.NoteSettled()
 	text := w.o.Now.Text()
 	w.expected.Script = w.o.Scope.Script
 	if !samePictures(w.pixels.read, w.o.Now) {

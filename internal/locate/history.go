@@ -16,8 +16,9 @@ type History struct {
 	Sense         scene.Sense    // with which Before was read
 	Home          desktop.Window // whose family Before shows
 
-	settled atomic.Pointer[scene.Scene] // the whole of After, for TreePoll after it was read
+	settled atomic.Pointer[scene.Scene] // the latest observation, for TreePoll after it was read
 	readAt  time.Time                   // of settled
+	sense   scene.Sense
 }
 
 // NoteBefore records the latest observation as the one just before a write.
@@ -33,33 +34,33 @@ func (t *Tracker) NoteAfter() {
 	t.History.settled.Store(nil)
 }
 
-// NoteSettled lets a write that follows at once start from the latest observation, which saves reading the tree.
+// NoteSettled lets whoever observes next start from the latest observation, which saves reading the tree.
 func (t *Tracker) NoteSettled() {
 	h, now := t.History, t.Now
-	h.readAt = t.readAt
+	h.readAt, h.sense = t.readAt, t.Sense
 	h.settled.Store(now)
 	time.AfterFunc(TreePoll, func() { h.settled.CompareAndSwap(now, nil) })
 }
 
-// reuseSettled takes the scene of NoteSettled, if not even a caret has changed since. It reports whether it did.
-func (t *Tracker) reuseSettled(ctx context.Context, all scene.Windows) bool {
+// ReuseSettled takes the home's family from the scene of NoteSettled, if not even a caret has changed since. It reports
+// whether it did.
+func (t *Tracker) ReuseSettled(ctx context.Context, all scene.Windows) bool {
 	h := t.History
 	last := h.settled.Load()
-	recent := last != nil && h.Sense == t.Sense && time.Since(h.readAt) <= TreePoll
-	if !t.Writes || t.Now != nil || !recent || !t.stillShows(ctx, all, last) {
+	if last == nil || h.sense != t.Sense || time.Since(h.readAt) > TreePoll || !slices.Equal(all, last.Windows) {
 		return false
 	}
-	t.Now, t.readAt = last, h.readAt
-	return true
-}
-
-// stillShows reports whether the windows and every pixel of the home's are as in s.
-func (t *Tracker) stillShows(ctx context.Context, all scene.Windows, s *scene.Scene) bool {
-	return slices.Equal(all, s.Windows) && slices.EqualFunc(t.Family(all), s.Panes, func(w desktop.Window, pane *scene.Pane) bool {
-		if w != pane.Window || pane.Picture == nil || pane.Unsure() {
+	family := &scene.Scene{Windows: all}
+	for _, w := range t.Family(all) {
+		pane := last.Pane(w.ID)
+		if pane == nil || w != pane.Window || pane.Picture == nil || pane.Unsure() || pane.Remembered && !t.Observer.Trusting {
 			return false
 		}
-		picture, err := t.Observer.Capture(ctx, all, w)
-		return err == nil && !scene.Differs(pane.Picture, picture, picture.Rect)
-	})
+		if picture, err := t.Observer.Capture(ctx, all, w); err != nil || scene.Differs(pane.Picture, picture, picture.Rect) {
+			return false
+		}
+		family.Panes = append(family.Panes, pane)
+	}
+	t.Now, t.readAt = family, h.readAt
+	return true
 }

@@ -98,7 +98,12 @@ func (t *Tracker) Family(all scene.Windows) scene.Windows {
 
 // observe reads the home window's family again.
 func (t *Tracker) observe(ctx context.Context, all scene.Windows) error {
-	s, err := t.Observer.ObserveSteady(ctx, all, t.Windows, t.Family, t.Sense)
+	return t.ObserveThese(ctx, all, t.Family)
+}
+
+// ObserveThese reads the windows that choose picks.
+func (t *Tracker) ObserveThese(ctx context.Context, all scene.Windows, choose func(scene.Windows) scene.Windows) error {
+	s, err := t.Observer.ObserveSteady(ctx, all, t.Windows, choose, t.Sense)
 	if err != nil {
 		return err
 	}

@@ -144,7 +144,7 @@ func (t *Tracker) Enter(ctx context.Context, name string) error {
 	if t.Writes && t.Observer.Hidden(t.Home) {
 		return denyHidden(t.Home)
 	}
-	if t.reuseSettled(ctx, all) {
+	if t.Writes && t.Now == nil && t.ReuseSettled(ctx, all) {
 		return nil
 	}
 	return t.observe(ctx, all)

@@ -93,6 +93,31 @@ func (d Drawing) Lift(text image.Rectangle) *image.RGBA {
 	return lifted.RGBA
 }
 
+// Wipe takes all text in a box out of Clean. It leaves a box whose side cuts through ink, of which a part would remain.
+func (d Drawing) Wipe(box image.Rectangle) {
+	clean := canvas{RGBA: d.Clean}
+	box = box.Intersect(clean.Rect)
+	if box.Dx() < 8 || box.Dy() < 8 {
+		return
+	}
+	cuts := func(inside, outside int) bool {
+		return outside >= clean.Rect.Min.X && outside < clean.Rect.Max.X && clean.hasStroke(inside, box) && clean.hasStroke(outside, box)
+	}
+	if !cuts(box.Min.X, box.Min.X-1) && !cuts(box.Max.X-1, box.Max.X) {
+		clean.paint(box, clean.commonest(box))
+	}
+}
+
+// hasStroke reports a column of pixels that changes its colour within the height of a box.
+func (c *canvas) hasStroke(x int, box image.Rectangle) bool {
+	for y := box.Min.Y + 3; y < box.Max.Y-2; y++ {
+		if c.at(x, y).distance(c.at(x, y-1)) > 5*sameShade {
+			return true
+		}
+	}
+	return false
+}
+
 // A canvas is the picture that is being studied and cleaned.
 type canvas struct {
 	*image.RGBA

@@ -198,3 +198,15 @@ func TestAToolbarAboveAGridIsNoRowOfIt(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestABoxIsWipedUnlessItsSideCutsALetter(t *testing.T) {
+	for right, want := range map[int]colour{60: 0xffffff, 40: 0x000000} {
+		c := canvas{RGBA: image.NewRGBA(image.Rect(0, 0, 100, 40))}
+		c.paint(c.Rect, 0xffffff)
+		c.paint(image.Rect(35, 15, 45, 25), 0x000000)
+		Drawing{Clean: c.RGBA}.Wipe(image.Rect(5, 10, right, 30))
+		if got := c.at(36, 20); got != want {
+			t.Errorf("up to %d: got %x", right, got)
+		}
+	}
+}

@@ -24,9 +24,14 @@ const (
 	captionGap = 20
 )
 
-// drawnNodes describes a picture as a control tree would: the controls that have outlines, and the rest as text.
-func drawnNodes(ctx context.Context, reader *ocr.Reader, picture *image.RGBA, scale float64) ([]*desktop.Node, error) {
+// drawnNodes describes a picture as a control tree would: the controls that have outlines, and the rest as text. It
+// does not read the text in the skipped boxes.
+func drawnNodes(ctx context.Context, reader *ocr.Reader, picture *image.RGBA, scale float64, skipped ...image.Rectangle,
+) ([]*desktop.Node, error) {
 	d := drawnText{Drawing: outline.Find(picture, scale), reader: reader, scale: max(scale, 1)}
+	for _, box := range skipped {
+		d.Wipe(box)
+	}
 	if err := d.read(ctx); err != nil {
 		return nil, err
 	}
@@ -85,6 +90,9 @@ func (d *drawnText) readBoxes(ctx context.Context, boxes []image.Rectangle) ([]o
 	group.SetLimit(32)
 	for i, box := range boxes {
 		lifted := d.Lift(box)
+		if Flat(lifted) {
+			continue
+		}
 		group.Go(diag.Guarded(func() (err error) {
 			lines[i], err = d.reader.ReadBox(ctx, lifted, lifted.Rect)
 			return err

@@ -1,15 +1,14 @@
 package scene
 
 import (
+	"image"
 	"slices"
 
 	"deskbot/internal/desktop"
 )
 
-// merge adds what was found in the pixels to what the tree says. The tree wins wherever it knows a control.
-func merge(root *desktop.Node, tree, drawn []*Element) []*Element {
-	walk(drawn, func(e *Element) { e.Drawn = true })
-	var known, lists []*Element
+// knownIn lists the elements of a tree that account for the pixels in their boxes.
+func knownIn(root *desktop.Node, tree []*Element) (known []*Element) {
 	behindForm := map[*Element]bool{} // the pixels there are another form's
 	walk(tree, func(form *Element) {
 		if form.State.Has(desktop.Floating) {
@@ -18,11 +17,33 @@ func merge(root *desktop.Node, tree, drawn []*Element) []*Element {
 		}
 	})
 	walk(tree, func(e *Element) {
-		if e.Is(desktop.RoleTable, desktop.RoleList, desktop.RoleTree) && len(e.Children) > 1 {
-			lists = append(lists, e)
-		}
 		if !e.container() && e.Role != desktop.RoleImage && !e.State.Has(desktop.Offscreen) && !behindForm[e] {
 			known = append(known, e)
+		}
+	})
+	return known
+}
+
+// takesDrawnName reports a known element that only its pixels can name.
+func takesDrawnName(e *Element) bool { return e.Name == "" && !e.field() && !e.Editable() }
+
+// spokenFor lists the boxes whose text need not be read.
+func spokenFor(known []*Element) (boxes []image.Rectangle) {
+	for _, e := range known {
+		if !takesDrawnName(e) {
+			boxes = append(boxes, e.Box)
+		}
+	}
+	return boxes
+}
+
+// merge adds what was found in the pixels to what the tree says. The tree wins wherever it knows a control.
+func merge(tree, known, drawn []*Element) []*Element {
+	walk(drawn, func(e *Element) { e.Drawn = true })
+	var lists []*Element
+	walk(tree, func(e *Element) {
+		if e.Is(desktop.RoleTable, desktop.RoleList, desktop.RoleTree) && len(e.Children) > 1 {
+			lists = append(lists, e)
 		}
 	})
 	// In a list whose items are known, an outline with no text is an icon or a scroll bar, and a tree's icons are no grid.
@@ -57,7 +78,7 @@ func withoutKnown(drawn, known []*Element) (kept []*Element) {
 			kept = append(kept, d)
 			continue
 		}
-		if known[at].Name == "" && !known[at].field() && !known[at].Editable() && d.Box.In(known[at].Box.Inset(-2)) {
+		if takesDrawnName(known[at]) && d.Box.In(known[at].Box.Inset(-2)) {
 			known[at].Name = d.Name
 		}
 		// What looked like a field may be the frame of a drawn list under a real header, whose lines nothing else tells.

@@ -29,6 +29,11 @@ type Observer struct {
 	Redact    func(string) string                 // changes a text that holds a secret
 	// Recognize makes Redact cover a text that looks like the named secret, which was typed in its window or its field.
 	Recognize func(name, text string, inField bool)
+
+	Memo *Memo // may be nil
+	// Trusting lets a window that a dialog blocks keep its tree from the Memo. It may have changed out of view since, so such
+	// a scene is no baseline for an expectation.
+	Trusting bool
 }
 
 // Sense says when a window's pixels are read.
@@ -83,6 +88,7 @@ func samePlaces(a, b Windows) bool {
 func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense) (*Scene, error) {
 	s := &Scene{Windows: all, Panes: make([]*Pane, len(family))}
 	trees := make([]desktop.Tree, len(family))
+	o.Memo.keepOnly(all)
 	var group errgroup.Group
 	for i, w := range family {
 		s.Panes[i] = &Pane{Window: w}
@@ -104,6 +110,10 @@ func (o *Observer) Observe(ctx context.Context, all, family Windows, sense Sense
 			pane.Top = flatten(trees[i].Root.Children, pane.Window.Client)
 			pane.tree = trees[i].Root
 			pane.HasTree = len(pane.Top) > 0
+			pane.Loading = firstNode(pane.tree, func(n *desktop.Node) bool { return n.State.Has(desktop.Loading) }) != nil
+		}
+		if err := o.readChoices(ctx, pane); err != nil {
+			return nil, err
 		}
 		secrets := o.typedSecrets(pane.Window) // which cannot be blanked in a picture without being read
 		wanted := sense == AllSenses || (sense == AsNeeded || len(secrets) > 0) && (!pane.HasTree || trees[i].Sparse || hasCanvas(pane.Top))
@@ -135,7 +145,7 @@ func (o *Observer) readPane(ctx context.Context, all Windows, pane *Pane) (tree 
 	limited, cancel := context.WithTimeout(ctx, o.TreeLimit)
 	defer cancel()
 	if !w.Hung {
-		tree, err = o.Desk.Tree(limited, w, maxNodes)
+		tree, err = o.readTree(limited, all, pane)
 	}
 	pane.Opening = tree.Modals > len(all.Where(func(o desktop.Window) bool { return o.PID == w.PID && (o.Modal || o.Kind == desktop.KindDialog) }))
 	switch {
@@ -152,6 +162,19 @@ func (o *Observer) readPane(ctx context.Context, all Windows, pane *Pane) (tree 
 		return tree, err
 	}
 	return tree, nil // whatever else kept the tree away, the pixels are still there
+}
+
+func (o *Observer) readTree(ctx context.Context, all Windows, pane *Pane) (desktop.Tree, error) {
+	_, blocked := all.Blocker(pane.Window)
+	if tree, kept := o.Memo.tree(pane); kept && blocked && o.Trusting {
+		pane.Remembered, tree.Modals = true, 0 // the dialog's own tree counts them anew
+		return tree, nil
+	}
+	tree, err := o.Desk.Tree(ctx, pane.Window, maxNodes)
+	if blocked && err == nil && ctx.Err() == nil {
+		o.Memo.keepTree(pane, tree)
+	}
+	return tree, err
 }
 
 // Capture returns w's client area as it is drawn, also where other windows cover it. What cannot be had is blank.
@@ -183,7 +206,8 @@ func (o *Observer) Capture(ctx context.Context, all Windows, w desktop.Window) (
 
 // readPixels adds what OCR finds to a pane. Without the models, the pane says so and the scene goes on.
 func (o *Observer) readPixels(ctx context.Context, pane *Pane) error {
-	nodes, err := drawnNodes(ctx, o.Reader, pane.Picture, max(pane.Window.Scale, 1))
+	known := knownIn(pane.tree, pane.Top)
+	nodes, err := o.findDrawn(ctx, pane, spokenFor(known))
 	if errors.Is(err, ocr.ErrNoModels) {
 		pane.Long, pane.Partial = false, fmt.Sprintf("what %s draws itself cannot be read: %v", Title(pane.Window), err)
 		return nil
@@ -201,8 +225,19 @@ func (o *Observer) readPixels(ctx context.Context, pane *Pane) error {
 			n.Name = strings.TrimRight(n.Name, " >›▶►")
 		}
 	}
-	pane.Top = merge(pane.tree, pane.Top, flatten(nodes, pane.Window.Client))
+	pane.Top = merge(pane.Top, known, flatten(nodes, pane.Window.Client))
 	return nil
+}
+
+func (o *Observer) findDrawn(ctx context.Context, pane *Pane, skipped []image.Rectangle) ([]*desktop.Node, error) {
+	if nodes, kept := o.Memo.nodes(pane, skipped); kept {
+		return nodes, nil
+	}
+	nodes, err := drawnNodes(ctx, o.Reader, pane.Picture, max(pane.Window.Scale, 1), skipped...)
+	if err == nil {
+		o.Memo.keepNodes(pane, skipped, nodes)
+	}
+	return nodes, err
 }
 
 // Crop returns the part of picture within r, sharing its pixels.

@@ -13,6 +13,8 @@ import (
 const (
 	// DefaultBudget is the most tokens that a scene's text takes, unless the caller says otherwise.
 	DefaultBudget = 3500
+	// blockedBudget is the part of a first page for what a dialog blocks.
+	blockedBudget = 600
 	maxWindows    = 20
 	maxBlankRows  = 2 // one after another; a spreadsheet is mostly these
 	maxName       = 240
@@ -53,7 +55,7 @@ func (s *Scene) Render(layout Layout) (text string, whole bool) {
 
 	var out strings.Builder
 	out.WriteString(head)
-	for _, pane := range slices.Backward(s.Panes) {
+	for _, pane := range s.inWritingOrder() {
 		fmt.Fprintf(&out, "- %s:\n", s.windowLine(pane.Window))
 		for _, l := range lines {
 			if l.pane == pane && l.page == page {
@@ -70,6 +72,19 @@ func (s *Scene) Render(layout Layout) (text string, whole bool) {
 	return strings.TrimSuffix(out.String(), "\n"), pages == 1
 }
 
+// inWritingOrder lists the panes from the bottom up, but those that a dialog blocks last.
+func (s *Scene) inWritingOrder() []*Pane {
+	var free, blocked []*Pane
+	for _, pane := range slices.Backward(s.Panes) {
+		if _, is := s.Windows.Blocker(pane.Window); is {
+			blocked = slices.Insert(blocked, 0, pane)
+		} else {
+			free = append(free, pane)
+		}
+	}
+	return append(free, blocked...)
+}
+
 // roomForLines is what is left of a budget for the elements.
 func (s *Scene) roomForLines(budget int, head string) int {
 	return max(budget-textmetric.Tokens(head)-60*len(s.Panes), 200)
@@ -80,6 +95,8 @@ func (p *Pane) note() string {
 	switch {
 	case p.Partial != "":
 		return "(partial: " + p.Partial + ")"
+	case p.Loading:
+		return "(its page is still loading)"
 	case len(p.Elements) == 0:
 		return "(nothing can be read in it; it may still be loading)"
 	}
@@ -185,10 +202,13 @@ func byRank(lines []*line, panes []*Pane) []*line {
 
 // paginate gives each line its page, and returns how many there are.
 func paginate(lines []*line, panes []*Pane, budget int) int {
-	page, used := 1, 0
+	page, used, blocked := 1, 0, 0
 	for _, l := range byRank(lines, panes) {
 		cost := textmetric.Tokens(l.text)
-		if used > 0 && used+cost > budget {
+		if l.rank == rankBlocked {
+			blocked += cost
+		}
+		if used > 0 && (used+cost > budget || page == 1 && blocked > blockedBudget) {
 			page, used = page+1, 0
 		}
 		l.page, used = page, used+cost
@@ -224,7 +244,10 @@ func (e *Element) flags() []string {
 	if e.State.Has(desktop.HasPopup) && e.Role == desktop.RoleMenuItem && IsMenu(e.Pane.Window) {
 		words = append(words, "submenu")
 	}
-	if e.Drawn && !e.Parent.Is(desktop.RoleRow) {
+	if e.isUnread() {
+		words = append(words, "unread")
+	}
+	if (e.Drawn || e.State.Has(desktop.Unsure)) && !e.Parent.Is(desktop.RoleRow) {
 		words = append(words, "ocr")
 	}
 	return words

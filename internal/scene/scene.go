@@ -37,6 +37,9 @@ type Pane struct {
 	Opening  bool   // its program has opened a modal window that is not listed yet
 	Partial  string // why elements may be missing
 
+	Loading    bool // it shows a web page that has not all come yet
+	Remembered bool // its tree is that of an earlier observation
+
 	unread []image.Rectangle // where a secret was typed and nothing could be read
 	tree   *desktop.Node
 	areas  []*Element // the canvases of its tree, which give way to what is read in them

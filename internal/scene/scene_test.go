@@ -154,7 +154,7 @@ func TestADrawnListUnderARealHeaderKeepsItsLines(t *testing.T) {
 	}
 	frame := &Element{Role: desktop.RoleTextBox, Box: image.Rect(8, 8, 300, 200), Children: []*Element{line("名称", 12), line("old.txt", 30)}}
 	var got []string
-	for _, e := range merge(nil, []*Element{header}, []*Element{frame}) {
+	for _, e := range merge([]*Element{header}, []*Element{header}, []*Element{frame}) {
 		got = append(got, e.String())
 	}
 	if want := `columnheader "名称", text "old.txt"`; strings.Join(got, ", ") != want {
@@ -176,7 +176,7 @@ func TestAWordlessOutlineInAKnownListIsLeftOut(t *testing.T) {
 	list := &Element{Role: desktop.RoleList, Box: image.Rect(0, 0, 200, 200), Children: []*Element{item(0), item(20)}}
 	scrollBar := &Element{Role: desktop.RoleTextBox, Box: image.Rect(20, 184, 150, 198)}
 	field := &Element{Role: desktop.RoleTextBox, Box: image.Rect(20, 210, 150, 230)}
-	if got := merge(nil, []*Element{list}, []*Element{scrollBar, field}); !slices.Equal(got, []*Element{list, field}) {
+	if got := merge([]*Element{list}, list.Children, []*Element{scrollBar, field}); !slices.Equal(got, []*Element{list, field}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -368,5 +368,23 @@ func TestAPageThatIsLeftDuringALookIsReadAgain(t *testing.T) {
 	seen, err := s.observer.ObserveSteady(t.Context(), Windows{stageWindow}, list, func(all Windows) Windows { return all }, TreeOnly)
 	if err != nil || seen.Elements()[0].Name != "Added" {
 		t.Errorf("got %v: %v", seen.Elements(), err)
+	}
+}
+
+func TestADialogComesFirstAndWhatItBlocksIsCutShort(t *testing.T) {
+	s, dialog := newStage(t), stageWindow
+	for i := range 120 {
+		s.nodes = append(s.nodes, at(i%7, i/7, desktop.RoleButton, fmt.Sprint("Button ", i)))
+	}
+	dialog.ID, dialog.Owner, dialog.Kind, dialog.Modal = 2, 1, desktop.KindDialog, true
+	all := Windows{dialog, stageWindow}
+	seen, err := s.observer.Observe(t.Context(), all, all, TreeOnly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, _ := seen.Render(Layout{})
+	first, blocked, _ := strings.Cut(text, "[blocked by a dialog]")
+	if strings.Count(first, "- button") != 120 || strings.Count(blocked, "- button") > 70 || !strings.Contains(blocked, "page 1 of 2") {
+		t.Error(text)
 	}
 }

@@ -1,9 +1,11 @@
 package scene
 
 import (
+	"context"
 	"image"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/ocr"
 )
 
 const (
@@ -86,4 +88,27 @@ func hasEdges(picture *image.RGBA, box, skipped image.Rectangle) bool {
 		}
 	}
 	return false
+}
+
+// readChoices reads the drop-downs whose tree does not say what they hold from their pixels, left of the arrow.
+func (o *Observer) readChoices(ctx context.Context, pane *Pane) (err error) {
+	walk(pane.Top, func(e *Element) {
+		text := e.Box.Inset(pane.px(5))
+		text.Max.X -= text.Dy()
+		if e.Role != desktop.RoleComboBox || !e.State.Has(desktop.Unsure) || !text.In(pane.Picture.Rect) || text.Empty() {
+			return
+		}
+		if err == nil && o.Reader.Available() == nil {
+			var line ocr.Line
+			line, err = o.Reader.ReadBox(ctx, pane.Picture, text)
+			e.Value = line.Text
+		}
+	})
+	return err
+}
+
+// isUnread reports an area in which something is drawn that neither the tree nor the reader of text accounts for.
+func (e *Element) isUnread() bool {
+	return e.Role == desktop.RoleCanvas && len(e.Children) == 0 && e.Pane != nil && e.Pane.Picture != nil &&
+		!Flat(Crop(e.Pane.Picture, e.Box.Inset(e.Pane.px(4))))
 }

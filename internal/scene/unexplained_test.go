@@ -3,6 +3,7 @@ package scene
 import (
 	"image"
 	"image/color"
+	"strings"
 	"testing"
 
 	"deskbot/internal/desktop"
@@ -34,5 +35,13 @@ func TestAnAreaThatTheTreeLeavesOutIsACanvasIfItShowsText(t *testing.T) {
 		if got := hasCanvas(flatten(root.Children, pane.Window.Client)); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
+	}
+}
+
+func TestADrawingThatGaveNoTextIsMarked(t *testing.T) {
+	s := newStage(t, at(0, 0, desktop.RoleCanvas, "Chart"), at(1, 0, desktop.RoleCanvas, "Blank"))
+	s.inked = []image.Rectangle{image.Rect(30, 18, 60, 22)}
+	if text, _ := s.observe(t).Render(Layout{}); !strings.Contains(text, `"Chart" [unread]`) || !strings.Contains(text, `"Blank" [ref`) {
+		t.Error(text)
 	}
 }

@@ -47,11 +47,11 @@ func answers(before *scene.Text, pane scene.PaneText) bool {
 
 var address = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:https?://)?[\w-]+(?:\.[\w-]+)+(?::\d+)?/`) })
 
-// loading reports a browser between two pages: it has none, or has only the address for a title.
+// loading reports a browser between two pages: it has none, or a part of one, or has only the address for a title.
 func (s *Settler) loading(pane *scene.Pane) bool {
 	hasPage := func(p *scene.Pane) bool {
 		return slices.ContainsFunc(p.Elements, func(e *scene.Element) bool { return e.Paged })
 	}
 	old := s.Before.Pane(pane.Window.ID)
-	return old != nil && hasPage(old) && (!hasPage(pane) || old.Window.Title != pane.Window.Title && address().MatchString(pane.Window.Title))
+	return old != nil && hasPage(old) && (!hasPage(pane) || pane.Loading && !old.Loading || old.Window.Title != pane.Window.Title && address().MatchString(pane.Window.Title))
 }

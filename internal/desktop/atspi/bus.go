@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"deskbot/internal/diag"
 )
@@ -36,11 +38,18 @@ type ref struct{ bus, path string }
 
 func (r ref) isNull() bool { return r.bus == "" || r.path == "" || r.path == nullPath }
 
+// A program sends each answer by itself. While it has many more to give, they are left to gather and are read at once.
+const (
+	manyCalls  = 48
+	gatherTime = 500 * time.Microsecond
+)
+
 // link is a connection to the accessibility bus, or straight to one program. It gathers the many small calls of a
 // tree walk into few writes, and never blocks a caller, even if the program at the other end has stopped.
 type link struct {
 	socket net.Conn
 	closed chan struct{}
+	crowd  atomic.Pointer[crowd] // the last that was read
 
 	mu      sync.Mutex
 	serial  uint32
@@ -106,7 +115,10 @@ func (l *link) isOpen() bool {
 func (l *link) receive(reader *bufio.Reader) {
 	defer close(l.closed)
 	defer l.close()
-	for {
+	for behind := 0; ; {
+		if behind > manyCalls && reader.Buffered() == 0 {
+			time.Sleep(gatherTime)
+		}
 		head, err := reader.Peek(fixedHeader)
 		if err != nil || messageLength(head) > maxMessage {
 			return
@@ -121,6 +133,7 @@ func (l *link) receive(reader *bufio.Reader) {
 			delete(l.waiting, r.serial)
 			caller <- r
 		}
+		behind = len(l.waiting)
 		l.mu.Unlock()
 	}
 }

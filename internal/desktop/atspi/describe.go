@@ -108,7 +108,7 @@ func (w *walk) adoptChildren(c *control) {
 		return
 	}
 	ofItems := slices.Contains([]desktop.Role{desktop.RoleList, desktop.RoleTree, desktop.RoleTreeItem}, c.node.Role)
-	for i, child := range w.children(c.ref) {
+	for i, child := range w.childrenInView(c) {
 		c.adopt(child, 0)
 		if w.toolkit == javaToolkit && ofItems {
 			c.namePlace(child, i)

@@ -27,6 +27,7 @@ func normalize(c *control, kit toolkit) {
 		node.Name = cmp.Or(node.Name, firstText(node))
 		dropRepeatedName(node)
 	case desktop.RoleGeneric:
+		joinOfficeComboBox(c)
 		if node.Name == firstText(node) { // a heading
 			node.Name = ""
 		}

@@ -2,6 +2,7 @@ package atspi
 
 import (
 	"image"
+	"slices"
 	"strings"
 
 	"deskbot/internal/desktop"
@@ -82,4 +83,22 @@ func (c *control) undoDrift(reported image.Rectangle) {
 	if c.role == roleRootPane || shift.Add(c.drift) == (image.Point{}) {
 		c.drift, c.mapping.offset = c.drift.Add(shift), c.mapping.offset.Add(shift)
 	}
+}
+
+// joinOfficeComboBox makes one drop-down of the parts that LibreOffice shows in place of a hidden real one: a button that
+// draws the choice, or a field and a button.
+func joinOfficeComboBox(c *control) {
+	hidden := func(part *control) bool { return part.node == nil && part.role.translate() == desktop.RoleComboBox }
+	parts := c.node.Children
+	if len(c.children) != 3 || len(parts) == 0 || !slices.ContainsFunc(c.children, hidden) {
+		return
+	}
+	box := parts[0]
+	if box.Role == desktop.RoleTextBox {
+		box.State |= desktop.Editable
+	} else {
+		box.State, box.Name = box.State&^desktop.Checked|desktop.Unsure, ""
+	}
+	box.Role, box.Bounds, box.State, box.Children = desktop.RoleComboBox, c.node.Bounds, box.State|desktop.HasPopup, nil
+	c.node.Children = parts[:1]
 }

@@ -66,6 +66,7 @@ type states uint64
 
 const (
 	stateActive     states = 1 << 1
+	stateBusy       states = 1 << 3
 	stateChecked    states = 1 << 4
 	stateDefunct    states = 1 << 6
 	stateEditable   states = 1 << 7
@@ -105,6 +106,7 @@ func (s states) translate(r role) desktop.State {
 	set(desktop.Expanded, s.has(stateExpanded))
 	set(desktop.Expandable, s.has(stateExpandable) && kind == desktop.RoleCell)
 	set(desktop.HasPopup, s.has(stateHasPopup))
+	set(desktop.Loading, r == roleWebPage && s.has(stateBusy))
 	set(desktop.Secret, r == rolePassword)
 	set(desktop.Multiline, s.has(stateMultiline) && (editable || kind == desktop.RoleTextBox))
 	set(desktop.ReadOnly, kind == desktop.RoleTextBox && !editable)
