@@ -6,7 +6,7 @@ export PATH := $(DESKBOT_TOOLS)/go/bin:$(DESKBOT_TOOLS)/lint/bin:$(PATH)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TAGS :=
 # The tags of the tests that are too long for `make test`. They are still vetted and linted.
-LONG_TAGS := servers release soak eval
+LONG_TAGS := servers release soak eval hosts
 GOBUILD = go build -trimpath -buildvcs=false -tags '$(TAGS)' -ldflags '-s -w -funcalign=16 -buildid= -X deskbot/internal/app.Version=$(VERSION)'
 
 .DEFAULT_GOAL := build

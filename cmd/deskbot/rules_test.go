@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -22,7 +23,7 @@ var layers = strings.Fields(`
 	locate verify
 	approval commit ledger replay journal gate vocab scene model
 	poll action
-	secret config desktop ocr match outline stitch rows sheet numfmt charset notation shell proc disk raster textmetric theme markup lang diag deadline`)
+	secret config desktop ocr match outline stitch rows sheet numfmt charset notation shell proc disk raster textmetric theme markup proxy lang diag deadline`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")
@@ -88,5 +89,30 @@ func TestInputReachesABackEndOnlyThroughTheEngine(t *testing.T) {
 				t.Errorf("%s calls %s", name, method.Sel.Name)
 			}
 		}
+	})
+}
+
+// A client that goes round package proxy works in tests, and fails in an office.
+func TestEveryHTTPClientTakesTheProxy(t *testing.T) {
+	direct := strings.Fields("DefaultClient DefaultTransport ProxyFromEnvironment Get Post PostForm Head")
+	isHTTP := func(e ast.Node, names ...string) bool {
+		selector, ok := e.(*ast.SelectorExpr)
+		return ok && types.ExprString(selector.X) == "http" && slices.Contains(names, selector.Sel.Name)
+	}
+	sources(t, func(folder, name string, file *ast.File) {
+		ast.Inspect(file, func(node ast.Node) bool {
+			if call, ok := node.(*ast.CallExpr); folder == "proxy" || ok && types.ExprString(call.Fun) == "proxy.Through" {
+				return false
+			}
+			literal, ok := node.(*ast.CompositeLit)
+			hasTransport := ok && slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool {
+				pair, ok := e.(*ast.KeyValueExpr)
+				return ok && types.ExprString(pair.Key) == "Transport"
+			})
+			if isHTTP(node, direct...) || ok && isHTTP(literal.Type, "Transport", "Client") && !hasTransport {
+				t.Errorf("%s goes round the proxy", positions.Position(node.Pos()))
+			}
+			return true
+		})
 	})
 }

@@ -36,6 +36,7 @@ const (
 	ToolFailed        Code = "TOOL_FAILED"
 	Incomplete        Code = "INCOMPLETE"
 	Stopped           Code = "STOPPED"
+	Running           Code = "RUNNING"
 )
 
 // Error is a failure as the caller sees it.

@@ -30,11 +30,12 @@ type Tool struct {
 	Schema      *jsonschema.Schema // its own arguments; FullSchema adds the common ones
 	Traits
 
-	Desktop  bool   // it needs the desktop, and takes the window argument
-	Verbatim bool   // all its arguments are another program's, so none is read as a common one
-	Server   string // the MCP server that it belongs to
-	Denied   string // why it can be seen but not called
-	Missing  error  // why it cannot work here; it is then not offered
+	Desktop      bool   // it needs the desktop, and takes the window argument
+	Verbatim     bool   // all its arguments are another program's, so none is read as a common one
+	Server       string // the MCP server that it belongs to
+	Instructions string // what that server says of how to use its tools
+	Denied       string // why it can be seen but not called
+	Missing      error  // why it cannot work here; it is then not offered
 
 	// Prepare validates the arguments and locates what they name. It changes nothing, and may be called again.
 	// Beside an error it may return a step with as much of the intent as is known, so that a denial still shows.
@@ -54,7 +55,7 @@ type Traits struct {
 	Arranges bool // it only changes what is in view, so its success makes up for no failed write
 	Harmless bool // its failure leaves no task undone
 
-	MayPress bool     // a read that an argument can make click, so MCP hosts are told that it writes
+	MayWrite bool     // a read that an argument can make click or save, so MCP hosts are told that it writes
 	Commits  bool     // it often saves or sends, so MCP hosts are shown expect, timeout and repeat
 	Waits    bool     // timeout sets how long it runs
 	Headless bool     // a model gets its schema where there is no desktop

@@ -63,3 +63,17 @@ func TestEveryToolIsOfferedOrNamedInFewTokens(t *testing.T) {
 		t.Error("launch should be offered just when no window is open")
 	}
 }
+
+func TestTheModelIsToldEachServersInstructionsOnceAndInShort(t *testing.T) {
+	box := newToolbox([]action.Tool{
+		{Name: "mcp__erp__a", Server: "erp", Instructions: "Open a ledger first."},
+		{Name: "mcp__erp__b", Server: "erp", Instructions: "Open a ledger first."},
+		{Name: "mcp__web__a", Server: "web", Instructions: strings.Repeat("Browse. ", 50_000)},
+		{Name: "mcp__off__a", Server: "off", Instructions: "Use me.", Denied: "not allowed"},
+	})
+	r := &run{tools: box, profile: roomy()}
+	prompt := r.instructions(nil)
+	if strings.Count(prompt, "Open a ledger first.") != 1 || strings.Contains(prompt, "Use me.") || len(prompt) > 10_000 {
+		t.Errorf("%d bytes: %.3000s", len(prompt), prompt)
+	}
+}

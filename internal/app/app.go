@@ -12,6 +12,7 @@ import (
 	"deskbot/internal/gate"
 	"deskbot/internal/gui"
 	"deskbot/internal/ocr"
+	"deskbot/internal/proxy"
 	"deskbot/internal/secret"
 	"deskbot/internal/system"
 )
@@ -53,6 +54,7 @@ func New(cfg *config.Config, opts Options) (*App, error) {
 	}
 	a := &App{Config: cfg, Vault: secret.New(cfg), opts: opts}
 	diag.Open(cfg.Home, a.Vault.Redact)
+	UseProxy(cfg, a.Vault)
 	a.Reader = ocr.New(ocr.Options{
 		ModelDir: cfg.OCR.ModelDir, DownloadDir: cfg.ModelsDir(), Offer: opts.OfferDownload, Progress: opts.Progress,
 	})
@@ -72,6 +74,14 @@ func New(cfg *config.Config, opts Options) (*App, error) {
 	a.addRoutines()
 	a.addMCP()
 	return a, nil
+}
+
+// UseProxy sends this process's requests through the configuration's proxy.
+func UseProxy(cfg *config.Config, vault *secret.Vault) {
+	proxy.Use(proxy.Choice{
+		Address: cfg.Proxy, Bypass: cfg.ProxyBypass,
+		Reveal: func(text string) (string, error) { return vault.Reveal(text, "") },
+	})
 }
 
 // SharedDir is the folder of the lease, the stop request and the refs: one for each user and desktop.

@@ -42,8 +42,7 @@ type taskArgs struct {
 // addTask registers the tool by which other programs hand over a whole task.
 func (a *App) addTask() {
 	a.Engine.Add(action.Define(agent.TaskTool, action.Write,
-		"Have deskbot's own model carry out a whole task. It may take minutes. "+
-			"The answer says whether the result was verified on the screen.",
+		"Have deskbot's own model carry out a whole task. The answer says whether the result was verified on the screen.",
 		func(_ context.Context, req action.Request, args taskArgs) (*action.Step, error) {
 			if strings.TrimSpace(args.Task) == "" || args.MaxSteps < 0 {
 				return nil, action.Errorf(action.BadArguments, "give a task in words, and max_steps from 1")

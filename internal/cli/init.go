@@ -13,9 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"deskbot/internal/app"
 	"deskbot/internal/config"
 	"deskbot/internal/lang"
 	"deskbot/internal/model"
+	"deskbot/internal/secret"
 )
 
 func (s *session) initCommand() *cobra.Command {
@@ -66,6 +68,7 @@ func (s *session) initialise(ctx context.Context, wanted string) error {
 	if err != nil {
 		return err
 	}
+	app.UseProxy(cfg, secret.New(cfg))
 	offers := s.findOffers(ctx, wanted)
 	chosen, err := s.chooseOffer(ctx, offers, cfg.Model, wanted)
 	if err == nil && chosen != nil {

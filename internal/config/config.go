@@ -23,6 +23,8 @@ type Config struct {
 	OCR         OCR               `yaml:"ocr"`
 	Logs        Logs              `yaml:"logs"`
 	MCPServers  MCPServers        `yaml:"mcp_servers"`
+	Proxy       string            `yaml:"proxy"`
+	ProxyBypass []string          `yaml:"proxy_bypass"`
 
 	// Keys as other programs write them. Loading merges them into the fields above.
 	ModelURL      string     `yaml:"mcp_server"`

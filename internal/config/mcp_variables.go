@@ -19,6 +19,7 @@ type expansion struct {
 	config *Config
 	reveal func(string) (string, error)
 	faults []error
+	named  []string // the environment variables that were looked up
 	unset  []string
 }
 
@@ -26,6 +27,11 @@ type expansion struct {
 // its folder absolute. Unset names the environment variables that it asked for in vain.
 func (c *Config) ExpandServer(s MCPServer, reveal func(string) (string, error)) (_ MCPServer, unset []string, _ error) {
 	e := &expansion{config: c, reveal: reveal}
+	s = e.server(s)
+	return s, e.unset, errors.Join(e.faults...)
+}
+
+func (e *expansion) server(s MCPServer) MCPServer {
 	for _, field := range []*string{
 		&s.Command, &s.Dir, &s.EnvFile, &s.URL, &s.Token, &s.OAuth.ClientID, &s.OAuth.ClientSecret,
 	} {
@@ -44,7 +50,16 @@ func (c *Config) ExpandServer(s MCPServer, reveal func(string) (string, error)) 
 	if s.Type != MCPStdio && !isWebAddress(s.URL) {
 		e.faults = append(e.faults, errors.New("with its variables filled in, its url is no web address"))
 	}
-	return s, e.unset, errors.Join(e.faults...)
+	return s
+}
+
+// ServerVariables names the environment variables that the MCP servers' settings refer to.
+func (c *Config) ServerVariables() []string {
+	e := &expansion{config: c, reveal: func(mention string) (string, error) { return mention, nil }}
+	for _, s := range c.MCPServers {
+		e.server(s)
+	}
+	return e.named
 }
 
 func (e *expansion) values(written map[string]string) map[string]string {
@@ -84,6 +99,7 @@ func (e *expansion) variable(name string) string {
 	}
 	name, explicit := strings.CutPrefix(name, "env:")
 	name, fallback, hasFallback := strings.Cut(name, ":-")
+	e.named = append(e.named, name)
 	if value, set := os.LookupEnv(name); set || hasFallback {
 		return cmp.Or(value, fallback)
 	}
@@ -100,6 +116,7 @@ func (e *expansion) input(id string) string {
 		return e.text("{{secret:" + id + "}}")
 	}
 	name := strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(id))
+	e.named = append(e.named, name)
 	if value, set := os.LookupEnv(name); set {
 		return value
 	}

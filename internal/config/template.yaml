@@ -34,6 +34,10 @@ safety:
 # secrets:
 #   erp: {env: ERP_PASSWORD, app: erp.exe}
 
+# The proxy for models, MCP servers and downloads. By default it is the system's; none goes without.
+# proxy: http://proxy.example.com:8080
+# proxy_bypass: ["*.corp.example.com", 10.0.0.0/8]
+
 # The console and the gateway.
 # serve:
 #   listen: 127.0.0.1:8000

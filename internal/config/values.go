@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"deskbot/internal/proxy"
 )
 
 // checkFormat runs before the keys are checked, since a newer file would have unknown ones.
@@ -33,6 +35,9 @@ func (c *Config) checkValues(root *yaml.Node) error {
 	require(c.GUI.Settle > 0, "gui.settle", "must be longer than 0")
 	require(c.Logs.MaxMB >= 0, "logs.max_mb", "cannot be negative")
 	require(c.Logs.MaxDays >= 0, "logs.max_days", "cannot be negative")
+	if err := proxy.Check(c.Proxy); err != nil {
+		errs = append(errs, fmt.Errorf("line %d: %w", lineOf(root, "proxy"), err))
+	}
 	lists := map[string][]string{
 		"shell_allow": c.Safety.ShellAllow, "http_allow": c.Safety.HTTPAllow, "allow_apps": c.Safety.AllowApps,
 		"deny_words": c.Safety.DenyWords, "hide_apps": c.Safety.HideApps,

@@ -193,7 +193,7 @@ type screenshotArgs struct {
 }
 
 func (c *Controller) screenshotTool() action.Tool {
-	return define(c, "screenshot", action.Read, action.Traits{Brief: "See the screen, when its text is not enough."},
+	return define(c, "screenshot", action.Read, action.Traits{MayWrite: true, Brief: "See the screen, when its text is not enough."},
 		"Take a picture of the monitor, the named window or a region, with password fields blanked. With a path it is a write.",
 		func(_ context.Context, o *operation, args screenshotArgs) (*action.Step, error) {
 			path := filepath.Join(o.Scope.Scratch, fmt.Sprintf("screenshot-%d.png", time.Now().UnixMilli()))

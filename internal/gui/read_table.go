@@ -46,7 +46,7 @@ type tableReading struct {
 }
 
 func (c *Controller) readTableTool() action.Tool {
-	return define(c, "read_table", action.Read, action.Traits{Essential: true, MayPress: true},
+	return define(c, "read_table", action.Read, action.Traits{Essential: true, MayWrite: true},
 		"Read all rows of a grid or list. next is its pager. With that or a path it is a write.",
 		func(ctx context.Context, o *operation, args readTableArgs) (*action.Step, error) {
 			r := &tableReading{operation: o, readTableArgs: args}

@@ -63,7 +63,7 @@ func serveMock(traits []string) {
 			switch {
 			case probe && has("exits-on-discover"):
 				os.Exit(1)
-			case probe && has("hangs-on-discover"):
+			case probe && has("hangs-on-discover"), has("freezes") && strings.Contains(lines.Text(), `"hang"`):
 				time.Sleep(time.Hour)
 			case !probe || !has("ignores-discover"):
 				fmt.Fprintln(pass, lines.Text())
@@ -84,7 +84,9 @@ func note(file, line string) {
 }
 
 func mockServer(revisions ...string) *mcp.Server {
-	s := mcp.NewServer(&mcp.Implementation{Name: "mock"}, &mcp.ServerOptions{PageSize: 3, SupportedProtocolVersions: revisions})
+	s := mcp.NewServer(&mcp.Implementation{Name: "mock"}, &mcp.ServerOptions{
+		Instructions: "Call echo first.", PageSize: 3, SupportedProtocolVersions: revisions,
+	})
 	say := func(text string) *mcp.CallToolResult {
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
 	}

@@ -21,11 +21,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
 
 	"deskbot/internal/action"
 	"deskbot/internal/config"
 	"deskbot/internal/deadline"
 	"deskbot/internal/disk"
+	"deskbot/internal/proxy"
 )
 
 const (
@@ -42,6 +44,7 @@ type grant struct {
 	TokenURL     string           `json:"token_url"`
 	AuthStyle    oauth2.AuthStyle `json:"auth_style"`
 	Scopes       []string         `json:"scopes,omitempty"`
+	Resource     string           `json:"resource,omitempty"` // what the server calls itself
 	Token        *oauth2.Token    `json:"token"`
 }
 
@@ -61,7 +64,7 @@ func (s *server) newAuthorizer(c config.MCPServer) *authorizer {
 	name := fmt.Sprintf("%x.json", sha256.Sum256([]byte(c.URL)))
 	a := &authorizer{
 		pool: s.pool, server: c, path: filepath.Join(s.pool.config.Home, "oauth", name),
-		client: &http.Client{Timeout: oauthTimeout},
+		client: &http.Client{Timeout: oauthTimeout, Transport: proxy.Transport()},
 	}
 	// A grant that cannot be read costs only another sign-in.
 	if data, err := os.ReadFile(a.path); err != nil || json.Unmarshal(data, &a.grant) != nil || a.grant.Format != grantFormat {
@@ -90,12 +93,20 @@ func (a *authorizer) refresh(ctx context.Context) bool {
 	if g.Token == nil || g.Token.RefreshToken == "" {
 		return false
 	}
-	client := oauth2.Config{
-		ClientID: g.ClientID, ClientSecret: g.ClientSecret,
-		Endpoint: oauth2.Endpoint{TokenURL: g.TokenURL, AuthStyle: g.AuthStyle},
+	site, _, _ := strings.Cut(a.server.URL, "?") // for a grant that names no resource; the query may hold a key
+	// Package oauth2's own refresh cannot name the resource, as MCP demands.
+	request := clientcredentials.Config{
+		ClientID: g.ClientID, ClientSecret: g.ClientSecret, TokenURL: g.TokenURL, AuthStyle: g.AuthStyle,
+		EndpointParams: url.Values{
+			"grant_type": {"refresh_token"}, "refresh_token": {g.Token.RefreshToken}, "resource": {cmp.Or(g.Resource, site)},
+		},
 	}
 	ctx = context.WithValue(ctx, oauth2.HTTPClient, a.client)
-	token, err := client.TokenSource(ctx, &oauth2.Token{RefreshToken: g.Token.RefreshToken}).Token()
+	token, err := request.Token(ctx)
+	if _, refused := errors.AsType[*oauth2.RetrieveError](err); refused { // Microsoft Entra takes none
+		request.EndpointParams.Del("resource")
+		token, err = request.Token(ctx)
+	}
 	if err != nil {
 		return false
 	}
@@ -138,16 +149,20 @@ func (a *authorizer) signIn(req *http.Request, challenge *http.Response) error {
 	}
 	defer listener.Close()
 	redirect := "http://" + listener.Addr().String() + "/callback"
+	var resource string
 	flow := &auth.AuthorizationCodeHandlerConfig{
 		RedirectURL: redirect, Client: a.client, RequestRefreshToken: true, AcceptUnadvertisedIss: true,
 		AuthorizationCodeFetcher: func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
+			if page, err := url.Parse(args.URL); err == nil {
+				resource = page.Query().Get("resource")
+			}
 			return a.fetchCode(ctx, args.URL, listener)
 		},
 		ScopeFilter: func(wanted []string) []string { // a step up keeps what was granted before
 			return slices.Compact(slices.Sorted(slices.Values(slices.Concat(wanted, a.grant.Scopes))))
 		},
 		NewTokenSource: func(_ context.Context, c *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
-			a.keep(grant{grantFormat, c.ClientID, c.ClientSecret, c.Endpoint.TokenURL, c.Endpoint.AuthStyle, c.Scopes, token})
+			a.keep(grant{grantFormat, c.ClientID, c.ClientSecret, c.Endpoint.TokenURL, c.Endpoint.AuthStyle, c.Scopes, resource, token})
 			return oauth2.StaticTokenSource(token), nil
 		},
 	}

@@ -82,8 +82,8 @@ func TestAFailingServerCostsOnlyItsOwnTools(t *testing.T) {
 
 func TestADeadOrHungServerIsRestartedButTheCallIsNotRepeated(t *testing.T) {
 	t.Parallel()
-	server := mock("m")
-	server.Timeout = config.Duration(2 * time.Second)
+	server := mock("m", "freezes")
+	server.Timeout, server.ListTimeout = config.Duration(2*time.Second), config.Duration(3*time.Second)
 	h := newHost(t, server)
 	died := h.call("m", "die", `{}`)
 	h.fails(died, action.ToolFailed, "exit status 9")
@@ -91,6 +91,30 @@ func TestADeadOrHungServerIsRestartedButTheCallIsNotRepeated(t *testing.T) {
 	h.must("m", "echo", `{}`)
 	if !died.Sent || len(h.noted("deaths")) != 1 || len(h.noted("starts")) != 3 {
 		t.Errorf("sent %v, deaths %v, starts %v", died.Sent, h.noted("deaths"), h.noted("starts"))
+	}
+}
+
+func TestAServerOutlivesOneSlowCall(t *testing.T) {
+	t.Parallel()
+	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
+		h := newHost(t, mock("m", revision))
+		h.must("m", "echo", `{}`)
+		step, _ := h.servers[0].prepare("hang", nil, h.scope, 0.2)
+		var slow action.Result
+		slow.Fail(step.Perform(t.Context(), &slow))
+		h.fails(slow, action.Timeout, "the call was cancelled")
+		h.must("m", "echo", `{}`)
+		if !slow.Sent || len(h.noted("starts")) != 1 {
+			t.Errorf("%s: sent %v, starts %v", revision, slow.Sent, h.noted("starts"))
+		}
+	}
+}
+
+func TestToolsCarryTheirServersInstructions(t *testing.T) {
+	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
+		if got := newHost(t, mock("m", revision)).Tools(t.Context())[0].Instructions; got != "Call echo first." {
+			t.Errorf("%s: %q", revision, got)
+		}
 	}
 }
 

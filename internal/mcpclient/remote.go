@@ -9,6 +9,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/config"
+	"deskbot/internal/proxy"
 )
 
 // remote carries the requests of both HTTP transports, and adds the headers and the credentials.
@@ -89,7 +90,7 @@ func (r *remote) send(req *http.Request) (*http.Response, error) {
 			req.Header.Set("Authorization", "Bearer "+token)
 		}
 	}
-	return http.DefaultTransport.RoundTrip(req)
+	return proxy.Transport().RoundTrip(req)
 }
 
 // explain replaces the SDK's account of a failure to connect, which holds the whole URL with any key in it.

@@ -80,6 +80,7 @@ func TestASiteThatForgotTheSessionIsConnectedAgain(t *testing.T) {
 type authority struct {
 	mcp             http.Handler
 	challenge       string
+	noResource      bool // it refuses a refresh that names the resource; otherwise it demands that
 	signIns, issued atomic.Int32
 }
 
@@ -107,6 +108,14 @@ func (a *authority) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, "no", http.StatusBadRequest)
 			return
 		}
+		want := site + "/mcp"
+		if a.noResource {
+			want = ""
+		}
+		if r.FormValue("grant_type") == "refresh_token" && r.FormValue("resource") != want {
+			http.Error(w, `{"error":"invalid_target"}`, http.StatusBadRequest)
+			return
+		}
 		answer(`{"access_token":"t%d","token_type":"Bearer","refresh_token":"again","expires_in":3600}`, a.issued.Add(1))
 	default:
 		if r.Header.Get("Authorization") != fmt.Sprint("Bearer t", a.issued.Load()) {
@@ -128,7 +137,7 @@ func visit(page string) error {
 
 func TestOneSignInServesLaterProcessesAndIsRefreshed(t *testing.T) {
 	for _, transport := range []string{"stateless", "sse"} {
-		site := &authority{mcp: mockHandler(transport)}
+		site := &authority{mcp: mockHandler(transport), noResource: transport == "sse"}
 		c := newHost(t, listen(t, site.ServeHTTP)).config
 		first := hostOf(t, c, visit)
 		first.must("m", "echo", `{}`)

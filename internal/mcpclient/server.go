@@ -20,7 +20,7 @@ import (
 const (
 	defaultConnectTimeout = 60 * time.Second
 	defaultListTimeout    = 10 * time.Second
-	defaultCallTimeout    = 30 * time.Second
+	defaultCallTimeout    = 2 * time.Minute // a browser's server gives a page one
 
 	maxTools   = 5000            // of one server, so that endless pages end
 	retryAfter = 5 * time.Minute // before a mere listing tries a failed server again
@@ -135,7 +135,16 @@ func (s *server) fetchTools(l *connection) ([]remoteTool, error) {
 		listed = append(listed, tool)
 	}
 	slices.SortStableFunc(listed, func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) })
-	return s.declare(slices.CompactFunc(listed, func(a, b *mcp.Tool) bool { return a.Name == b.Name })), nil
+	listed = slices.CompactFunc(listed, func(a, b *mcp.Tool) bool { return a.Name == b.Name })
+	return s.declare(listed, l.session.InitializeResult().Instructions), nil
+}
+
+// responds reports whether a server still answers. A refusal is an answer too: the newest revision has no ping.
+func (s *server) responds(l *connection) bool {
+	ctx, cancel := context.WithTimeout(s.pool.life, s.config.ListTimeout.Or(defaultListTimeout))
+	defer cancel()
+	err := l.session.Ping(ctx, nil)
+	return err == nil || refusal(err) != nil
 }
 
 // toolsChanged notes the server's notice. Notices come in bursts, so the listing waits until somebody needs it.

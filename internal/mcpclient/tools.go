@@ -24,7 +24,7 @@ type remoteTool struct {
 	own string // the server's name for it
 }
 
-func (s *server) declare(listed []*mcp.Tool) []remoteTool {
+func (s *server) declare(listed []*mcp.Tool, instructions string) []remoteTool {
 	// Names that need no change go first, so that a.b never takes the name of a_b.
 	names, taken := map[string]string{}, map[string]bool{}
 	for _, unchanged := range []bool{true, false} {
@@ -38,7 +38,7 @@ func (s *server) declare(listed []*mcp.Tool) []remoteTool {
 	for i, t := range listed {
 		tool := action.Tool{
 			Name: names[t.Name], Description: cmp.Or(t.Description, t.Title, t.Name), Effect: s.effect(t.Name),
-			Verbatim: true, Server: s.config.Name, Denied: s.denial(t.Name),
+			Verbatim: true, Server: s.config.Name, Instructions: instructions, Denied: s.denial(t.Name),
 			Prepare: func(_ context.Context, req action.Request) (*action.Step, error) {
 				return s.prepare(t.Name, req.Args, req.Scope, 0)
 			},
@@ -168,7 +168,8 @@ func reveal(args json.RawMessage, scope *action.Scope) (json.RawMessage, error) 
 	return revealed, errors.Join(faults...)
 }
 
-// call sends one call, once. A server that dies or runs out of time is ended, so that the next call finds a fresh one.
+// call sends one call, once. A call that runs out of time is cancelled. A server that dies or no longer responds is
+// ended, so that the next call finds a fresh one.
 func (s *server) call(ctx context.Context, params *mcp.CallToolParams, limit time.Duration, scope *action.Scope,
 	sending func(),
 ) (*mcp.CallToolResult, error) {
@@ -204,6 +205,8 @@ func (s *server) call(ctx context.Context, params *mcp.CallToolParams, limit tim
 	switch cause := context.Cause(ctx); {
 	case err == nil:
 		return answer, nil
+	case errors.Is(cause, late) && s.responds(l): // it keeps its state, such as a browser's session
+		return nil, fmt.Errorf("%s: %w; the call was cancelled, and may have had its effect", what, late)
 	case errors.Is(cause, late):
 		err = late
 	case cause != nil:

@@ -111,7 +111,7 @@ func (c *Client) Reach(ctx context.Context) error {
 	} else if _, err = c.list(ctx); errors.Is(err, NoSuchModel) {
 		return nil
 	}
-	for _, telling := range []error{Unreachable, Stalled, Untrusted, BadKey, NoQuota, NoSuchModel, context.Canceled} {
+	for _, telling := range []error{Unreachable, Stalled, Untrusted, Region, BadKey, NoQuota, NoSuchModel, context.Canceled} {
 		if errors.Is(err, telling) {
 			return c.explain(err)
 		}

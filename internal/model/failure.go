@@ -14,6 +14,7 @@ import (
 
 	"deskbot/internal/config"
 	"deskbot/internal/lang"
+	"deskbot/internal/proxy"
 )
 
 // Kind is a cause of failure. errors.Is tells whether an error has it.
@@ -27,6 +28,7 @@ const (
 	Busy         Kind = "is busy"
 	Flaky        Kind = "failed"
 	Stalled      Kind = "is too slow"
+	Region       Kind = "is not offered in this region"
 	BadKey       Kind = "needs a valid key"
 	NoQuota      Kind = "has no quota left"
 	NoSuchModel  Kind = "is not available"
@@ -88,6 +90,8 @@ func (c *Client) remedy(kind Kind) lang.Text {
 	switch kind {
 	case Unreachable:
 		return lang.Textf("start its server, or check api_base and the network")
+	case Region:
+		return lang.Textf("configure a model that is offered where this computer is, or check proxy")
 	case Busy, Flaky:
 		return lang.Textf("try again later, or list other models under fallbacks")
 	case Stalled:
@@ -130,6 +134,9 @@ func connectionError(err error) *Error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err // without the address, which may hold a key
 	}
+	if proxy.Failed(err) {
+		return &Error{Kind: Unreachable, Detail: err.Error(), Fix: proxyRemedy()}
+	}
 	kind := Flaky
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		kind = Untrusted
@@ -139,6 +146,10 @@ func connectionError(err error) *Error {
 		kind = Unreachable
 	}
 	return &Error{Kind: kind, Detail: err.Error()}
+}
+
+func proxyRemedy() lang.Text {
+	return lang.Textf("check the proxy and its password under proxy, or list this host under proxy_bypass")
 }
 
 func statusError(response *http.Response) *Error {
@@ -152,6 +163,9 @@ func statusError(response *http.Response) *Error {
 	}
 	failure := c.failure(response.StatusCode)
 	failure.Detail = strings.TrimSuffix("HTTP "+response.Status+": "+failure.Detail, ": ")
+	if response.StatusCode == http.StatusProxyAuthRequired {
+		failure.Kind, failure.Fix = Unreachable, proxyRemedy()
+	}
 	failure.retryAfter = max(retryAfter(response.Header), failure.retryAfter)
 	return failure
 }

@@ -86,6 +86,7 @@ var diagnoses = []struct {
 	// DashScope calls its limit for a minute insufficient_quota, and only the link in the message tells the two apart.
 	{`^0|400|429|5..`, `overloaded|rate.?limit|token-limit|throttl`, Busy},
 	{`.`, `insufficient.(quota|balance)|exceeded_current_quota|credit balance|arrearage|budget.{0,12}exceeded|余额不足`, NoQuota},
+	{`400|403`, `unsupported_country|(country|region|territory|location)\b.{0,40}not (supported|available)|not available in your (country|region)`, Region},
 	{`401`, ``, BadKey},
 	{`403`, ``, BadKey},
 	{`400`, `api.key`, BadKey},

@@ -19,6 +19,10 @@ func TestServerErrorsAsProvidersWordThem(t *testing.T) {
 	}{
 		{429, `{"error":{"code":"insufficient_quota","message":"You exceeded your current quota. See https://help.aliyun.com/zh/model-studio/error-code#token-limit"}}`, Busy, 0},
 		{429, `{"error":{"code":"insufficient_quota","message":"You exceeded your current quota"}}`, NoQuota, 0},
+		{403, `{"error":{"code":"unsupported_country_region_territory","message":"Country, region, or territory not supported"}}`, Region, 0},
+		{400, `[{"error":{"code":400,"message":"User location is not supported for the API use."}}]`, Region, 0},
+		{403, `{"error":{"message":"This model is not available in your region."}}`, Region, 0},
+		{403, `{"error":{"message":"Your API key was reported as leaked."}}`, BadKey, 0},
 		{429, `{"error":{"code":"1113","message":"余额不足或无可用资源包,请充值。"}}`, NoQuota, 0},
 		{429, `[{"error":{"code":429,"message":"You exceeded your current quota","details":[{"retryDelay": "26s"}]}}]`, Busy, 26 * time.Second},
 		{429, `{"error":{"code":"429","message":"Please retry after 7 seconds."}}`, Busy, 7 * time.Second},

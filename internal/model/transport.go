@@ -17,6 +17,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/config"
 	"deskbot/internal/diag"
+	"deskbot/internal/proxy"
 )
 
 const (
@@ -33,13 +34,12 @@ const (
 var httpClient = sync.OnceValue(func() *http.Client {
 	return &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
+		Transport: proxy.Through(&http.Transport{
 			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 			TLSHandshakeTimeout: 2 * connectTimeout,
 			IdleConnTimeout:     time.Minute,
 			ForceAttemptHTTP2:   true,
-		},
+		}),
 	}
 })
 

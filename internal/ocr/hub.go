@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"deskbot/internal/proxy"
 )
 
 // stallTimeout is how long a download may stand still.
@@ -98,7 +100,7 @@ func (f hubFile) fetch(ctx context.Context, address, folder string, advance func
 	if err != nil {
 		return err
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := (&http.Client{Transport: proxy.Transport()}).Do(request)
 	if err != nil {
 		return err
 	}

@@ -76,6 +76,9 @@ func (s *Server) perform(ctx context.Context, req request, work func(context.Con
 		}
 		return nil
 	})
+	if errors.Is(err, diag.ErrPanic) && req.progress != nil {
+		req.progress.sent.Store(true)
+	}
 	return results, err
 }
 

@@ -75,7 +75,7 @@ func (s *Server) serveAction(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) gatewayRequest(r *http.Request) request {
 	from := gatewayCaller(r)
-	return request{from: from, approver: s.peopleFor(from.kind, nil)}
+	return request{from: from, approver: s.peopleFor(from.kind)}
 }
 
 // relay performs a gateway's request, and returns at least one result and the HTTP status to answer with.

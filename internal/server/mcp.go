@@ -16,7 +16,6 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/app"
-	"deskbot/internal/approval"
 )
 
 const (
@@ -40,6 +39,7 @@ const instructions = `deskbot works the programs on this desktop. Call observe f
 type endpoint struct {
 	*Server
 	sdk       *mcp.Server
+	runs      runs
 	exchanges exchanges
 	watching  sync.Once
 }
@@ -49,7 +49,7 @@ type toolNameKey struct{}
 const dispatchName = "dispatch"
 
 func (s *Server) newEndpoint() *endpoint {
-	e := &endpoint{Server: s, exchanges: exchanges{open: map[string]*exchange{}}}
+	e := &endpoint{Server: s, exchanges: exchanges{open: map[string]exchange{}}}
 	e.sdk = mcp.NewServer(&mcp.Implementation{Name: "deskbot", Version: app.Version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
@@ -90,14 +90,17 @@ func (e *endpoint) list(ctx context.Context) []*mcp.Tool {
 	return listed
 }
 
+// offered lists the tools that can work here. With no desktop that still has observe, whose error says what is wrong.
 func (s *Server) offered(ctx context.Context) []action.Tool {
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
-	return s.live.App().Engine.Offered(ctx)
+	return slices.DeleteFunc(s.live.App().Engine.Tools(ctx), func(tool action.Tool) bool {
+		return tool.Missing != nil && tool.Name != "observe"
+	})
 }
 
 func describeTool(tool action.Tool) *mcp.Tool {
-	reads := tool.Effect == action.Read && !tool.MayPress
+	reads := tool.Effect == action.Read && !tool.MayWrite
 	described := &mcp.Tool{
 		Name: tool.Name, Description: tool.Description, InputSchema: listedSchema(tool),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: reads, IdempotentHint: reads},
@@ -128,29 +131,6 @@ func (e *endpoint) watch(known []*mcp.Tool) {
 			e.announceTools()
 		}
 	}
-}
-
-func (e *endpoint) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	req.Params.Name, _ = ctx.Value(toolNameKey{}).(string)
-	call, from := action.Call{Name: req.Params.Name, Args: req.Params.Arguments}, identify(req)
-	if len(call.Args) == 0 || string(call.Args) == "null" {
-		call.Args = json.RawMessage("{}")
-	}
-	work := func(ctx context.Context, host approval.Approver, progress *progress) *mcp.CallToolResult {
-		return e.run(ctx, request{from: from, approver: e.peopleFor(from.kind, host), progress: progress}, call)
-	}
-	var asked approval.Approver
-	if e.mayAsk(req) {
-		if req.ProtocolVersion() >= firstStatelessRevision {
-			return e.exchanges.round(ctx, req, work), nil
-		}
-		asked = &host{elicit: func(ctx context.Context, q question) (*mcp.ElicitResult, error) {
-			return req.Session.Elicit(ctx, q.form)
-		}}
-	}
-	var reports progress
-	reports.follow(ctx, req)
-	return work(ctx, asked, &reports), nil
 }
 
 // mayAsk reports whether the client can show a form, and is trusted to. Over HTTP it has shown only the token, and

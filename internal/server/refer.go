@@ -11,6 +11,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/approval"
+	"deskbot/internal/proxy"
 )
 
 // referral is a question that `deskbot mcp`, which has neither terminal nor console, passes to the process that serves.
@@ -53,7 +54,7 @@ func (r referrer) refer(ctx context.Context, question referral) (approval.Answer
 		return approval.Answer{}, err
 	}
 	var reply referralAnswer
-	response, err := http.DefaultClient.Do(post)
+	response, err := (&http.Client{Transport: proxy.Transport()}).Do(post)
 	if err == nil {
 		defer response.Body.Close()
 		err = json.NewDecoder(response.Body).Decode(&reply)
@@ -74,7 +75,7 @@ func (s *Server) serveReferral(w http.ResponseWriter, r *http.Request) {
 	if err == nil && question.Request != nil && question.Picture != nil {
 		question.Request.Intent.Picture, err = question.Picture.decode()
 	}
-	person := s.peopleFor("mcp", nil)
+	person := s.peopleFor("mcp")
 	switch {
 	case err != nil:
 	case question.Request != nil:

@@ -3,6 +3,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"image"
@@ -38,6 +39,7 @@ type rig struct {
 	t       *testing.T
 	desk    *testbed.Desk
 	console *fakeConsole
+	client  string        // the name by which its sessions call themselves
 	release chan struct{} // ends every call of hold
 	late    atomic.Bool   // the tool late exists
 
@@ -95,7 +97,11 @@ func (r *rig) addTools(e *engine.Engine) {
 		tool("steps", action.Write, func(ctx context.Context, _ action.Request, text string, _ *action.Result) error {
 			job := engine.JobOf(ctx).Nested(engine.Options{})
 			for word := range strings.FieldsSeq(text) {
-				if err := job.Do(ctx, action.NewCall("mark", markArgs{word})).Err(); err != nil {
+				name := "mark"
+				if word == "hold" {
+					name = word
+				}
+				if err := job.Do(ctx, action.NewCall(name, markArgs{word})).Err(); err != nil {
 					return err
 				}
 			}
@@ -261,7 +267,7 @@ func (r *rig) connect(revision string, opts *mcp.ClientOptions) *mcp.ClientSessi
 		go r.ServeStream(context.Background(), in, out) //nolint:errcheck // it ends with the session
 		transport = &mcp.IOTransport{Reader: answers, Writer: requests}
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, opts).
+	session, err := mcp.NewClient(&mcp.Implementation{Name: cmp.Or(r.client, "test")}, opts).
 		Connect(r.t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	r.must(err)
 	r.t.Cleanup(func() { session.Close() })

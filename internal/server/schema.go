@@ -32,7 +32,7 @@ func listedSchema(tool action.Tool) *jsonschema.Schema {
 	maps.DeleteFunc(listed.Properties, func(name string, _ *jsonschema.Schema) bool { return !isListed(tool, name) })
 	for name, property := range listed.Properties {
 		isTarget := action.IsTarget(property)
-		if tool.Name != explainedTool && (isTarget || tool.Schema.Properties[name] == nil) {
+		if tool.Name != explainedTool && (isTarget || name == "expect" || tool.Schema.Properties[name] == nil) {
 			property = withoutWords(property)
 		}
 		if isTarget && tool.Name != explainedTool {

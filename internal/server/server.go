@@ -27,10 +27,17 @@ type Options struct {
 	Console Console
 }
 
+// waits are how long MCP requests and questions are kept waiting.
+type waits struct {
+	answer  time.Duration // for a call's answer, after which the client gets the run's id
+	silence time.Duration // for the host to answer a question, after which the console shows it too
+}
+
 // Server answers the callers of one process.
 type Server struct {
-	live *app.Live
-	opts Options
+	live  *app.Live
+	opts  Options
+	waits waits
 
 	life  context.Context // ends with Close
 	end   context.CancelFunc
@@ -47,6 +54,7 @@ type Server struct {
 // New makes a server. It starts nothing.
 func New(live *app.Live, opts Options) *Server {
 	s := &Server{live: live, opts: opts, callers: map[string]*caller{}, retired: map[string]*caller{}}
+	s.waits = waits{answer: 45 * time.Second, silence: 10 * time.Second}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.tidy = time.AfterFunc(tidyAfter, debug.FreeOSMemory)
 	return s

@@ -18,22 +18,29 @@ import (
 const (
 	batchName  = "batch"
 	healthName = "health"
+	waitName   = "wait_run"
 )
 
 type batchArgs struct {
 	Actions []json.RawMessage `json:"actions" jsonschema:"each is {\"action\": a tool's name, …that tool's arguments}"`
 }
 
+type waitArgs struct {
+	Run  string `json:"run"`
+	Stop bool   `json:"stop,omitempty"`
+}
+
 func ownTools() []action.Tool {
 	declare := func(name string, effect action.Effect, schema *jsonschema.Schema, description string) action.Tool {
+		schema.AdditionalProperties = nil
 		return action.Tool{Name: name, Effect: effect, Schema: schema, Verbatim: true, Description: description}
 	}
 	return []action.Tool{
 		declare(batchName, action.Write, action.SchemaFor[batchArgs](), fmt.Sprintf(
-			"Perform up to %d actions in order, with one approval and no other caller's input between them. "+
-				"The first error ends the batch.", action.MaxBatch)),
+			"Perform up to %d actions in order until one fails, with one approval and no other input between them.", action.MaxBatch)),
+		declare(waitName, action.Read, action.SchemaFor[waitArgs](), "Wait for a call that answered RUNNING, or stop it."),
 		declare(healthName, action.Read, action.SchemaFor[struct{}](),
-			"Check the desktop, OCR, the model and the MCP servers, and name the remedy for each problem."),
+			"Check the desktop, OCR, model and MCP servers, and name remedies."),
 	}
 }
 

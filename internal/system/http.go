@@ -23,6 +23,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/charset"
+	"deskbot/internal/proxy"
 	"deskbot/internal/secret"
 )
 
@@ -107,7 +108,7 @@ func (p *post) send(ctx context.Context, result *action.Result) error {
 		return err
 	}
 	// A fresh connection each time: on a kept one that has died, net/http may send the request again.
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}
+	transport := proxy.Through(&http.Transport{DisableKeepAlives: true})
 	response, err := (&http.Client{Transport: transport, CheckRedirect: p.checkRedirect}).Do(request)
 	result.Sent = connected.Load()
 	if err != nil {

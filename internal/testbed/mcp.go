@@ -84,3 +84,14 @@ func (d *Desk) Curl(url, body string) string {
 	return d.Tool("curl", "--silent", "--show-error", "--fail-with-body", "--header", "Authorization: Bearer "+Token,
 		"--json", body, url)
 }
+
+// MCPHost returns the command line of a real MCP host: claude-code, codex or gemini.
+func MCPHost(t T, name string) []string {
+	t.Helper()
+	script := map[string]string{
+		"claude-code": "@anthropic-ai/claude-code/cli-wrapper.cjs",
+		"codex":       "@openai/codex/bin/codex.js",
+		"gemini":      "@google/gemini-cli/bundle/gemini.js",
+	}[name]
+	return []string{peerFile(t, "node22", "bin", "node"), peerFile(t, "mcp-hosts", "node_modules", script)}
+}
