@@ -24,7 +24,7 @@ func tableJobs() []job {
 		}},
 		{name: "firefox-table", start: ordersToFile(inFirefox), solution: saveOrders},
 		{name: "drawn-grid", wine: true, start: ordersToFile(inLazarus), solution: saveOrders},
-		{name: "list-view", wine: true, start: filesToFile, solution: []string{`{"action":"read_table","path":"files.csv"}`}},
+		{name: "list-view", wine: true, start: filesToFile, solution: []string{`{"action":"read_table","target":"scan000.txt","path":"files.csv"}`}},
 		{name: "browser-table-import", start: tableIntoDatabase, solution: []string{
 			`{"action":"read_table","window":"Stock","path":"stock.csv"}`,
 			`{"action":"select","window":"DB Browser","value":"File > Import > Table from CSV file"}`,

@@ -179,7 +179,9 @@ func workGallery(t *testing.T, g gallery, kinds ...string) map[string]string {
 			d.For(t).Must(`{"action":"wait","expect":{"text":"Customer no"},"timeout":90}`)
 			verdict, why := workControl(d.For(t), program, childFormCase)
 			verdicts[childFormCase.kind] = verdict
-			t.Log(why)
+			if verdict != workedRight {
+				t.Logf("%s: %s", verdict, why)
+			}
 		})
 	}
 	return verdicts

@@ -18,7 +18,7 @@ const toastLimit = 10 * time.Second
 // uncoverer clears the way to one spot. It tries each remedy once.
 type uncoverer struct {
 	*operation
-	raised, escaped, parked bool
+	raised, nudged, escaped, parked bool
 }
 
 // uncover returns nil if nothing in its own window covers the spot, whose point it may move. Otherwise it does what is
@@ -35,6 +35,9 @@ func (u *uncoverer) uncover(ctx context.Context, at *locate.Spot) error {
 	case cover.Behind != nil && !u.raised:
 		u.raised = true
 		_ = u.Desk.Reveal(ctx, at.Window, cover.Behind.ID) // if the program refuses, the target stays covered
+	case cover.Behind != nil && !u.nudged:
+		u.nudged = true
+		err = u.raiseByEdge(ctx, at, cover.Behind)
 	case field != nil && !u.escaped:
 		u.escaped = true
 		err = u.closeSuggestions(ctx, at, field)
@@ -46,6 +49,23 @@ func (u *uncoverer) uncover(ctx context.Context, at *locate.Spot) error {
 		err = u.park(ctx, at, cover)
 	}
 	return cmp.Or(err, u.Covered(at, cover))
+}
+
+// raiseByEdge clicks the frame of a child form that does not come up when it is asked to, as Swing's do not.
+func (u *uncoverer) raiseByEdge(ctx context.Context, at *locate.Spot, form *desktop.Node) error {
+	if err := cmp.Or(u.AwaitStill(ctx, at.Window), u.Reread(ctx)); err != nil {
+		return err
+	}
+	pane := u.Now.Pane(at.Window.ID)
+	if now := pane.Again(at.Element); now == nil || now.FormOver(at.Point) == nil {
+		return nil // it has come up after all
+	}
+	point, found := pane.FreeEdge(form)
+	edge := &locate.Spot{Window: at.Window, Point: point}
+	if found && u.hoverOver(ctx, edge) == nil {
+		return u.press(ctx, edge, leftClick)
+	}
+	return nil
 }
 
 // closeBrowserSuggestions closes the list of earlier entries that a browser hangs on a field. It is a window of its own,

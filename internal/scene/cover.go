@@ -147,6 +147,25 @@ func formOver(overlaps []overlapping) *Cover {
 	return nil
 }
 
+// FreeEdge returns a point on the frame of a child form that no other lies over. A press there only raises the form.
+func (p *Pane) FreeEdge(form *desktop.Node) (point image.Point, found bool) {
+	path, edge := pathTo(p.tree, form.ID), form.Bounds.Inset(p.px(2))
+	middle := Centre(edge)
+	for _, point := range []image.Point{{middle.X, edge.Min.Y}, {edge.Min.X, middle.Y}, {edge.Max.X, middle.Y}, {middle.X, edge.Max.Y}} {
+		clipped := slices.ContainsFunc(path, func(n *desktop.Node) bool { return clips(n, point) })
+		onControl := firstNode(form, func(n *desktop.Node) bool { return isControl(n) && point.In(n.Bounds) }) != nil
+		if path != nil && !clipped && !onControl && path.isClear(point) {
+			return point, true
+		}
+	}
+	return point, false
+}
+
+// isClear reports that all else at a point is a child form further back.
+func (p nodePath) isClear(point image.Point) bool {
+	return !slices.ContainsFunc(p.overlaps(point), func(o overlapping) bool { return !o.other.State.Has(desktop.Floating) || o.other.Z >= o.own.Z })
+}
+
 // paintsOver judges by the stacking order, or else by the control being scrolled out of its own branch.
 func (o overlapping) paintsOver(point image.Point) bool {
 	return o.own.Z > 0 && (o.other.Z > o.own.Z || clips(o.own, point)) && o.paints(o.other, point)

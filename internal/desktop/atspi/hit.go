@@ -66,13 +66,15 @@ func (w *walk) innermostAt(r ref, p image.Point) ref {
 
 // stack gives a control's children their order from the bottom up. Toolkits paint later children over earlier ones,
 // but Swing's layered panes list the top one first, and a page's order says nothing.
-func (c *control) stack() {
+func (c *control) stack(kit toolkit) {
 	if c.inDocument || c.node.Role == desktop.RoleDocument || c.columns > 0 {
 		return
 	}
 	children := c.node.Children
 	for i, child := range children {
 		switch {
+		case child.State.Has(desktop.Floating) && kit == javaToolkit:
+			child.Z = len(children) - i
 		case child.State.Has(desktop.Floating): // listed as they were opened, so only the active one's place is known
 			child.Z = 1
 			if child.State.Has(desktop.Focused) {

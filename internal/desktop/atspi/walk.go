@@ -264,6 +264,6 @@ func (c *control) assemble(kit toolkit) *desktop.Node {
 		normalizeGTK4(c.node)
 	}
 	normalize(c, kit)
-	c.stack()
+	c.stack(kit)
 	return c.node
 }
