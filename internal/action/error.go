@@ -88,6 +88,9 @@ func AsError(err error) *Error {
 		whole.Detail = err.Error()
 		return &whole
 	}
+	if err.Error() == context.DeadlineExceeded.Error() {
+		return Errorf(Timeout, "the program did not answer in time; wait until it does, and look before you go on")
+	}
 	for _, c := range causes {
 		if errors.Is(err, c.cause) {
 			return &Error{Code: c.code, Detail: err.Error()}
