@@ -12,27 +12,44 @@ import (
 
 func (s *session) doctorCommand() *cobra.Command {
 	var testModels, selfTest bool
+	var reportFile string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check that deskbot can work here, and say how to mend what cannot",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a, err := s.open(cmd.Context())
-			if err != nil {
+			ctx, reporting := cmd.Context(), cmd.Flags().Changed("report")
+			if reporting {
+				if err := s.checkReportFlags(reportFile); err != nil {
+					return usage(err)
+				}
+			}
+			a, err := s.open(ctx)
+			if err != nil && reporting {
+				return s.reportUnconfigured(reportFile, err)
+			} else if err != nil {
 				return s.report(health.Findings{health.Unreadable(err)}, exitUsage)
 			}
+			var findings health.Findings
 			switch {
 			case testModels:
-				return s.report(health.TestModels(cmd.Context(), a), exitFailed)
+				findings = health.TestModels(ctx, a)
 			case selfTest:
-				return s.report(health.SelfTest(cmd.Context(), a), exitFailed)
+				findings = health.SelfTest(ctx, a)
+			default:
+				findings = health.Check(ctx, a, "")
 			}
-			return s.report(health.Check(cmd.Context(), a, ""), exitFailed)
+			if reporting {
+				return s.writeReport(ctx, reportFile, findings)
+			}
+			return s.report(findings, exitFailed)
 		},
 	}
 	cmd.Flags().BoolVar(&testModels, "model", false, "instead, test whether each model answers, calls tools and sees")
 	cmd.Flags().BoolVar(&selfTest, "self-test", false,
 		"instead, open a window on each monitor and prove capture, clicks, typing and the control tree")
+	cmd.Flags().StringVar(&reportFile, "report", "",
+		"also write a zip `FILE` for a bug report, without secrets; with --window it has that window's controls and picture")
 	cmd.MarkFlagsMutuallyExclusive("model", "self-test")
 	return cmd
 }

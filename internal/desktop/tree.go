@@ -118,7 +118,7 @@ const (
 // State is a set of facts about a control.
 type State uint32
 
-// The states.
+// The states. Bug reports store their bits, so a new one goes last.
 const (
 	Disabled State = 1 << iota
 	Focused

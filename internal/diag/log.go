@@ -12,6 +12,8 @@ import (
 // maxSize is the size at which the log is renamed to deskbot.log.old, and a new one begins.
 const maxSize = 2 << 20
 
+const oldSuffix = ".old"
+
 var (
 	level slog.LevelVar
 	state atomic.Pointer[sink]
@@ -28,7 +30,13 @@ type sink struct {
 
 // Open sends the log to a file in the state folder. Until then it goes to standard error.
 func Open(home string, redact func(string) string) {
-	state.Store(&sink{filepath.Join(home, "deskbot.log"), redact})
+	state.Store(&sink{Files(home)[0], redact})
+}
+
+// Files returns the paths of the log and of the one before it.
+func Files(home string) []string {
+	path := filepath.Join(home, "deskbot.log")
+	return []string{path, path + oldSuffix}
 }
 
 // Verbose adds the debug lines, and copies the log to standard error.
@@ -54,7 +62,7 @@ func (writer) Write(line []byte) (int, error) {
 		_, _ = os.Stderr.Write(line)
 	}
 	if info, err := os.Stat(s.path); err == nil && info.Size() > maxSize {
-		_ = os.Rename(s.path, s.path+".old") // the next line tries again
+		_ = os.Rename(s.path, s.path+oldSuffix) // the next line tries again
 	}
 	file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {

@@ -14,12 +14,13 @@ import (
 	"deskbot/internal/desktop"
 )
 
-// screen is the one monitor.
+// screen is the one monitor, unless a report is replayed.
 var screen = image.Rect(0, 0, 1280, 800)
 
 // Desktop is a fake desktop.Desktop. A test plays the programs on it, from any goroutine.
 type Desktop struct {
 	mu       sync.Mutex
+	monitors []desktop.Monitor
 	stack    []*Window // the topmost first
 	active   *Window
 	lastID   int
@@ -37,7 +38,7 @@ var _ desktop.Desktop = (*Desktop)(nil)
 
 // New returns an empty desktop.
 func New() *Desktop {
-	return &Desktop{hooks: map[string]func() error{}, programs: map[string]func(){}}
+	return &Desktop{monitors: []desktop.Monitor{{Bounds: screen, Scale: 1}}, hooks: map[string]func() error{}, programs: map[string]func(){}}
 }
 
 // Received lists what the programs got, such as `click Save`, `double-click Row`, `key ctrl+s` and `text Ada`.

@@ -80,7 +80,7 @@ func (in input) Button(ctx context.Context, b desktop.Button, down bool) error {
 
 func (w *Window) controlAt(p image.Point) *Control {
 	for _, c := range slices.Backward(w.controls) {
-		if p.In(c.box()) && !c.node.State.Has(desktop.Disabled) {
+		if p.In(c.box()) && !c.node.State.Has(desktop.Disabled) && !c.passesClicks() {
 			return c
 		}
 	}

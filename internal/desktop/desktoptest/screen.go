@@ -13,8 +13,9 @@ import (
 )
 
 // Monitors implements desktop.Screen.
-func (*Desktop) Monitors(context.Context) ([]desktop.Monitor, error) {
-	return []desktop.Monitor{{Bounds: screen, Scale: 1}}, nil
+func (d *Desktop) Monitors(context.Context) ([]desktop.Monitor, error) {
+	defer d.lock()()
+	return slices.Clone(d.monitors), nil
 }
 
 // Capture implements desktop.Screen.
@@ -42,7 +43,13 @@ func (d *Desktop) CaptureWindow(_ context.Context, w desktop.Window) (picture *i
 // paint draws each control as a bar code of its text and state, so that its pixels change whenever they do.
 func (w *Window) paint(picture *image.RGBA) {
 	fill(picture, w.info.Frame, color.White)
+	if w.saved != nil {
+		w.paintSaved(picture)
+	}
 	for _, c := range w.controls {
+		if c.looksAsSaved() {
+			continue
+		}
 		box := c.box().Inset(4)
 		code := crc32.ChecksumIEEE(fmt.Append(nil, c.node.Name, c.node.Value, c.node.State))
 		for bit := range 32 {

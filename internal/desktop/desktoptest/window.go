@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"deskbot/internal/desktop"
+	"deskbot/internal/desktop/snapshot"
 )
 
 // The layout of a window, in pixels. Controls stand one under another.
@@ -29,6 +30,7 @@ type Window struct {
 	modals   int
 	onKey    map[string]func()
 	probe    *probe
+	saved    *snapshot.Pane // what it replays, or nil
 }
 
 // Control is a control in a fake window.
@@ -42,6 +44,7 @@ type Control struct {
 	selected bool       // all of its text
 	rows     [][]string // of a grid, none of which is in view
 	rowLag   time.Duration
+	saved    *desktop.Node // what it replays, or nil
 }
 
 // Open opens the window of a new program, in front and with the keyboard.
@@ -151,7 +154,9 @@ func (w *Window) DropDown(name string, options ...string) *Control {
 func (w *Window) describe() desktop.Window {
 	info := w.info
 	info.Client, info.Active = info.Frame, w.d.active == w
-	if info.Kind != desktop.KindMenu && info.Title != "" {
+	if w.saved != nil {
+		info.Client = w.savedClient()
+	} else if info.Kind != desktop.KindMenu && info.Title != "" {
 		info.Client.Min.Y += titleHeight
 	}
 	info.Disabled = slices.ContainsFunc(w.d.stack, func(o *Window) bool { return o.info.Modal && o.info.Owner == info.ID })
@@ -252,6 +257,7 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 		return tree, err
 	}
 	var lag time.Duration
+	var missing error
 	err = d.with(w, func(w *Window) {
 		lag, tree.Root = w.lag, &desktop.Node{Role: desktop.RoleGeneric, Bounds: w.describe().Client}
 		tree.Partial = len(w.controls) > maxNodes || slices.ContainsFunc(w.controls, func(c *Control) bool { return c.rows != nil })
@@ -259,7 +265,10 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 		parents := map[*Control]*desktop.Node{nil: tree.Root}
 		for i, c := range w.controls[:min(len(w.controls), maxNodes)] {
 			node := c.node
-			node.Z, parents[c] = i+1, &node
+			parents[c] = &node
+			if c.saved == nil {
+				node.Z = i + 1
+			}
 			node.Bounds = c.box()
 			if c == w.focus {
 				node.State |= desktop.Focused
@@ -269,7 +278,13 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (tre
 			}
 			parents[c.parent].Children = append(parents[c.parent].Children, &node)
 		}
+		if w.saved != nil {
+			missing = w.restoreTree(&tree)
+		}
 	})
+	if missing != nil {
+		return desktop.Tree{}, missing
+	}
 	select {
 	case <-time.After(lag):
 		return tree, err

@@ -40,6 +40,23 @@ func Run(t *testing.T, test func(t *testing.T, r *Rig)) {
 // New makes a rig, on the real clock unless it is called inside a bubble. Configure changes the default settings.
 func New(t *testing.T, configure ...func(*config.Config)) *Rig {
 	t.Helper()
+	return newRig(t, ocr.Options{ModelDir: t.TempDir()}, configure) // no models: the fake's pixels hold no text
+}
+
+// Replay makes a rig whose desktop shows the window of a bug report, and returns that window or its topmost dialog.
+// Its picture is read with the OCR models, in a build that has them.
+func Replay(t *testing.T, report string, configure ...func(*config.Config)) (*Rig, *desktoptest.Window) {
+	t.Helper()
+	r := newRig(t, ocr.Options{}, configure)
+	window, err := r.Desk.Replay(report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r, window
+}
+
+func newRig(t *testing.T, reader ocr.Options, configure []func(*config.Config)) *Rig {
+	t.Helper()
 	cfg := config.Default(t.TempDir())
 	cfg.Safety.Workspace = t.TempDir()
 	for _, change := range configure {
@@ -53,7 +70,7 @@ func New(t *testing.T, configure ...func(*config.Config)) *Rig {
 	vault, shared := secret.New(cfg), t.TempDir()
 	r.GUI = gui.New(gui.Options{
 		Config: cfg, Vault: vault, Hides: policy.Hides, Shared: shared,
-		Reader: ocr.New(ocr.Options{ModelDir: t.TempDir()}), // no models: the fake's pixels hold no text
+		Reader: ocr.New(reader),
 		Open:   func() (desktop.Desktop, error) { return r.Desk, nil },
 	})
 	r.Engine = engine.New(engine.Parts{Config: cfg, Policy: policy, Vault: vault, GUI: r.GUI, Shared: shared})
