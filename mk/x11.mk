@@ -13,3 +13,11 @@ eval:: eval-controls
 # Each kind of stock control in each toolkit, set and read by its name.
 eval-controls: assets test-tools
 	go test -tags '$(TAGS) eval' -count=1 -timeout 60m -v -run EvalControls ./internal/e2e
+
+.PHONY: bench-peers
+bench:: bench-peers
+
+# Looks and entries over MCP, beside cua-driver.
+bench-peers: eval-tools
+	@scripts/cua.sh
+	go run -tags '$(TAGS)' ./bench/peers

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -118,11 +117,6 @@ func inChinese(d *testbed.Desk) bool { return slices.Contains(d.Env, "LANG="+chi
 // source returns the path of a file in this package's folder.
 func source(names ...string) string {
 	return filepath.Join(testbed.Root(), "bench", "eval", filepath.Join(names...))
-}
-
-// tool returns the folder into which `make eval-tools` installs something.
-func tool(name string) string {
-	return filepath.Join(cmp.Or(os.Getenv("DESKBOT_TOOLS"), "/var/tmp/deskbot-tools"), name)
 }
 
 // startOffline starts a program with no network, so that a stray press of Connect or Update reaches nothing.

@@ -23,7 +23,7 @@ var (
 	only       = flag.String("only", "", "run the jobs whose names match this `REGEXP`")
 	kindList   = flag.String("kind", "form,routine,miniwob,other", "run the jobs of these `KINDS`")
 	set        = flag.String("set", "all", "run the jobs of this `SET`: tuned, held-out or all")
-	miniwob    = flag.String("miniwob", tool("miniwob"), "the `FOLDER` into which the miniwob package is installed")
+	miniwob    = flag.String("miniwob", testbed.Tools("miniwob"), "the `FOLDER` into which the miniwob package is installed")
 	firstSeed  = flag.Int("first-seed", 0, "the seed of each MiniWoB++ page's first episode")
 	seeds      = flag.Int("seeds", 1, "episodes of each MiniWoB++ page")
 	steps      = flag.String("steps", "25", "the most turns of the model in a job")

@@ -15,7 +15,7 @@ import (
 func openSite(d *testbed.Desk, name, page string, args ...string) {
 	module := strings.ToLower(name)
 	addressFile := filepath.Join(d.Dir, "address")
-	python := []string{"PYTHONPATH=" + tool(module), "/usr/bin/python3", source(module + "_site.py")}
+	python := []string{"PYTHONPATH=" + testbed.Tools(module), "/usr/bin/python3", source(module + "_site.py")}
 	server := d.Spawn("env", slices.Concat(python, args, []string{addressFile})...)
 	var address []byte
 	d.Await(name, func() bool {

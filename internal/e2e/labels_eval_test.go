@@ -3,11 +3,8 @@
 package e2e
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -26,7 +23,7 @@ var labelLooks = [][]string{
 
 func TestEvalLabels(t *testing.T) {
 	right, all := 0, 0
-	fontFile := filepath.Join(cmp.Or(os.Getenv("DESKBOT_TOOLS"), "/var/tmp/deskbot-tools"), "ocr/fonts/usr/share/fonts/truetype/arphic/uming.ttc")
+	fontFile := testbed.Tools("ocr/fonts/usr/share/fonts/truetype/arphic/uming.ttc")
 	for _, dpi := range []int{96, 120, 144, 168, 192} {
 		t.Run(fmt.Sprint(dpi), func(t *testing.T) {
 			d := testbed.New(t, testbed.Windows{DPI: dpi}, testbed.Screen("1920x1080"))

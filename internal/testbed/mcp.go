@@ -1,7 +1,6 @@
 package testbed
 
 import (
-	"cmp"
 	"net"
 	"os"
 	"path/filepath"
@@ -12,7 +11,7 @@ import (
 
 func peerFile(t T, parts ...string) string {
 	t.Helper()
-	path := filepath.Join(append([]string{cmp.Or(os.Getenv("DESKBOT_TOOLS"), "/var/tmp/deskbot-tools")}, parts...)...)
+	path := Tools(parts...)
 	if _, err := os.Stat(path); err != nil {
 		t.Fatalf("%v; `make test-tools` installs what the tests need", err)
 	}

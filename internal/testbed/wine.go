@@ -16,7 +16,7 @@ type Windows struct {
 }
 
 // wineTools is where scripts/wine.sh installs Wine.
-var wineTools = filepath.Join(cmp.Or(os.Getenv("DESKBOT_TOOLS"), "/var/tmp/deskbot-tools"), "wine")
+var wineTools = Tools("wine")
 
 // Wine starts a Windows desk at 96 DPI. New(t, Windows{DPI: 144}) starts one at another.
 func Wine(t T, opts ...Option) *Desk {

@@ -134,7 +134,7 @@ var django = program{
 	tidy: []string{click("link", "Home")},
 	open: func(d *testbed.Desk) func() []string {
 		database, addressFile := filepath.Join(d.Dir, "site.sqlite"), filepath.Join(d.Dir, "address")
-		packages := filepath.Join(cmp.Or(os.Getenv("DESKBOT_TOOLS"), "/var/tmp/deskbot-tools"), "django")
+		packages := testbed.Tools("django")
 		server := d.Spawn("env", "PYTHONPATH="+packages, "/usr/bin/python3",
 			filepath.Join(testbed.Root(), "bench", "eval", "django_site.py"), database, "en", addressFile)
 		var address []byte
