@@ -80,7 +80,9 @@ func timeEntries(d *testbed.Desk) {
 		}
 		theirs.call("click", peerInput{Token: seen.token(d, `push button "Save"`)})
 	})
-	form.Await("every save", func(s testbed.State) bool { return len(s.Events) == 2*rounds })
+	form.Await("every save", func(s testbed.State) bool {
+		return strings.Count(strings.Join(s.Events, " "), "Save") == 2*rounds
+	})
 }
 
 func timeCrowd(d *testbed.Desk) {
