@@ -1,7 +1,7 @@
-.PHONY: bench-routine soak-routine soak-programs eval-drift
+.PHONY: bench-routine soak-routine soak-programs soak-back-office eval-drift
 
 bench:: bench-routine
-soak:: soak-routine soak-programs
+soak:: soak-routine soak-programs soak-back-office
 eval:: eval-drift
 
 # The time of a routine's step, with a control tree and by OCR.
@@ -19,3 +19,7 @@ soak-programs: eval-tools
 # Saved routines against programs that have changed.
 eval-drift: assets test-tools
 	go test -tags '$(TAGS) eval' -count=1 -timeout 60m -v -run EvalDrift ./internal/e2e
+
+# 500 rows into the Lazarus customer file, a tenth invalid and a third there already, with a crash and five kills.
+soak-back-office: assets test-tools
+	go test -tags '$(TAGS) soak' -count=1 -timeout 90m -v -run SoakBackOffice ./internal/e2e

@@ -14,6 +14,6 @@ eval-sheets: toolchain
 	@scripts/sheets.sh writers
 	go test -tags eval -count=1 -v -run Eval ./internal/sheet -seed $(or $(SEED),1)
 
-# Files that are copied, renamed, sorted, corrected and run on two machines.
+# Files that are copied, renamed, sorted, corrected and run on two machines; random routines, crashes and kills.
 soak-rows: assets
-	go test -count=1 -timeout 1h -run Office ./internal/batch -seeds 3000
+	go test -count=1 -timeout 1h -run 'Office|NoRoutineSaves|EachValidRow' ./internal/batch -seeds 3000

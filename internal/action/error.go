@@ -34,6 +34,7 @@ const (
 	ElevatedTarget    Code = "ELEVATED_TARGET"
 	Unsupported       Code = "UNSUPPORTED"
 	ToolFailed        Code = "TOOL_FAILED"
+	Rejected          Code = "REJECTED"
 	Incomplete        Code = "INCOMPLETE"
 	Stopped           Code = "STOPPED"
 	Running           Code = "RUNNING"

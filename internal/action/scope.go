@@ -38,6 +38,9 @@ type Script struct {
 	Saves  bool // the step saves, so a weak proof must stand for a moment, in case an error follows
 	// Check, if set, may refuse the step once it is known where its input would land.
 	Check func(Intent) error
+	// Meanwhile, if set, is called now and then while the step's expectation is unmet, and before a failure ends the
+	// wait. It reports whether it has cleared something away. An error ends the wait.
+	Meanwhile func(ctx context.Context) (cleared bool, err error)
 }
 
 // DesktopState is what the desktop tools keep from one action of a job to the next. Package gui implements it.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 
+	"deskbot/internal/action"
 	"deskbot/internal/config"
 	"deskbot/internal/desktop/native"
 	"deskbot/internal/diag"
@@ -37,8 +38,9 @@ type App struct {
 	GUI    *gui.Controller
 	Engine *engine.Engine
 
-	opts    Options
-	closers []func() error
+	opts        Options
+	closers     []func() error
+	systemTools []action.Tool
 
 	mcpParts
 }
@@ -67,9 +69,10 @@ func New(cfg *config.Config, opts Options) (*App, error) {
 		Config: cfg, Policy: policy, Vault: a.Vault, GUI: a.GUI, Shared: SharedDir(), Version: Version,
 	})
 	a.Engine.AddSource("", a.GUI.Tools)
-	a.Engine.Add(system.Tools(system.Options{
+	a.systemTools = system.Tools(system.Options{
 		Environ: a.Vault.Environ, Boundary: a.Vault.Boundary, Locks: SharedDir(), PathOnly: cfg.Safety.ShellAllow != nil,
-	})...)
+	})
+	a.Engine.Add(a.systemTools...)
 	a.addTask()
 	a.addRoutines()
 	a.addMCP()

@@ -44,7 +44,7 @@ func (a *App) guideRoutines() (routines []guide.Routine) {
 
 // RoutineRunner runs routines. With heal, the model may repair a step that finds no target.
 func (a *App) RoutineRunner(heal bool) *routine.Runner {
-	runner := &routine.Runner{Home: a.Config.Home, Redact: a.Vault.Redact}
+	runner := &routine.Runner{Home: a.Config.Home, Library: a.Routines(), Redact: a.Vault.Redact}
 	if heal {
 		runner.Healer = &compile.Healer{Compiler: a.compiler(), Logs: a.Config.LogsDir(), Redact: a.Vault.Redact, RunTask: a.heal}
 	}

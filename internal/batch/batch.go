@@ -5,18 +5,16 @@ package batch
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"runtime/debug"
 	"slices"
-	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/engine"
-	"deskbot/internal/journal"
 	"deskbot/internal/ledger"
 	"deskbot/internal/routine"
 	"deskbot/internal/rows"
+	"deskbot/internal/sheet"
 )
 
 // The cells of a large file stay in memory to the end, and by default Go would let as much garbage gather beside them.
@@ -46,16 +44,19 @@ type Options struct {
 	Lines    []int          // the only ones that InDoubt is for, if there are any
 	Hidden   Decision
 	Restart  bool
+	Taught   int    // the rows that First has just entered, which count as this run's
 	Results  string // the results file; by default beside Path
 
-	// Progress, if set, is told after each row. Left is 0 while it is not known.
-	Progress func(done, total int, left time.Duration)
+	// Progress, if set, is told after each row.
+	Progress func(Progress)
 }
 
 // Outcome is how a batch ended.
 type Outcome struct {
 	routine.Outcome
 	Rows *Tally `json:"rows,omitempty"`
+	// Encounter is the last dialog that stopped a row, and that the routine does not know.
+	Encounter *routine.Encounter `json:"-"`
 }
 
 // Ledger is where a batch notes how its rows stand, by their places in the table.
@@ -63,6 +64,7 @@ type Ledger interface {
 	Verdict(row int) ledger.Verdict
 	Note(row int, state ledger.State, values, output map[string]string)
 	Undo(row int)
+	Reject(row int)
 	NoteSecret(param string)
 	// Flush returns once all notes would survive a power cut.
 	Flush() error
@@ -79,17 +81,35 @@ type batch struct {
 	redact  func(string) string
 	ledger  Ledger
 
-	table   *rows.Table
-	fills   []fill
-	rows    []row
-	results *resultsFile
-	trimmed bool // the journal no longer keeps each row that is done
+	table *rows.Table
+	fills []fill
+	rows  []row
+	// lineColumns are read for each row of a group. ExtraColumns are those of a group that are no parameters.
+	lineColumns, extraColumns []string
+
+	encounter *routine.Encounter
+	results   *resultsFile
+	eventful  bool // the last record was not done
+	trimmed   bool // the journal no longer keeps each row that is done
 }
 
-// Run does the routine once for each row that it has not been done for, in a job that the caller ends. It halts at the
-// first row that fails, since the next would start from an unknown screen.
+// Run does the routine once for each row that it has not been done for, in a job that the caller ends. It halts at a
+// row after which the next would start from an unknown screen.
 func Run(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routine.Routine, opts Options) Outcome {
-	notStarted := func(err error) Outcome { return Outcome{Outcome: routine.NotStarted(err)} }
+	return work(ctx, runner, job, r, LedgerOf(r), opts, func(b *batch) routine.Outcome { return b.session.WithRepairs(b.runRows(ctx)) })
+}
+
+// LedgerOf says whose ledger a routine's rows are in.
+func LedgerOf(r *routine.Routine) ledger.Routine {
+	return ledger.Routine{Name: r.Name, FileName: routine.Portable(r.Name), Steps: r.StepsDigest()}
+}
+
+func notStarted(err error) Outcome { return Outcome{Outcome: routine.NotStarted(err)} }
+
+// work reads, checks and plans the rows, has them entered, and writes the results.
+func work(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routine.Routine, whose ledger.Routine, opts Options,
+	enter func(*batch) routine.Outcome,
+) Outcome {
 	session, err := runner.Open(ctx, job, r)
 	if err != nil {
 		return notStarted(err)
@@ -102,7 +122,6 @@ func Run(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routin
 	if err := b.load(); err != nil {
 		return notStarted(action.Errorf(action.BadArguments, "%v", err))
 	}
-	whose := ledger.Routine{Name: r.Name, FileName: routine.Portable(r.Name), Steps: r.StepsDigest()}
 	history, err := ledger.Open(runner.Home, whose, ledger.Options{Run: job.ID(), ReadOnly: b.dryRun, Restart: opts.Restart})
 	if err != nil {
 		return notStarted(err)
@@ -119,7 +138,7 @@ func Run(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routin
 	if err := b.begin(); err != nil {
 		return notStarted(err)
 	}
-	outcome := b.runRows(ctx)
+	outcome := enter(b)
 	digest, err := b.results.write(false)
 	if err != nil {
 		job.Notice("%v; the same command writes it again, and repeats no row", err)
@@ -127,14 +146,19 @@ func Run(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routin
 	if err := b.ledger.Finish(digest); err != nil {
 		job.Notice("%v", err) // every row is in it already
 	}
-	return b.summarize(session.WithRepairs(outcome))
+	return b.summarize(outcome)
 }
 
 // begin stores what the results file said and what the person has decided to skip, and then replaces that file.
 func (b *batch) begin() error {
-	for i := range b.rows {
-		if b.decision(i) == Skip {
-			b.ledger.Note(i, ledger.Skipped, nil, nil)
+	for s := range b.records {
+		if b.decision(s.first) != Skip {
+			continue
+		}
+		for i := range s.rows {
+			if b.ledger.Verdict(i).Standing != ledger.Done {
+				b.ledger.Note(i, ledger.Skipped, nil, nil)
+			}
 			b.rows[i].status, b.rows[i].decided = skipped, true
 		}
 	}
@@ -145,49 +169,14 @@ func (b *batch) begin() error {
 	return err
 }
 
-// decision returns what the person has said of a row that is theirs to decide.
-func (b *batch) decision(i int) Decision {
-	if !b.rows[i].status.undecided() || b.Lines != nil && !slices.Contains(b.Lines, b.table.Rows[i].Line) {
+// decision returns what the person has said of the record that begins with a row, if it is theirs to decide.
+func (b *batch) decision(first int) Decision {
+	if !b.rows[first].status.undecided() {
+		return ""
+	}
+	named := func(r sheet.Row) bool { return slices.Contains(b.Lines, r.Line) }
+	if b.Lines != nil && !slices.ContainsFunc(b.table.Rows[first:b.record(first).end], named) {
 		return ""
 	}
 	return b.InDoubt
-}
-
-// due lists the rows that this run enters. No new row after one that is in doubt or edited is among them.
-func (b *batch) due() (due []int) {
-	halted := false
-	for i, r := range b.rows {
-		switch {
-		case b.decision(i) == Redo, r.status == pending && !halted:
-			due = append(due, i)
-		case r.status == inDoubt, r.status == edited:
-			halted = true
-		}
-	}
-	return due
-}
-
-// runRows goes through the rows that are due, and returns the outcome of the last.
-func (b *batch) runRows(ctx context.Context) (outcome routine.Outcome) {
-	outcome.Status = journal.Done
-	due, began := b.due(), time.Now()
-	for n, i := range due {
-		outcome = b.runRow(ctx, i, n == len(due)-1)
-		if outcome.Status != journal.Done && outcome.Status != journal.Planned {
-			outcome.Summary = fmt.Sprintf("line %d of %s: %s", b.table.Rows[i].Line, b.Path, outcome.Summary)
-			return outcome
-		}
-		outcome.Summary = ""
-		if b.Progress != nil {
-			remaining := len(due) - n - 1
-			b.Progress(len(b.rows)-remaining, len(b.rows), time.Since(began)/time.Duration(n+1)*time.Duration(remaining))
-		}
-	}
-	if i := slices.IndexFunc(b.rows, func(r row) bool { return r.status.undecided() }); i >= 0 {
-		outcome.Status, outcome.Verified = journal.Failed, false
-		values, _ := b.session.Bind(b.given(i)) // it may be a row that cannot be entered
-		outcome.Summary = fmt.Sprintf("%s is in doubt: %s", action.Encode(b.open(values)), b.detail(i))
-		outcome.Summary = fmt.Sprintf("line %d of %s: %s", b.table.Rows[i].Line, b.Path, outcome.Summary)
-	}
-	return outcome
 }

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -41,6 +42,7 @@ type rig struct {
 	fault   func(name string) fault
 	entered []string
 	told    string
+	pause   func(context.Context, *engine.Job, routine.Upcoming) error
 }
 
 type enterArgs struct {
@@ -108,7 +110,7 @@ func (r *rig) runIn(mode engine.Options, opts Options) (outcome Outcome) {
 	job := r.Job(mode)
 	defer job.End(journal.End{})
 	opts.Path = r.path
-	outcome = Run(r.t.Context(), &routine.Runner{Home: r.home, Redact: r.Redact}, job, r.routine, opts)
+	outcome = Run(r.t.Context(), &routine.Runner{Home: r.home, Redact: r.Redact, Pause: r.pause}, job, r.routine, opts)
 	r.told += outcome.Summary
 	return outcome
 }
@@ -119,8 +121,10 @@ func (r *rig) statuses() (statuses []string) {
 	if err != nil {
 		r.t.Fatalf("%v\n%s", err, r.told)
 	}
-	for _, line := range slices.Collect(strings.Lines(string(data)))[1:] {
-		statuses = append(statuses, strings.Split(line, ",")[1])
+	lines, err := csv.NewReader(strings.NewReader(string(data))).ReadAll()
+	r.must(err)
+	for _, cells := range lines[1:] {
+		statuses = append(statuses, cells[1])
 	}
 	return statuses
 }
@@ -245,10 +249,11 @@ func TestALedgerThatCannotBeWrittenHaltsTheRow(t *testing.T) {
 		r.must(err)
 		b := &batch{
 			Options: Options{Path: r.path}, routine: r.routine, session: session, job: r.OwnJob(), redact: strings.Clone,
-			ledger: &fullLedger{refuses: state}, rows: []row{{status: pending}}, results: &resultsFile{},
+			ledger: &fullLedger{refuses: state}, rows: []row{{status: pending}},
 		}
+		b.results = &resultsFile{batch: b}
 		r.must(b.load())
-		if outcome := b.runRow(t.Context(), 0, true); outcome.Halt == nil || b.rows[0].status != want || (r.entered == nil) != (state == ledger.Begun) {
+		if outcome := b.runRecord(t.Context(), span{0, 1}, true); outcome.Halt == nil || b.rows[0].status != want || (r.entered == nil) != (state == ledger.Begun) {
 			t.Errorf("without %s the row is %s, after entering %q", state, b.rows[0].status, r.entered)
 		}
 	}

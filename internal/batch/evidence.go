@@ -21,7 +21,7 @@ func (b *batch) readEarlierResults(history *ledger.Ledger) (own string, err erro
 	}
 	files, _ := os.ReadDir(filepath.Dir(b.Path)) // a folder that cannot be listed has none
 	for _, file := range files {
-		if strings.HasSuffix(file.Name(), resultsSuffix) {
+		if strings.HasSuffix(file.Name(), resultsSuffix) || strings.HasSuffix(file.Name(), ".results.xlsx") {
 			paths = append(paths, filepath.Join(filepath.Dir(b.Path), file.Name()))
 		}
 	}
@@ -49,7 +49,7 @@ func (b *batch) readResults(history *ledger.Ledger, path string) (digest string,
 	}
 	digest = ledger.Digest(data)
 	start := bytes.TrimLeft(data, sheet.ByteOrderMark+`"`)
-	if history.HasRead(digest) || path != b.Path && !bytes.HasPrefix(start, []byte(rows.LineColumn)) {
+	if history.HasRead(digest) || path != b.Path && !sheet.IsWorkbook(path) && !bytes.HasPrefix(start, []byte(rows.LineColumn)) {
 		return digest, nil
 	}
 	wanted := rows.Wanted{Results: true}

@@ -33,6 +33,7 @@ func (b *batch) wanted() (wanted rows.Wanted) {
 			wanted.Optional = append(wanted.Optional, param.Name)
 		}
 	}
+	wanted.Columns = append(wanted.Columns, b.extraColumns...)
 	return wanted
 }
 
@@ -41,6 +42,7 @@ func (b *batch) load() (err error) {
 	if err := errors.Join(b.routine.CheckGiven(b.Set), b.session.CheckCommit(), b.checkResultsPath()); err != nil {
 		return err
 	}
+	b.lineColumns, b.extraColumns = b.routine.LineColumns(), b.groupColumns()
 	wanted := b.wanted()
 	if wanted.Columns == nil && wanted.Optional == nil {
 		return fmt.Errorf("the routine %s has no parameter left that a row could fill", b.routine.Name)
@@ -48,6 +50,9 @@ func (b *batch) load() (err error) {
 	wanted.Encoding, wanted.Sheet = b.Encoding, b.Sheet
 	if b.Key != "" {
 		wanted.Columns = append(wanted.Columns, b.Key)
+	}
+	if b.routine.Group != "" {
+		wanted.Columns = append(wanted.Columns, b.routine.Group)
 	}
 	if b.table, err = rows.Read(b.Path, wanted); err != nil {
 		return err
@@ -58,7 +63,10 @@ func (b *batch) load() (err error) {
 			b.fills = append(b.fills, fill{param, b.table.Column(param.Name)})
 		}
 	}
-	for _, check := range []func() error{b.checkUnused, b.checkHidden, b.checkKey, b.checkLines} {
+	for _, name := range b.extraColumns {
+		b.fills = append(b.fills, fill{b.routine.Param(name), b.table.Column(name)})
+	}
+	for _, check := range []func() error{b.checkUnused, b.checkHidden, b.checkGroups, b.checkKey, b.checkLines} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -113,10 +121,14 @@ func (b *batch) checkKey() error {
 		return nil
 	}
 	lines, at := make(map[string]int, len(b.table.Rows)), b.table.Column(b.Key)
-	for _, r := range b.table.Rows {
+	for s := range b.records {
+		r := b.table.Rows[s.first]
 		key := r.Cell(at)
 		if key == "" {
 			return fmt.Errorf("%s, line %d: the key %s is empty", b.Path, r.Line, b.Key)
+		}
+		if slices.ContainsFunc(b.table.Rows[s.first:s.end], func(other sheet.Row) bool { return other.Cell(at) != key }) {
+			return fmt.Errorf("%s, line %d: the rows of one record must all have its key %s", b.Path, r.Line, b.Key)
 		}
 		if err := b.table.Check(r, at, rows.Use{Stored: true}); err != nil {
 			return fmt.Errorf("%s: line %d %w", b.Path, r.Line, err)
@@ -153,14 +165,14 @@ func (b *batch) given(i int) routine.Values {
 }
 
 // checkRows reports the first row that cannot be entered, before any is. Each processor takes a share.
-func (b *batch) checkRows(due []int) error {
+func (b *batch) checkRows(due []span) error {
 	shares := slices.Collect(slices.Chunk(due, len(due)/runtime.GOMAXPROCS(0)+1))
 	faults := make([]error, len(shares))
 	var all errgroup.Group
 	for n, share := range shares {
 		all.Go(diag.Guarded(func() error {
 			for at := 0; at < len(share) && faults[n] == nil; at++ {
-				faults[n] = b.checkRow(share[at])
+				faults[n] = b.checkRecord(share[at])
 			}
 			return nil
 		}))
@@ -169,9 +181,24 @@ func (b *batch) checkRows(due []int) error {
 	return cmp.Or(bug, cmp.Or(faults...))
 }
 
-func (b *batch) checkRow(i int) error {
-	r := b.table.Rows[i]
+func (b *batch) checkRecord(s span) error {
+	for i := range s.rows {
+		if err := b.checkCells(b.table.Rows[i], i == s.first); err != nil {
+			return err
+		}
+	}
+	if _, err := b.bind(s); err != nil {
+		return fmt.Errorf("%s, line %d: %w", b.Path, b.table.Rows[s.first].Line, err)
+	}
+	return nil
+}
+
+// checkCells leaves out, in the later rows of a group, the cells that only its first row gives.
+func (b *batch) checkCells(r sheet.Row, first bool) error {
 	for _, f := range b.fills {
+		if !first && !b.ofLine(f) {
+			continue
+		}
 		err := b.table.Check(r, f.column, f.use())
 		if r.Cell(f.column) == withheld || err != nil && b.session.Secret(f.Name) && r.Cell(f.column) != "" {
 			err = fmt.Errorf("has no usable value for the secret %q; put it in as text", f.Name)
@@ -180,14 +207,15 @@ func (b *batch) checkRow(i int) error {
 			return fmt.Errorf("%s: line %d %w", b.Path, r.Line, err)
 		}
 	}
-	if _, err := b.session.Bind(b.given(i)); err != nil {
-		return fmt.Errorf("%s, line %d: %w", b.Path, r.Line, err)
-	}
 	return nil
 }
 
 // noteRounding tells of the numbers that are entered with fewer digits than they store.
-func (b *batch) noteRounding(due []int) {
+func (b *batch) noteRounding(records []span) {
+	var due []int
+	for _, s := range records {
+		due = slices.AppendSeq(due, s.rows)
+	}
 	for _, f := range b.fills {
 		at := slices.IndexFunc(due, func(i int) bool { return b.table.Rows[i].Flaw(f.column) == sheet.Rounded })
 		if at >= 0 && !f.use().Stored && !b.session.Secret(f.Name) {

@@ -14,7 +14,7 @@ import (
 	"deskbot/internal/journal"
 )
 
-var officeSeeds = flag.Int("seeds", 25, "how many offices TestAnOfficeNeverDoublesOrDropsARow tries")
+var officeSeeds = flag.Int("seeds", 25, "how many seeds the property tests try")
 
 // order is a row as the clerk knows it. Its name ends in its id, whatever else is corrected.
 type order struct {

@@ -38,15 +38,18 @@ func (b *batch) plan(history *ledger.Ledger) error {
 		return err
 	}
 	b.table.Data, b.rows = nil, make([]row, len(b.table.Rows))
-	var due []int
 	for i := range b.rows {
 		r := &b.rows[i]
 		r.status = statusOf[history.Standing(i)]
 		if b.Hidden == Skip && b.table.Rows[i].Hidden && r.status != done && r.status != skipped {
 			r.status = hidden
 		}
-		if r.status == pending || b.decision(i) == Redo {
-			due = append(due, i)
+	}
+	var due []span
+	for s := range b.records {
+		b.unite(s)
+		if b.rows[s.first].status == pending || b.decision(s.first) == Redo {
+			due = append(due, s)
 		}
 	}
 	if err := b.checkRows(due); err != nil {

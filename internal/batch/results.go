@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -29,6 +30,9 @@ const (
 	roomPerVariable = 32
 	// sampledLines is after how many lines the file's size is estimated, so that it is not copied as it grows.
 	sampledLines = 1000
+	// A file of more than smallFile rows is written whole during at most one part in rewriteShare of a run.
+	smallFile    = 2000
+	rewriteShare = 20
 )
 
 func (b *batch) defaultResults() string {
@@ -37,8 +41,8 @@ func (b *batch) defaultResults() string {
 
 func (b *batch) checkResultsPath() error {
 	b.Results = cmp.Or(b.Results, b.defaultResults())
-	if sheet.IsWorkbook(b.Results) {
-		return fmt.Errorf("the results are written as CSV, so %s is the wrong name for them", b.Results)
+	if sheet.IsWorkbook(b.Results) && !strings.EqualFold(filepath.Ext(b.Results), ".xlsx") {
+		return fmt.Errorf("the results are written as CSV or as .xlsx, so %s is the wrong name for them", b.Results)
 	}
 	results, _ := os.Stat(b.Results)
 	for _, own := range []string{b.Path, b.routine.Path} {
@@ -56,6 +60,8 @@ type resultsFile struct {
 	held    *flock.Flock
 	file    *os.File // open between the two writes
 	offsets []int64  // of the rows' lines, and of the end
+
+	nextWhole time.Time // before which a large file is not written whole again
 
 	columns  []int
 	redacted map[[2]int]string // the cells that hold a configured secret, by row and column
@@ -131,12 +137,45 @@ func (f *resultsFile) write(room bool) (digest string, err error) {
 		header = append(header, f.table.Header[at])
 	}
 	variables := f.routine.Variables()
-	out := newLines()
+	header = slices.Concat(header, variables, []string{rows.DetailColumn})
+	encode := f.encodeLines
+	if sheet.IsWorkbook(f.Results) {
+		encode = f.encodeWorkbook
+	}
+	data, err := encode(header, room)
+	if err == nil {
+		err = disk.WriteFile(f.Results, data, 0o600)
+	}
+	if err != nil {
+		return "", action.Errorf(action.BadArguments, "the results file %s cannot be written (%v); close it, or name another with --results", f.Results, err)
+	}
+	if room && !sheet.IsWorkbook(f.Results) {
+		f.file, _ = os.OpenFile(f.Results, os.O_WRONLY, 0) // a spreadsheet may have taken it; the last write reports that
+	}
+	return ledger.Digest(data), nil
+}
+
+func (f *resultsFile) encodeWorkbook(header []string, _ bool) ([]byte, error) {
+	table, variables := [][]string{header}, f.routine.Variables()
+	for i := range f.rows {
+		cells := f.line(i, variables)
+		for at, cell := range cells {
+			if sheet.Undefuse(cell) != cell { // a text cell is no formula, but its reader takes one apostrophe away
+				cells[at] = sheet.Defuse(cell)
+			}
+		}
+		table = append(table, cells)
+	}
+	return sheet.Encode(f.Results, table)
+}
+
+func (f *resultsFile) encodeLines(header []string, room bool) ([]byte, error) {
+	out, variables := newLines(), f.routine.Variables()
 	out.WriteString(sheet.ByteOrderMark)
-	out.add(slices.Concat(header, variables, []string{rows.DetailColumn}), 0)
+	out.add(header, 0)
 	for i, r := range f.rows {
 		spaces := 0
-		if room && (r.status == pending || f.decision(i) == Redo) {
+		if room && (r.status == pending || r.status == failed || f.InDoubt == Redo && r.status.undecided()) {
 			spaces = len(inDoubt) - len(done) + roomPerVariable*len(variables)
 		}
 		f.offsets = append(f.offsets, int64(out.Len()))
@@ -146,13 +185,7 @@ func (f *resultsFile) write(room bool) (digest string, err error) {
 		}
 	}
 	f.offsets = append(f.offsets, int64(out.Len()))
-	if err := disk.WriteFile(f.Results, out.Bytes(), 0o600); err != nil {
-		return "", action.Errorf(action.BadArguments, "the results file %s cannot be written (%v); close it, or name another with --results", f.Results, err)
-	}
-	if room {
-		f.file, _ = os.OpenFile(f.Results, os.O_WRONLY, 0) // a spreadsheet may have taken it; the last write reports that
-	}
-	return ledger.Digest(out.Bytes()), nil
+	return out.Bytes(), nil
 }
 
 func (f *resultsFile) line(i int, variables []string) []string {
@@ -174,8 +207,28 @@ func (f *resultsFile) line(i int, variables []string) []string {
 	return append(cells, f.detail(i).In(lang.User()))
 }
 
-// update brings a row's line up to date. What does not fit waits for the last write.
-func (f *resultsFile) update(i int) {
+// rewrite writes the file whole in the course of a run. A large one waits until that takes only a small share of the time.
+func (f *resultsFile) rewrite() {
+	began := time.Now()
+	if len(f.rows) > smallFile && began.Before(f.nextWhole) {
+		return
+	}
+	_, _ = f.write(true) // the last write reports a failure
+	f.nextWhole = began.Add(rewriteShare * time.Since(began))
+}
+
+// update brings a record's lines up to date.
+func (f *resultsFile) update(s span) {
+	if sheet.IsWorkbook(f.Results) {
+		f.rewrite()
+	}
+	for i := range s.rows {
+		f.updateLine(i)
+	}
+}
+
+// updateLine overwrites a row's line. What does not fit waits for the last write.
+func (f *resultsFile) updateLine(i int) {
 	if f.file == nil {
 		return
 	}

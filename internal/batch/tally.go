@@ -18,6 +18,7 @@ type Tally struct {
 	Hidden    int    `json:"hidden"`
 	InDoubt   int    `json:"in_doubt"` // edited ones included
 	Duplicate int    `json:"duplicate"`
+	Rejected  int    `json:"rejected"`
 	Pending   int    `json:"pending"`          // a failed one included
 	Decide    []int  `json:"decide,omitempty"` // the lines of the rows that are in doubt, edited or duplicates
 	Results   string `json:"results,omitempty"`
@@ -57,7 +58,7 @@ func (b *batch) tally() *Tally {
 	t := &Tally{Total: len(b.rows), Results: b.Results, Decide: b.linesOf(status.undecided)}
 	counts := map[status]*int{
 		done: &t.Earlier, skipped: &t.Skipped, hidden: &t.Hidden, inDoubt: &t.InDoubt, edited: &t.InDoubt, duplicate: &t.Duplicate,
-		pending: &t.Pending, failed: &t.Pending,
+		rejected: &t.Rejected, pending: &t.Pending, failed: &t.Pending,
 	}
 	for _, r := range b.rows {
 		if r.status == done && r.decided {
@@ -66,6 +67,8 @@ func (b *batch) tally() *Tally {
 			*counts[r.status]++
 		}
 	}
+	taught := min(b.Taught, t.Earlier)
+	t.Done, t.Earlier = t.Done+taught, t.Earlier-taught
 	return t
 }
 
@@ -80,6 +83,14 @@ func (b *batch) summarize(outcome routine.Outcome) Outcome {
 		outcome.Summary = fmt.Sprintf("%s\nLook in the program for the %d rows on lines %s. Then --in-doubt redo enters them all, "+
 			"--in-doubt skip leaves them all, and --row LINE limits either to one.", outcome.Summary, len(t.Decide), ranges(t.Decide))
 	}
+	missed := b.linesOf(func(s status) bool { return s == rejected || s == failed })
+	if outcome.Status == journal.Rejected || missed != nil && (outcome.Status == journal.Done || outcome.Status == journal.Planned) {
+		outcome.Status, outcome.Verified = journal.Failed, false
+	}
+	if t.Rejected > 0 {
+		outcome.Summary = fmt.Sprintf("%s\nSome rows did not go in, and the results say why. Correct them and run again. Their lines: %s",
+			outcome.Summary, ranges(missed))
+	}
 	verb := "done"
 	if b.dryRun {
 		verb, t.Results = "planned", ""
@@ -91,7 +102,10 @@ func (b *batch) summarize(outcome routine.Outcome) Outcome {
 	for _, part := range []struct {
 		count int
 		what  string
-	}{{t.Earlier, "done earlier"}, {t.Skipped, "skipped"}, {t.Hidden, "hidden"}, {t.InDoubt, "in doubt"}, {t.Duplicate, "duplicate"}, {t.Pending, "left"}} {
+	}{
+		{t.Earlier, "done earlier"}, {t.Rejected, "rejected"}, {t.Skipped, "skipped"}, {t.Hidden, "hidden"}, {t.InDoubt, "in doubt"},
+		{t.Duplicate, "duplicate"}, {t.Pending, "left"},
+	} {
 		if part.count > 0 {
 			words += fmt.Sprintf(", %d %s", part.count, part.what)
 		}
@@ -100,5 +114,5 @@ func (b *batch) summarize(outcome routine.Outcome) Outcome {
 		words += "; the results are in " + t.Results
 	}
 	outcome.Output, outcome.Summary = nil, strings.TrimSpace(outcome.Summary+"\n"+words)
-	return Outcome{outcome, t}
+	return Outcome{outcome, t, b.encounter}
 }

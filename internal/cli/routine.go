@@ -22,7 +22,8 @@ func (s *session) routineCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(s.routineRunCommand(), s.routineSaveCommand(), s.routineRecordCommand(), s.routineListCommand())
+	cmd.AddCommand(s.routineRunCommand(), s.routineSaveCommand(), s.routineRecordCommand(), s.routineListCommand(),
+		s.routineShowCommand(), s.routineCheckCommand(), s.routineRenameCommand(), s.routineDeleteCommand(), s.routineSchemaCommand())
 	return cmd
 }
 
@@ -135,6 +136,10 @@ func routineEntryOf(e routine.Entry) routineEntry {
 	}
 }
 
+func (s *session) describeRoutine(e routineEntry) string {
+	return strings.TrimSpace(s.term.lang.Say("%s(%s)  %d steps  %s", e.Name, strings.Join(e.Params, ", "), e.Steps, excerpt(e.Description)))
+}
+
 func (s *session) routineListCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "list",
@@ -148,11 +153,11 @@ func (s *session) routineListCommand() *cobra.Command {
 			entries, lines := []routineEntry{}, []string{}
 			for _, found := range a.Routines().List() {
 				e := routineEntryOf(found)
-				line := s.term.lang.Say("%s(%s)  %d steps  %s", e.Name, strings.Join(e.Params, ", "), e.Steps, excerpt(e.Description))
+				line := s.describeRoutine(e)
 				if found.Err != nil {
 					line = s.term.lang.Say("%s  cannot be read: %v", e.Name, found.Err)
 				}
-				entries, lines = append(entries, e), append(lines, strings.TrimSpace(line))
+				entries, lines = append(entries, e), append(lines, line)
 			}
 			switch {
 			case s.json:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,18 +12,55 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/batch"
+	"deskbot/internal/compile"
 	"deskbot/internal/disk"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
 	"deskbot/internal/routine"
 )
 
+// rowFlags are those of the commands that work through a file of rows.
+type rowFlags struct {
+	inDoubt, hidden string
+	batch.Options
+}
+
+func (f *rowFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.Path, "rows", "", "run once for each row of a workbook or CSV `FILE`")
+	flags.StringVar(&f.Encoding, "encoding", "", "the `LABEL` of a text file's encoding, such as gbk, big5 or windows-1252 (default this machine's)")
+	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's sheet (default the first)")
+	flags.StringVar(&f.Key, "key", "", "the `COLUMN` that tells rows apart, so that an edited row is recognised")
+	flags.StringVar(&f.inDoubt, "in-doubt", "", "what to do with rows that are in doubt, edited or duplicates: redo or skip")
+	flags.IntSliceVar(&f.Lines, "row", nil, "limit --in-doubt to the rows on these `LINES`")
+	flags.StringVar(&f.hidden, "hidden", "", "what to do with rows that a filter hides: enter or skip")
+	flags.BoolVar(&f.Restart, "restart", false, "forget which rows are done, and begin afresh")
+	flags.StringVar(&f.Results, "results", "", "the .csv or .xlsx `FILE` for each row's status (default beside the rows)")
+}
+
+// check completes the options from the flags.
+func (f *rowFlags) check(cmd *cobra.Command) error {
+	for _, name := range []string{"encoding", "sheet", "key", "in-doubt", "row", "hidden", "restart", "results"} {
+		if cmd.Flags().Changed(name) && f.Path == "" {
+			return usage(fmt.Errorf("--%s goes with --rows", name))
+		}
+	}
+	f.InDoubt, f.Hidden = batch.Decision(f.inDoubt), batch.Decision(f.hidden)
+	switch {
+	case !slices.Contains([]batch.Decision{"", batch.Redo, batch.Skip}, f.InDoubt):
+		return usage(errors.New("--in-doubt is redo or skip"))
+	case f.Lines != nil && f.InDoubt == "":
+		return usage(errors.New("--row goes with --in-doubt"))
+	case !slices.Contains([]batch.Decision{"", batch.Enter, batch.Skip}, f.Hidden):
+		return usage(errors.New("--hidden is enter or skip"))
+	}
+	return nil
+}
+
 type routineFlags struct {
-	set     []string
-	inDoubt string
-	hidden  string
-	heal    bool
-	batch   batch.Options
+	set        []string
+	heal, step bool
+	rows       rowFlags
 }
 
 func (s *session) routineRunCommand() *cobra.Command {
@@ -34,23 +72,13 @@ func (s *session) routineRunCommand() *cobra.Command {
   deskbot routine run add-customer --rows customers.xlsx --key name`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			for _, name := range []string{"encoding", "sheet", "key", "in-doubt", "row", "hidden", "restart", "results"} {
-				if cmd.Flags().Changed(name) && f.batch.Path == "" {
-					return usage(fmt.Errorf("--%s goes with --rows", name))
-				}
+			if err := f.rows.check(cmd); err != nil {
+				return err
 			}
-			f.batch.InDoubt = batch.Decision(f.inDoubt)
-			if !slices.Contains([]batch.Decision{"", batch.Redo, batch.Skip}, f.batch.InDoubt) {
-				return usage(errors.New("--in-doubt is redo or skip"))
+			if f.step && !s.term.interactive {
+				return usage(errors.New("--step asks before each step, so it needs a terminal"))
 			}
-			if f.batch.Lines != nil && f.batch.InDoubt == "" {
-				return usage(errors.New("--row goes with --in-doubt"))
-			}
-			f.batch.Hidden = batch.Decision(f.hidden)
-			if !slices.Contains([]batch.Decision{"", batch.Enter, batch.Skip}, f.batch.Hidden) {
-				return usage(errors.New("--hidden is enter or skip"))
-			}
-			if f.batch.Set, err = assignments("set", f.set); err != nil {
+			if f.rows.Set, err = assignments("set", f.set); err != nil {
 				return err
 			}
 			return s.runRoutine(cmd.Context(), args[0], f)
@@ -59,15 +87,8 @@ func (s *session) routineRunCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.set, "set", nil, "give a parameter, as `NAME=VALUE`")
 	flags.BoolVar(&f.heal, "heal", false, "let the model repair a step that finds no target, and offer the change")
-	flags.StringVar(&f.batch.Path, "rows", "", "run once for each row of a workbook or CSV `FILE`")
-	flags.StringVar(&f.batch.Encoding, "encoding", "", "the `LABEL` of a text file's encoding, such as gbk, big5 or windows-1252 (default this machine's)")
-	flags.StringVar(&f.batch.Sheet, "sheet", "", "the workbook's sheet (default the first)")
-	flags.StringVar(&f.batch.Key, "key", "", "the `COLUMN` that tells rows apart, so that an edited row is recognised")
-	flags.StringVar(&f.inDoubt, "in-doubt", "", "what to do with rows that are in doubt, edited or duplicates: redo or skip")
-	flags.IntSliceVar(&f.batch.Lines, "row", nil, "limit --in-doubt to the rows on these `LINES`")
-	flags.StringVar(&f.hidden, "hidden", "", "what to do with rows that a filter hides: enter or skip")
-	flags.BoolVar(&f.batch.Restart, "restart", false, "forget which rows are done, and begin afresh")
-	flags.StringVar(&f.batch.Results, "results", "", "the CSV `FILE` for each row's status (default beside the rows)")
+	flags.BoolVar(&f.step, "step", false, "show each step, and wait for Enter before it is taken")
+	f.rows.addTo(cmd)
 	return cmd
 }
 
@@ -80,41 +101,63 @@ func (s *session) runRoutine(ctx context.Context, fileOrName string, f routineFl
 	if err != nil {
 		return usage(err)
 	}
-	job, err := a.Engine.Start(s.routineOptions(r, f.batch.Path != ""))
+	job, err := a.Engine.Start(s.routineOptions(r.Name, f.rows.Path != "" && !f.step))
 	if err != nil {
 		return err
 	}
 	var outcome batch.Outcome
 	runner := a.RoutineRunner(f.heal)
-	if f.batch.Path == "" {
-		outcome.Outcome = runner.Run(ctx, job, r, f.batch.Set)
+	if f.step {
+		runner.Pause = s.stepByStep()
+	}
+	if f.rows.Path == "" {
+		outcome.Outcome = runner.Run(ctx, job, r, f.rows.Set)
+		outcome.Encounter = outcome.Halt.Encounter()
 	} else {
-		f.batch.Progress = s.showRows
-		outcome = batch.Run(ctx, runner, job, r, f.batch)
+		f.rows.Progress = s.showRows
+		outcome = batch.Run(ctx, runner, job, r, f.rows.Options)
 	}
 	outcome.End = job.End(outcome.End)
+	if outcome.Diff != "" {
+		s.offerRepair(ctx, r, outcome)
+		outcome.Encounter = nil // it would change the file as it was before
+	}
+	return s.finishRoutine(ctx, outcome)
+}
+
+// finishRoutine prints how a routine or a batch ended, and returns the matching exit status.
+func (s *session) finishRoutine(ctx context.Context, outcome batch.Outcome) error {
 	if outcome.Fault != nil {
 		return usage(errors.New(outcome.Summary))
 	}
 	if outcome.Halt != nil && outcome.Halt.Scene != "" {
 		s.term.line(faint, "The window at that moment:\n%s", outcome.Halt.Scene)
 	}
-	if outcome.Diff != "" {
-		s.offerRepair(ctx, r, outcome)
+	var proposals []compile.Proposal
+	var err error
+	if outcome.Encounter != nil {
+		if proposals, err = compile.Proposals(outcome.Encounter); err != nil {
+			s.term.warn("%v", err)
+		}
 	}
-	if !s.json {
-		return s.finish(outcome.End)
+	if s.json {
+		err = cmp.Or(s.printJSON(struct {
+			batch.Outcome
+			Remember []compile.Proposal `json:"remember,omitempty"`
+		}{outcome, proposals}), statusOf(outcome.Status))
+	} else {
+		err = s.finish(outcome.End)
 	}
-	if err := s.printJSON(outcome); err != nil {
-		return err
+	if outcome.Encounter != nil {
+		s.offerToRemember(ctx, outcome.Encounter, proposals)
 	}
-	return statusOf(outcome.Status)
+	return err
 }
 
 // routineOptions narrates less than a task does. A missing target belongs to an optional step or is told by the halt,
 // and with rows the progress bar replaces the steps.
-func (s *session) routineOptions(r *routine.Routine, overRows bool) engine.Options {
-	opts := s.jobOptions("routine", r.Name)
+func (s *session) routineOptions(name string, overRows bool) engine.Options {
+	opts := s.jobOptions("routine", name)
 	opts.Listener = func(event journal.Event) {
 		unlocated := event.Action != nil && event.Action.Intent == nil && !s.dryRun ||
 			event.Result != nil && event.Result.Error == action.TargetNotFound && !event.Result.Sent
@@ -129,13 +172,16 @@ func (s *session) routineOptions(r *routine.Routine, overRows bool) engine.Optio
 	return opts
 }
 
-func (s *session) showRows(done, total int, left time.Duration) {
-	remark := s.term.lang.Say("%d of %d", done, total)
-	if done < total {
-		remark += s.term.lang.Say(", about %v left", left.Round(time.Second))
+func (s *session) showRows(p batch.Progress) {
+	remark := s.term.lang.Say("%d done, %d rejected, %d left", p.Done, p.Rejected, p.Left)
+	if p.Failed > 0 {
+		remark += s.term.lang.Say(", %d failed", p.Failed)
 	}
-	s.term.progress(s.term.lang.Say("rows"), int64(done), int64(total), remark)
-	if !s.term.redraws && done < total {
+	if p.Left > 0 {
+		remark += s.term.lang.Say(", about %v remaining", p.Remaining.Round(time.Second))
+	}
+	s.term.progress(s.term.lang.Say("rows"), int64(p.Total-p.Left), int64(p.Total), remark)
+	if !s.term.redraws && p.Left > 0 {
 		s.term.say("rows: %s", remark)
 	}
 }

@@ -19,6 +19,7 @@ type runFlags struct {
 	maxSteps, maxTokens int
 	maxMinutes          float64
 	save, resume        string
+	rows                rowFlags
 }
 
 func (s *session) runCommand() *cobra.Command {
@@ -27,6 +28,7 @@ func (s *session) runCommand() *cobra.Command {
 		Use:   `run "TASK"`,
 		Short: "Have a model carry out a task given in words",
 		Example: `  deskbot run "add 张三 as a customer" --window 客户管理 --save add-customer
+  deskbot run "add each row as a customer" --window 客户管理 --rows customers.xlsx
   deskbot run --resume last`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -38,6 +40,11 @@ func (s *session) runCommand() *cobra.Command {
 				return usage(errors.New("--max-steps counts from 1, and a cap cannot be negative"))
 			case flags.save != "" && (s.dryRun || flags.resume != ""):
 				return usage(errors.New("--save needs a whole run that really performs its actions, so no --dry-run or --resume"))
+			case flags.rows.Path != "" && flags.resume != "":
+				return usage(errors.New("--rows goes on by itself when the same command is given again, so no --resume"))
+			}
+			if err := flags.rows.check(cmd); err != nil {
+				return err
 			}
 			return s.run(cmd.Context(), text, flags)
 		},
@@ -47,6 +54,7 @@ func (s *session) runCommand() *cobra.Command {
 	cmd.Flags().Float64Var(&flags.maxMinutes, "max-minutes", 0, "end the run after `N` minutes")
 	cmd.Flags().StringVar(&flags.save, "save", "", "if the task gets done, save it as the routine `NAME`")
 	cmd.Flags().StringVar(&flags.resume, "resume", "", "continue the run `ID` (or last); a TASK is then a further instruction")
+	flags.rows.addTo(cmd)
 	return cmd
 }
 
@@ -55,7 +63,7 @@ func (s *session) run(ctx context.Context, text string, flags runFlags) error {
 	if err != nil {
 		return err
 	}
-	if flags.save != "" { // before the model is paid
+	if flags.save != "" && flags.rows.Path == "" { // before the model is paid
 		if err := (compile.Options{Name: flags.save}).Check(a.Routines()); err != nil {
 			return usage(err)
 		}
@@ -74,6 +82,9 @@ func (s *session) run(ctx context.Context, text string, flags runFlags) error {
 	}
 	opts := s.jobOptions("run", task.Text)
 	s.streamEvents(&opts)
+	if flags.rows.Path != "" {
+		return s.runOverRows(ctx, a, app.RowsTask{Task: task, Name: flags.save, Rows: flags.rows.Options, Job: opts})
+	}
 	job, err := a.Engine.Start(opts)
 	if err != nil {
 		return err
@@ -81,6 +92,17 @@ func (s *session) run(ctx context.Context, text string, flags runFlags) error {
 	end := job.End(a.RunTask(ctx, job, task))
 	unsaved := s.saveRun(a, end, flags.save)
 	return cmp.Or(s.finish(end), unsaved)
+}
+
+func (s *session) runOverRows(ctx context.Context, a *app.App, task app.RowsTask) error {
+	job, err := a.Engine.Start(s.routineOptions(task.Text, true))
+	if err != nil {
+		return err
+	}
+	task.Rows.Progress = s.showRows
+	outcome := a.RunRowsTask(ctx, job, task)
+	outcome.End = job.End(outcome.End)
+	return s.finishRoutine(ctx, outcome)
 }
 
 // saveRun saves a run that got its task done as a routine, if a name was given for that.

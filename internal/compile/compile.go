@@ -2,7 +2,9 @@
 package compile
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -31,6 +33,16 @@ type Options struct {
 	Name    string
 	Params  routine.Values // each with the value that it had in the run; by default the values that the task names
 	Replace bool           // a routine of that name
+
+	// Columns, if set, stand in the place of Params: each becomes a parameter if the run entered its value.
+	Columns     []Column
+	Description string // by default the task
+}
+
+// Column is a column of a file of rows.
+type Column struct {
+	Param, Value string
+	Optional     bool // its cell may be empty
 }
 
 // Check reports what is wrong with the options, as far as that shows before there is a run.
@@ -42,7 +54,7 @@ func (as Options) Check(l routine.Library) error {
 	if err := checkParams(as.Params); err != nil || as.Replace {
 		return err
 	}
-	if slices.ContainsFunc(l.List(), func(e routine.Entry) bool { return e.Name == name || e.Path == l.Path(name) }) {
+	if l.Has(name) {
 		return action.Errorf(action.BadArguments, "there is a routine %s already; `deskbot routine save RUN NAME` saves "+
 			"under another name, or with --replace in its place", name)
 	}
@@ -62,7 +74,12 @@ func (c *Compiler) Save(ctx context.Context, run *journal.Run, as Options) (*rou
 		b.value = c.Engine.Redact(b.value)
 	}
 	actions := fromFirstTab(simplify(c.actionsOf(ctx, run, run.Attempts())))
-	if len(params) == 0 {
+	if as.Columns != nil {
+		var err error
+		if params, err = fromColumns(as.Columns, actions); err != nil {
+			return nil, err
+		}
+	} else if len(params) == 0 {
 		params = fromTask(run.Start().Task, actions)
 	}
 	actions, variables := withVariables(actions, params)
@@ -78,26 +95,40 @@ func (c *Compiler) Save(ctx context.Context, run *journal.Run, as Options) (*rou
 	}
 	head := header{Format: routine.Format, Name: as.Name, Window: windows, App: w.apps()}
 	for _, b := range params {
+		if !b.used && as.Columns != nil {
+			continue
+		}
 		if !b.used {
 			return nil, action.Errorf(action.BadArguments, "the run did not use the value %q, so it cannot be the parameter %s", b.value, b.name)
 		}
-		head.Params = append(head.Params, b.name)
+		head.Params = append(head.Params, as.declaration(b.name))
 	}
 	start := run.Start()
 	if start.Kind == "run" {
-		head.Description = params.plain(start.Task)
+		head.Description = cmp.Or(as.Description, params.plain(start.Task))
 	}
 	return w.write(c.Library.Path(as.Name), head, steps)
 }
 
+// declaration returns a parameter as the file has it.
+func (as Options) declaration(name string) json.RawMessage {
+	if !slices.ContainsFunc(as.Columns, func(c Column) bool { return c.Param == name && c.Optional }) {
+		return action.Encode(name)
+	}
+	return action.Encode(struct {
+		Name    string `json:"name"`
+		Default string `json:"default"`
+	}{Name: name})
+}
+
 // header is a routine's file above its steps.
 type header struct {
-	Format      int      `json:"format"`
-	Name        string   `json:"name"`
-	Description string   `json:"description,omitempty"`
-	Window      []string `json:"window,omitempty"`
-	App         []string `json:"app,omitempty"`
-	Params      []string `json:"params,omitempty"`
+	Format      int               `json:"format"`
+	Name        string            `json:"name"`
+	Description string            `json:"description,omitempty"`
+	Window      []string          `json:"window,omitempty"`
+	App         []string          `json:"app,omitempty"`
+	Params      []json.RawMessage `json:"params,omitempty"`
 }
 
 func (w *writer) write(path string, head header, steps []*yaml.Node) (*routine.Routine, error) {

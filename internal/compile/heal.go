@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"go.yaml.in/yaml/v3"
 
 	"deskbot/internal/action"
@@ -26,7 +25,7 @@ type Healer struct {
 	// RunTask has the model work on a task. It does not end the job.
 	RunTask func(ctx context.Context, job *engine.Job, task string) journal.End
 
-	repairs map[int][]*yaml.Node // by the number of the step that they replace
+	repairs map[*routine.Step][]*yaml.Node // by the step that they replace
 }
 
 // Heal implements routine.Healer.
@@ -92,7 +91,7 @@ func (h *Healer) stepsFor(ctx context.Context, f routine.Failure, actions []*rec
 		return nil, err
 	}
 	for i, node := range nodes {
-		for _, key := range []string{"window", "expect", "timeout", "extract", "into"} {
+		for _, key := range []string{"window", "expect", "timeout", "extract", "into", "rejected", "commits"} {
 			if value := f.Step.Source.Get(key); value != nil && (key == "window" || i == len(nodes)-1) {
 				setField(node, key, nodeOfValue(value))
 			}
@@ -107,30 +106,20 @@ func (h *Healer) stepsFor(ctx context.Context, f routine.Failure, actions []*rec
 		return nil, err
 	}
 	if h.repairs == nil {
-		h.repairs = map[int][]*yaml.Node{}
+		h.repairs = map[*routine.Step][]*yaml.Node{}
 	}
-	h.repairs[f.Step.Number] = nodes
+	h.repairs[f.Step] = nodes
 	return repair, nil
 }
 
-// Patch implements routine.Healer. The file keeps its comments.
+// Patch implements routine.Healer.
 func (h *Healer) Patch(r *routine.Routine) (file []byte, diff string, err error) {
-	var doc yaml.Node
-	if err := yaml.Unmarshal(r.Source, &doc); err != nil {
-		return nil, "", err
-	}
-	list := field(doc.Content[0], "steps")
-	for i, old := range slices.Backward(list.Content) {
-		if repair := h.repairs[i+1]; repair != nil {
-			repair[0].HeadComment = old.HeadComment
-			list.Content = slices.Replace(list.Content, i, i+1, repair...)
+	return edit(r, func(root *yaml.Node) {
+		for step, repair := range h.repairs {
+			if list, i := findStep(root, step); list != nil {
+				repair[0].HeadComment = list.Content[i].HeadComment
+				list.Content = slices.Replace(list.Content, i, i+1, repair...)
+			}
 		}
-	}
-	if file, err = render(&doc); err != nil {
-		return nil, "", err
-	}
-	if _, err := routine.Parse(file, r.Path); err != nil {
-		return nil, "", err
-	}
-	return file, udiff.Unified(r.Path, r.Path, string(r.Source), string(file)), nil
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/desktop"
 	"deskbot/internal/routine"
+	"deskbot/internal/rows"
 	"deskbot/internal/secret"
 )
 
@@ -72,6 +73,29 @@ func fromTask(task string, actions []*recordedAction) (all bindings) {
 		all = append(all, b)
 	}
 	return all
+}
+
+// fromColumns makes a parameter of each column that has a value. Two with one value are told apart by their fields' names.
+func fromColumns(columns []Column, actions []*recordedAction) (all bindings, err error) {
+	for _, c := range columns {
+		if c.Value == "" {
+			continue
+		}
+		b := &binding{name: c.Param, value: c.Value}
+		entering := slices.DeleteFunc(slices.Clone(actions), func(a *recordedAction) bool { return cmp.Or(a.text("text"), a.text("value")) != c.Value })
+		if twin := slices.IndexFunc(columns, func(other Column) bool { return other != c && other.Value == c.Value }); twin >= 0 && len(entering) > 0 {
+			own := slices.IndexFunc(entering, func(a *recordedAction) bool {
+				return a.intent.Control != nil && rows.Names(a.intent.Control.Name, c.Param)
+			})
+			if own < 0 {
+				return nil, action.Errorf(action.BadArguments, "%s and %s both are %q, so they cannot be told apart; "+
+					"do the job with values that differ", c.Param, columns[twin].Param, c.Value)
+			}
+			b.only = entering[own]
+		}
+		all = append(all, b)
+	}
+	return all, nil
 }
 
 func (all bindings) withValue(value string) *binding {

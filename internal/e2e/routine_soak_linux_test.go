@@ -33,3 +33,10 @@ func TestSoakRoutineRows(t *testing.T) {
 }
 
 func TestSoakRoutineKills(t *testing.T) { enterThroughKills(t, testbed.Wine(t), 200, 20) }
+
+func TestSoakBackOffice(t *testing.T) {
+	j, began := newAccountsJob(testbed.Wine(t), 500), time.Now()
+	j.run(t, 5)
+	j.judge(t)
+	t.Logf("500 rows in %v", time.Since(began).Round(time.Second))
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,15 @@ import (
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/deadline"
 	"deskbot/internal/gui"
 	"deskbot/internal/poll"
 )
 
 const (
 	expectLimit = 10 * time.Second
+	// meanwhilePause is the time between two calls of a script's Meanwhile.
+	meanwhilePause = 300 * time.Millisecond
 	// A file counts as finished once it has been left alone for this long; an empty one or one that is kept open, for longer.
 	fileQuiet     = 300 * time.Millisecond
 	openFileQuiet = 2 * time.Second
@@ -24,6 +28,8 @@ const (
 type expectation struct {
 	limit  time.Duration
 	checks []func(context.Context) error // each returns nil once its part holds, or else why not
+
+	meanwhile func(context.Context) (bool, error) // see action.Script
 }
 
 // takeBaseline takes the baseline of the call's expectation, or returns nil if it has none.
@@ -43,7 +49,7 @@ func (a *attempt) takeBaseline(ctx context.Context) (*expectation, error) {
 }
 
 func (j *Job) expect(ctx context.Context, asked action.Common, since gui.Since) (*expectation, error) {
-	e := &expectation{limit: asked.Timeout.Or(expectLimit)}
+	e := &expectation{limit: asked.Timeout.Or(expectLimit), meanwhile: j.scope.Script.Meanwhile}
 	if asked.Expect.OnScreen() {
 		watch, err := j.engine.parts.GUI.Watch(ctx, &j.scope, asked, since)
 		if err != nil {
@@ -85,12 +91,23 @@ func (j *Job) Check(ctx context.Context, expect action.Expect, limit time.Durati
 
 func (e *expectation) await(ctx context.Context) error {
 	began := time.Now()
+	looked := began
 	err := poll.Until(ctx, e.limit, func() error {
 		var unmet []error
 		for _, check := range e.checks { // all of them, since each notes what has lapsed
 			unmet = append(unmet, check(ctx))
 		}
-		return errors.Join(unmet...)
+		err := errors.Join(unmet...)
+		if err == nil || e.meanwhile == nil || poll.Retries(err) && time.Since(looked) < meanwhilePause {
+			return err
+		}
+		defer deadline.Suspend(ctx)()
+		cleared, verdict := e.meanwhile(ctx)
+		looked = time.Now()
+		if cleared {
+			err = poll.Retry(err)
+		}
+		return cmp.Or(verdict, err)
 	})
 	if action.CodeOf(err) == action.ExpectationFailed && time.Since(began) >= e.limit { // an error box ends the wait early
 		return fmt.Errorf("after %v: %w", e.limit, err)

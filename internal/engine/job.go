@@ -42,6 +42,7 @@ type Options struct {
 	Pictures      string        // see action.Scope
 	TargetTimeout time.Duration // see action.Scope
 	Script        action.Script
+	Planned       bool // a nested job goes on with a dry run that has passed its first write
 
 	// Listener is told each event of the run once it is stored, one at a time. It must not call Record.
 	Listener func(journal.Event)
@@ -134,7 +135,7 @@ func (j *Job) Nested(opts Options) *Job {
 		inner.Approver = opts.Approver
 	}
 	nested := j.newJob(inner, j.scope)
-	nested.planned, nested.forms, nested.task = j.planned, j.forms, j.task
+	nested.planned, nested.forms, nested.task = j.planned || opts.Planned, j.forms, j.task
 	return nested
 }
 
@@ -202,12 +203,7 @@ func (j *Job) Flush() error { return j.journal.Flush() }
 
 // Look observes the desktop as the job sees it: inside its lock, and following the window that it works in.
 func (j *Job) Look(ctx context.Context, look gui.Look) (gui.View, error) {
-	j.acting.Lock()
-	defer j.acting.Unlock()
-	ctx, cancel := j.Context(ctx)
-	defer cancel()
-	view, err := j.engine.look(ctx, &j.scope, look)
-	return view, withCause(ctx, err)
+	return observing(ctx, j, func(ctx context.Context) (gui.View, error) { return j.engine.look(ctx, &j.scope, look) })
 }
 
 // End writes the job's last event, lets go of the desktop and closes the journal. It returns end with the run's id and

@@ -117,6 +117,7 @@ const (
 	Planned    Status = "planned"
 	Failed     Status = "failed"
 	Stuck      Status = "stuck"
+	Rejected   Status = "rejected" // the program refused a routine's values
 	OutOfSteps Status = "out_of_steps"
 	Refused    Status = "refused"
 	Stopped    Status = "stopped"
@@ -142,6 +143,8 @@ func EndOf(last action.Result) End {
 		return End{Status: Done, Verified: last.Outcome == action.Confirmed}
 	case action.Denied, action.NeedsApproval:
 		return End{Status: Refused, Summary: last.Detail}
+	case action.Rejected:
+		return End{Status: Rejected, Summary: last.Detail}
 	case action.Stopped:
 		return End{Status: Stopped, Summary: last.Detail}
 	default:

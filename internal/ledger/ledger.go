@@ -25,6 +25,7 @@ type Ledger struct {
 	links   links
 	name    string // of its file
 	routine string
+	unknown bool
 	run     string
 
 	*judgement
@@ -39,6 +40,8 @@ type Routine struct {
 	Name     string
 	FileName string // Name in a form that any file system takes
 	Steps    string // a digest
+	// Unknown says that its steps are still to be learnt, so that it may turn out to do what another routine has done.
+	Unknown bool
 }
 
 // Options say how a ledger is opened.
@@ -51,7 +54,7 @@ type Options struct {
 // Open takes a routine's ledger, in the state folder, for this process alone.
 func Open(home string, r Routine, opts Options) (l *Ledger, err error) {
 	folder := filepath.Join(home, "ledgers")
-	l = &Ledger{links: links{filepath.Join(folder, "links"), opts.ReadOnly}, routine: r.Name, run: opts.Run, ids: map[int]int{}}
+	l = &Ledger{links: links{filepath.Join(folder, "links"), opts.ReadOnly}, routine: r.Name, unknown: r.Unknown, run: opts.Run, ids: map[int]int{}}
 	if l.name, err = l.links.ledgerOf(r, opts.Restart); err != nil {
 		return nil, err
 	}
@@ -108,7 +111,7 @@ func Digest(data []byte) string {
 func (l *Ledger) HasRead(digest string) bool {
 	_, known := l.results[digest]
 	writer, _ := l.links.get("results " + digest) // a damaged link is none
-	return known || writer != "" && writer != l.name
+	return known || !l.unknown && writer != "" && writer != l.name
 }
 
 // Learn takes in the rows that a results file says were entered. Those that it has no record of were entered on
@@ -236,6 +239,9 @@ func (l *Ledger) Undo(row int) {
 		l.Note(row, Untouched, nil, nil)
 	}
 }
+
+// Reject notes that the program refused a row that was begun, so that the next run tries it again.
+func (l *Ledger) Reject(row int) { l.Note(row, Untouched, nil, nil) }
 
 // Secrets lists the parameters that have been typed into a password field.
 func (l *Ledger) Secrets() []string { return l.secrets }

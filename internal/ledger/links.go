@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"deskbot/internal/action"
 	"deskbot/internal/disk"
 )
 
@@ -47,8 +48,8 @@ func (l links) set(key, name string) error {
 
 // ledgerOf names the file of a routine's ledger.
 func (l links) ledgerOf(r Routine, restart bool) (string, error) {
-	own := fmt.Sprintf("%s.%.8s%s", r.FileName, Digest([]byte(r.Name)), extension)
-	if _, err := os.Stat(filepath.Join(filepath.Dir(l.folder), own)); err == nil {
+	own := ownName(r)
+	if l.has(own) {
 		return own, nil
 	}
 	for _, key := range []string{"name " + r.Name, "steps " + r.Steps} {
@@ -61,4 +62,27 @@ func (l links) ledgerOf(r Routine, restart bool) (string, error) {
 
 func (l links) remember(r Routine, name string) error {
 	return errors.Join(l.set("name "+r.Name, name), l.set("steps "+r.Steps, name))
+}
+
+// Rename leads a routine's new name to its ledger, also if its steps have changed since it last ran.
+func Rename(home string, from, to Routine) error {
+	l := links{folder: filepath.Join(home, "ledgers", "links")}
+	name, err := l.ledgerOf(from, false)
+	if err != nil {
+		return err
+	}
+	if own := ownName(to); own != name && l.has(own) {
+		return action.Errorf(action.BadArguments, "an earlier routine %s has entered rows, and its ledger is kept; choose another name", to.Name)
+	}
+	return l.set("name "+to.Name, name)
+}
+
+func ownName(r Routine) string {
+	return fmt.Sprintf("%s.%.8s%s", r.FileName, Digest([]byte(r.Name)), extension)
+}
+
+// has reports whether there is a ledger of this name.
+func (l links) has(name string) bool {
+	_, err := os.Stat(filepath.Join(filepath.Dir(l.folder), name))
+	return err == nil
 }

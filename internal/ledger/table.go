@@ -55,6 +55,9 @@ var (
 	counterName = pattern(`^(no|nr|sn|n|id|line|row|seq|index|item|序号|行号|序|编号)$`)
 )
 
+// NumbersRows reports a column's name, such as no or 序号, that suggests a running number.
+func NumbersRows(name string) bool { return counterName().MatchString(name) }
+
 // table is a Table with its fingerprints.
 type table struct {
 	*Table
@@ -70,7 +73,7 @@ func (h *history) newTable(from *Table) *table {
 	t := &table{Table: from, lines: make([]int, from.Count), rows: make([]cells, from.Count), set: h.fingerprintValues(from.Set)}
 	counts := make([]bool, len(t.Columns)) // the columns that number the rows, and so change when one is put in
 	for at, column := range t.Columns {
-		counts[at] = counterName().MatchString(column.Name)
+		counts[at] = NumbersRows(column.Name)
 	}
 	for i := range t.rows {
 		line, stored, shown := t.Row(i)

@@ -127,6 +127,8 @@ func (s *Story) Status() (string, theme.Tone) {
 		return say("Stuck"), theme.Bad
 	case journal.OutOfSteps:
 		return say("Out of steps"), theme.Bad
+	case journal.Rejected:
+		return say("Rejected by the program"), theme.Warn
 	case journal.Refused:
 		return say("Refused"), theme.Warn
 	case journal.Stopped:

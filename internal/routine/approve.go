@@ -20,9 +20,11 @@ func (s *Session) Approve(ctx context.Context) (err error) {
 	}
 	r := s.routine
 	subject := approval.Routine{Name: r.Name, Tool: r.ToolName(), Path: r.Path, Digest: r.digest(), Listing: r.listing()}
-	for _, step := range r.Steps {
-		if s.tools.writes(step) {
-			subject.Writes = append(subject.Writes, step.Action)
+	for _, member := range r.family() {
+		for _, step := range member.Steps {
+			if s.tools.writes(step) {
+				subject.Writes = append(subject.Writes, step.Action)
+			}
 		}
 	}
 	s.approved, err = s.outer.Approvals().ApproveRoutine(ctx, s.runner.Home, subject)
@@ -34,8 +36,11 @@ func (r *Routine) digest() []byte {
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%x", sha256.Sum256(r.Source))
 	for _, picture := range r.pictures() {
-		data, _ := os.ReadFile(r.picturePath(picture)) // one that is missing fails its step
+		data, _ := os.ReadFile(r.resolve(picture.Text)) // one that is missing fails its step
 		fmt.Fprintf(sum, "%x", sha256.Sum256(data))
+	}
+	for _, c := range r.calls {
+		fmt.Fprintf(sum, "%q %x", c.callee.Path, c.callee.digest())
 	}
 	return sum.Sum(nil)
 }
@@ -44,9 +49,10 @@ func (r *Routine) digest() []byte {
 func (r *Routine) StepsDigest() string {
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%q %q", r.Windows, r.Apps)
-	for _, step := range r.Steps {
+	walk(r.body, func(s statement) {
+		step := s.head()
 		if step.Optional {
-			continue
+			return
 		}
 		fmt.Fprintf(sum, "\n%s", step.Action)
 		for _, arg := range step.Args.Items {
@@ -54,23 +60,19 @@ func (r *Routine) StepsDigest() string {
 				fmt.Fprintf(sum, " %s: %s", arg.Key, arg.inline(nil))
 			}
 		}
-	}
+	})
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
 // listing shows the steps to the person who is to approve them.
 func (r *Routine) listing() string {
 	var out strings.Builder
-	if r.Windows != nil {
-		fmt.Fprintf(&out, ", in %q", r.Windows)
+	out.WriteString(r.scope())
+	lines := r.outline(1)
+	for _, line := range lines[:min(len(lines), maxListed)] {
+		fmt.Fprintf(&out, "\n%s", line)
 	}
-	if r.Apps != nil {
-		fmt.Fprintf(&out, " (%s)", strings.Join(r.Apps, ", "))
-	}
-	for i, step := range r.Steps[:min(len(r.Steps), maxListed)] {
-		fmt.Fprintf(&out, "\n  %d. %s", i+1, step)
-	}
-	if more := len(r.Steps) - maxListed; more > 0 {
+	if more := len(lines) - maxListed; more > 0 {
 		fmt.Fprintf(&out, "\n  and %d more steps, in %s", more, r.Path)
 	}
 	return out.String()

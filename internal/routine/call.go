@@ -29,7 +29,7 @@ func (s *Step) call(tool stepTool, values Values) (action.Call, error) {
 		property, known := schema.Properties[name]
 		if !known && !tool.Verbatim && name != "window" && name != "repeat" {
 			return action.Call{}, fmt.Errorf("unknown key %q; %s takes %s", name, s.Action,
-				strings.Join(append(slices.Clone(tool.Schema.PropertyOrder), "expect", "timeout", "optional", "dialog", "into"), ", "))
+				strings.Join(append(slices.Clone(tool.Schema.PropertyOrder), "expect", "timeout", "optional", "dialog", "rejected", "into"), ", "))
 		}
 		e := encoder{values, s.escapingOf(tool.Tool, name)}
 		var err error

@@ -1,6 +1,7 @@
 package routine
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -32,16 +33,33 @@ func messageOf(v *Value, values Values) (message action.Expect, err error) {
 	return message, message.UnmarshalJSON(action.Encode(fields))
 }
 
-// scriptOf tells the engine what the routine knows of a step.
-func (p *pass) scriptOf(step *Step, values Values) action.Script {
+// scriptOf tells the engine what the routine knows of a write, and fills in its intent once that is known.
+func (p *pass) scriptOf(w *write, values Values) action.Script {
+	step := w.step
 	return action.Script{
-		PopUps: slices.ContainsFunc(p.routine.Steps, func(s *Step) bool { return s.Optional }),
-		Saves:  step.commits || step.saves(),
+		PopUps: slices.ContainsFunc(p.routine.Steps, func(s *Step) bool { return s.Optional && s.section == step.section }),
+		Saves:  step.place.last && !step.Optional || step.saves() || step.rejected != nil,
 		Check: func(intent action.Intent) error {
+			w.intent = intent
 			p.notePassword(step, values, intent)
-			return p.checkDialog(step, values, intent)
+			return cmp.Or(p.checkDialog(step, values, intent), p.checkCommit(*w))
 		},
 	}
+}
+
+// checkCommit refuses a write that would commit the row a second time, or from outside its steps.
+func (p *pass) checkCommit(w write) error {
+	switch {
+	case !p.tools.writes(w.step):
+		return nil
+	case p.section == inSteps && w.step.place.nested:
+		return p.commits.refuseRepeat(w)
+	case p.section == inSteps, p.section == inSetup, !p.row.commits.wouldSave(w, p.row.routine.body, p.section):
+		return nil
+	case w.step.Optional:
+		return action.Errorf(action.TargetNotFound, "only the row's own steps may save its form")
+	}
+	return action.Errorf(action.AlreadyDone, "only the row's own steps may save its form")
 }
 
 // checkDialog keeps a step out of a message box that it is not meant for. One that names no dialog keeps out of an
@@ -60,6 +78,9 @@ func (p *pass) checkDialog(step *Step, values Values, intent action.Intent) erro
 			return action.Errorf(action.TargetNotFound, "no dialog says %s", step.dialog.inline(values))
 		}
 		return wrongDialog(box)
+	}
+	if p.excused != nil && p.excused(box) {
+		return nil
 	}
 	if expected, err := messageOf(p.expected, values); err == nil && box.Says(expected) || p.expectsErrorTitle(values) {
 		return nil

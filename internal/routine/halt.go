@@ -8,6 +8,7 @@ import (
 	"deskbot/internal/action"
 	"deskbot/internal/gui"
 	"deskbot/internal/journal"
+	"deskbot/internal/scene"
 )
 
 // sceneBudget is how much of the scene a halt shows, in tokens.
@@ -25,19 +26,30 @@ type Outcome struct {
 	Fault error `json:"-"`
 	// Sent says that input may have reached a program.
 	Sent bool `json:"-"`
+	// Repeatable says that nothing of the row was stored, so that it can be run again.
+	Repeatable bool `json:"-"`
 }
 
 // Halt says where and why a routine went no further.
 type Halt struct {
-	Step     int           `json:"step"` // from 1
+	Routine  string        `json:"routine,omitempty"` // set if the step is in one that was called
+	Step     int           `json:"step"`              // from 1
 	Line     int           `json:"line"`
+	Round    int           `json:"round,omitempty"` // which line of a for_each, from 1
 	Action   string        `json:"action"`
 	Expected string        `json:"expected"`
 	Result   action.Result `json:"result"`
 	Scene    string        `json:"scene,omitempty"` // the window at that moment
+	Dialog   *Dialog       `json:"dialog,omitempty"`
+
+	pass *pass
+	step *Step
 }
 
 func (h *Halt) String() string {
+	if h.Result.Error == action.Rejected {
+		return fmt.Sprintf("was rejected at step %d (line %d): %s", h.Step, h.Line, scene.Quote(h.Result.Detail))
+	}
 	sent := "this step sent nothing"
 	if h.Result.Sent {
 		sent = "its input was sent, and is not sent again"
@@ -50,7 +62,7 @@ func (h *Halt) String() string {
 func NotStarted(err error) Outcome {
 	var result action.Result
 	result.Fail(err)
-	outcome := Outcome{End: journal.EndOf(result)}
+	outcome := Outcome{End: journal.EndOf(result), Repeatable: true}
 	if result.Error == action.BadArguments {
 		outcome.Fault = err
 	}
@@ -59,13 +71,19 @@ func NotStarted(err error) Outcome {
 
 // halt describes a step's failure.
 func (p *pass) halt(ctx context.Context, step *Step, result action.Result) *Halt {
+	halt := &Halt{Step: step.Number, Line: step.Line, Result: result, pass: p, step: step}
 	if result.Withheld {
 		step = step.withoutText()
 	}
-	halt := &Halt{Step: step.Number, Line: step.Line, Action: p.runner.Redact(step.Describe(p.Values)), Result: result}
+	halt.Action = p.runner.Redact(step.Describe(p.Values))
+	if p.isCallee {
+		halt.Routine = p.routine.Name
+	}
 	expected := "that the action has its effect"
 	aimed := step.target != nil && !result.Sent
 	switch {
+	case step.control:
+		expected = "that the step can be taken"
 	case step.Extract != nil && (result.Error == action.ExpectationFailed || !aimed && step.expect == nil):
 		expected = "a text that matches " + strings.TrimPrefix(step.Extract.String(), "(?m)")
 	case aimed:
@@ -74,9 +92,18 @@ func (p *pass) halt(ctx context.Context, step *Step, result action.Result) *Halt
 		expected = step.expect.inline(p.Values)
 	}
 	halt.Expected = p.runner.Redact(expected)
-	if p.tools[step.Action].Desktop && journal.EndOf(result).Status == journal.Failed {
-		view, _ := p.job.Look(ctx, gui.Look{Budget: sceneBudget}) // the failure may be that there is nothing to see
-		halt.Scene = view.Text
+	onDesktop := p.tools[step.Action].Desktop || step.control && len(p.lock.Names) > 0
+	if onDesktop && journal.EndOf(result).Status == journal.Failed {
+		view, _ := p.observer().Look(ctx, gui.Look{Budget: sceneBudget}) // the failure may be that there is nothing to see
+		halt.Scene, halt.Dialog = view.Text, p.dialogIn(ctx, view.Scene)
 	}
 	return halt
+}
+
+// haltWith describes the failure of a step that sent nothing.
+func (p *pass) haltWith(ctx context.Context, step *Step, err error) *Halt {
+	result := action.Result{Action: step.Action}
+	result.Fail(err)
+	result.Detail = p.runner.Redact(result.Detail)
+	return p.halt(ctx, step, result)
 }

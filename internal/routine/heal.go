@@ -42,6 +42,9 @@ func (p *pass) heal(ctx context.Context, step *Step, failure action.Result) acti
 		Verify: func(last action.Result) error { return p.verifyRepair(ctx, step, last) },
 	})
 	failure.Sent, p.sent = sent, p.sent || sent
+	if sent {
+		p.commits.stored = step // nothing is known of what the model pressed
+	}
 	if err == nil {
 		err = p.tools.add(ctx, p.outer.Engine(), p.routine, repair)
 	}
@@ -53,7 +56,7 @@ func (p *pass) heal(ctx context.Context, step *Step, failure action.Result) acti
 		return failure
 	}
 	for _, part := range repair {
-		part.Number, part.Line = step.Number, step.Line
+		part.Number, part.Line, part.place = step.Number, step.Line, step.place
 	}
 	p.repairs[step] = repair
 	return action.Result{Action: step.Action, OK: true, Sent: sent}

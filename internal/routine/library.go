@@ -63,14 +63,35 @@ func (l Library) List() (entries []Entry) {
 // Named returns the saved routine with this name, or with this as its file's name.
 func (l Library) Named(name string) (*Routine, error) {
 	entries := l.List()
-	at := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == name })
-	if at < 0 {
-		at = slices.IndexFunc(entries, func(e Entry) bool { return e.Path == l.Path(name) })
-	}
-	if at < 0 {
-		return nil, action.Errorf(action.BadArguments, "there is no routine %q; `deskbot routine list` shows those that are saved", name)
+	at, err := l.indexOf(entries, name)
+	if err != nil {
+		return nil, err
 	}
 	return entries[at].Routine, entries[at].Err
+}
+
+// Has reports whether a name is taken, by a routine or by its file.
+func (l Library) Has(name string) bool {
+	_, err := l.indexOf(l.List(), name)
+	return err == nil
+}
+
+func (l Library) indexOf(entries []Entry, name string) (int, error) {
+	at := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == name })
+	if at < 0 {
+		at = slices.IndexFunc(entries, func(e Entry) bool { return samePath(e.Path, l.Path(name)) })
+	}
+	if at < 0 {
+		return 0, action.Errorf(action.BadArguments, "there is no routine %q; `deskbot routine list` shows those that are saved", name)
+	}
+	return at, nil
+}
+
+// samePath reports two names of one file, which on Windows may differ in case.
+func samePath(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return first != nil && second != nil && os.SameFile(first, second)
 }
 
 // Find returns the routine in a file, or else the saved one of that name.

@@ -37,7 +37,7 @@ func absent(result action.Result) bool { return result.Error == action.TargetNot
 // runOptional does an optional step.
 func (p *pass) runOptional(ctx context.Context, step *Step) action.Result {
 	timeout := action.NoWait
-	if step.trailing && p.Last {
+	if step.place.last && p.Last && p.section == inSteps {
 		timeout = finalWait
 	}
 	p.pending = slices.DeleteFunc(p.pending, func(s pendingStep) bool { return s.step == step })
@@ -47,7 +47,7 @@ func (p *pass) runOptional(ctx context.Context, step *Step) action.Result {
 	}
 	if step.Into != "" {
 		p.Values[step.Into] = ""
-	} else {
+	} else if p.section == inSteps {
 		p.pending = append(p.pending, pendingStep{step, maps.Clone(p.Values)})
 	}
 	return action.Result{Action: step.Action, OK: true}
@@ -73,19 +73,23 @@ func (p *pass) doWhenResponsive(ctx context.Context, step *Step, values Values, 
 // runRequired does a required step, and clears away a late pop-up that is in its way.
 func (p *pass) runRequired(ctx context.Context, step *Step) action.Result {
 	timeout, waited := p.routine.TargetTimeout, true
-	if len(p.pending) > 0 && firstWait < timeout {
+	if (len(p.pending) > 0 || p.hasPopups() || step.rejected != nil) && firstWait < timeout {
 		timeout, waited = firstWait, false
 	}
-	for {
+	for rounds := 0; ; rounds++ {
 		result := p.doWhenResponsive(ctx, step, p.Values, timeout)
 		if !obstructed(result) {
 			return result
+		}
+		dismissed, halt := p.dismissPopups(ctx, true, action.Expect{})
+		if halt != nil {
+			return halt.Result
 		}
 		cleared, failure := p.clearPopUps(ctx)
 		switch {
 		case failure != nil:
 			return *failure
-		case !cleared && waited:
+		case !cleared && (!dismissed || rounds > maxPopups) && waited:
 			return result
 		}
 		timeout, waited = p.routine.TargetTimeout, true

@@ -43,17 +43,17 @@ func Parse(data []byte, path string) (*Routine, error) {
 	if err == nil {
 		err = r.parseTop(root)
 	}
-	if err == nil {
-		err = r.checkNames(root)
+	if err == nil && r.calls == nil { // otherwise it waits for the other routines
+		err = r.Link("")
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.markCommit()
 	return r, nil
 }
 
 func (r *Routine) parseTop(root *Value) error {
+	r.root = root
 	format := root.Get("format")
 	switch {
 	case format == nil:
@@ -89,17 +89,29 @@ func (r *Routine) parseTop(root *Value) error {
 			if r.Key == "" {
 				err = r.errorAt(entry.Line, "key is the name of one column")
 			}
+		case "group":
+			r.Group = strings.TrimSpace(entry.Text)
+			if r.Group == "" {
+				err = r.errorAt(entry.Line, "group is the name of one column")
+			}
 		case "steps":
-			r.body, err = r.parseBlock(entry)
+			r.body, err = r.parseBlock(entry, inSteps)
+		case "setup":
+			r.setup, err = r.parseBlock(entry, inSetup)
+		case "recover":
+			r.recover, err = r.parseBlock(entry, inRecover)
+		case "popups":
+			err = entry.each(r.parsePopup)
 		default:
-			err = r.errorAt(entry.Line, "unknown key %q; a routine has format, name, description, window, app, params, key, patience and steps", entry.Key)
+			err = r.errorAt(entry.Line, "unknown key %q; a routine has format, name, description, window, app, params, key, group, "+
+				"patience, setup, popups, steps and recover", entry.Key)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	steps := cmp.Or(root.Get("steps"), root)
-	if len(r.Steps) == 0 || len(r.Steps) > action.MaxBatch || steps.Kind != List {
+	if len(r.body) == 0 || len(r.Steps) > action.MaxBatch || steps.Kind != List {
 		return r.errorAt(steps.Line, "steps is a list of 1 to %d actions", action.MaxBatch)
 	}
 	return nil
@@ -153,57 +165,5 @@ func (r *Routine) parseParam(v *Value) error {
 		return r.errorAt(v.Line, "the parameter %s is given twice", param.Name)
 	}
 	r.Params = append(r.Params, param)
-	return nil
-}
-
-// parseBlock reads a list of statements. Each action also joins r.Steps, which all checks before a run go through.
-func (r *Routine) parseBlock(list *Value) (block []statement, err error) {
-	err = list.each(func(v *Value) error {
-		step, err := r.parseStep(v)
-		if err != nil {
-			return err
-		}
-		step.Number, step.inFile = len(r.Steps)+1, true
-		r.Steps, block = append(r.Steps, step), append(block, step)
-		return nil
-	})
-	return block, err
-}
-
-// markCommit marks the last required step as the one that commits, and the optional steps after it as trailing.
-func (r *Routine) markCommit() {
-	for _, step := range slices.Backward(r.Steps) {
-		if !step.Optional {
-			step.commits = true
-			return
-		}
-		step.trailing = true
-	}
-}
-
-// checkNames reports a placeholder that has no value by the time it is used.
-func (r *Routine) checkNames(root *Value) error {
-	known := r.ParamNames()
-	check := func(v *Value) error {
-		for _, part := range v.all() {
-			for _, p := range split(part.Text) {
-				if p.kind == placeholder && !slices.Contains(known, p.text) {
-					return r.errorAt(part.Line, "{{%s}} is no parameter, and no earlier step reads it; known here are %q", p.text, known)
-				}
-			}
-		}
-		return nil
-	}
-	if err := check(root.Get("window")); err != nil {
-		return err
-	}
-	for _, step := range r.Steps {
-		if err := cmp.Or(check(step.Args), check(step.dialog)); err != nil {
-			return err
-		}
-		if step.Into != "" {
-			known = append(known, step.Into)
-		}
-	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"deskbot/internal/secret"
 )
@@ -11,15 +12,24 @@ import (
 // A name may hold spaces between its words, as a column's header does.
 const namePattern = `[\pL\pN_](?:[\pL\pM\pN_ -]*[\pL\pM\pN_])?`
 
+// today is the name of the date on which a pass begins.
+const today = "today"
+
 var (
 	wholeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + namePattern + `$`) })
 	markup    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{\{\{\{|(\{\{secret:[^{}]+\}\})|\{\{ *(` + namePattern + `) *\}\}`)
+		return regexp.MustCompile(`\{\{\{\{|(\{\{secret:[^{}]+\}\})|\{\{ *(` + namePattern + `) *\}\}|` +
+			`\{\{ *(` + namePattern + `\.[^{}]*[^{} ]) *\}\}|\{\{ *(` + today + `:[^{}]*[^{} ]) *\}\}`)
 	})
 )
 
 // IsName reports whether a parameter or variable can have this name.
 func IsName(name string) bool { return wholeName().MatchString(name) }
+
+// NameFor returns a parameter's name that a column with this header fills, or "" if the header has no word.
+func NameFor(header string) string {
+	return strings.Join(strings.FieldsFunc(header, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) && r != '_' }), " ")
+}
 
 // segment is a run of plain text, or one placeholder.
 type segment struct {
@@ -33,6 +43,8 @@ const (
 	plainText   segmentKind = iota // stands for itself; {{{{ is written for {{
 	placeholder                    // {{NAME}}: text is the name
 	secretRef                      // {{secret:NAME}}, which is the tool's to fill in: text is all of it
+	cellRef                        // {{LINE.COLUMN}}, which stands for itself outside a loop
+	dateRef                        // {{today:FORMAT}}
 )
 
 func split(template string) (segments []segment) {
@@ -50,6 +62,10 @@ func split(template string) (segments []segment) {
 			segments = append(segments, segment{secretRef, template[at[2]:at[3]]})
 		case at[4] >= 0:
 			segments = append(segments, segment{placeholder, template[at[4]:at[5]]})
+		case at[6] >= 0:
+			segments = append(segments, segment{cellRef, template[at[6]:at[7]]})
+		case at[8] >= 0:
+			segments = append(segments, segment{dateRef, template[at[8]:at[9]]})
 		default:
 			segments = append(segments, segment{plainText, "{{"})
 		}
@@ -94,8 +110,12 @@ func (s escaping) fill(template string, values Values) (string, error) {
 		case secretRef:
 			flush()
 			out.WriteString(p.text)
-		case placeholder:
-			value := values[p.text]
+		case placeholder, cellRef, dateRef:
+			value, known := values[p.text]
+			if !known && p.kind == cellRef {
+				run.WriteString("{{" + p.text + "}}")
+				break
+			}
 			if s.quote != nil {
 				var err error
 				if value, err = s.quote(value, before); err != nil {

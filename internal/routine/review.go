@@ -30,16 +30,22 @@ type WeakStep struct {
 	Weakness Weakness `json:"weakness"`
 }
 
+// rowSteps lists the file's actions that are taken for each row.
+func (r *Routine) rowSteps() []*Step {
+	return slices.DeleteFunc(slices.Clone(r.Steps), func(s *Step) bool { return s.section != inSteps })
+}
+
 // Constants lists what is typed or chosen with no parameter, variable or secret in it.
 func (r *Routine) Constants() (all []Constant) {
-	for _, step := range r.Steps {
+	for _, step := range r.rowSteps() {
 		value := step.argument("text")
 		if step.Action == "select" && step.target != nil && step.Args.Get("context") == nil {
 			value = step.argument("value")
 		} else if step.Action != "type" {
 			continue
 		}
-		if value != "" && !slices.ContainsFunc(split(value), func(s segment) bool { return s.kind != plainText }) {
+		varies := func(s segment) bool { return s.kind != plainText && (s.kind != cellRef || r.loops != nil) }
+		if value != "" && !slices.ContainsFunc(split(value), varies) {
 			all = append(all, Constant{step.Number, step.caption(), fillPlain(value, nil)})
 		}
 	}
@@ -48,19 +54,20 @@ func (r *Routine) Constants() (all []Constant) {
 
 // WeakSteps lists the steps that are found or proven by less than they could be.
 func (r *Routine) WeakSteps() (all []WeakStep) {
-	for i, step := range r.Steps {
+	steps := r.rowSteps()
+	for i, step := range steps {
 		if t := step.target; t.Get("template") == nil && (t.Get("anchor") != nil || t.Get("x") != nil) {
 			all = append(all, WeakStep{step.Number, ByPosition})
 		}
 		if step.Optional || step.Action != "click" && step.Action != "key" && !step.picksCommand() || step.movesFocus() {
 			continue
 		}
-		later := r.Steps[i+1:]
-		filled := slices.ContainsFunc(r.Steps[:i], func(s *Step) bool { return s.Action == "type" })
+		later := steps[i+1:]
+		filled := slices.ContainsFunc(steps[:i], func(s *Step) bool { return s.Action == "type" })
 		switch {
 		case !step.checked() && (len(later) == 0 || later[0].Action != "wait"):
 			all = append(all, WeakStep{step.Number, NoProof})
-		case filled && step.saves() && step.dialog == nil && !slices.ContainsFunc(r.Steps[i:], (*Step).expectsMessage):
+		case filled && step.saves() && step.dialog == nil && !slices.ContainsFunc(steps[i:], (*Step).expectsMessage):
 			all = append(all, WeakStep{step.Number, NoMessage})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -33,12 +34,24 @@ type Routine struct {
 	Apps          []string // the programs that those windows must belong to; any if there are none
 	Params        []Param
 	Key           string        // the column that tells rows apart, unless the caller names another
+	Group         string        // the column whose value neighbouring rows of one record share
 	TargetTimeout time.Duration // how long a step waits for its target; the file calls it patience
 	Steps         []*Step       // every action, in the file's order
 
 	Path   string // its pictures are named from this file's folder
 	Source []byte
-	body   []statement
+
+	setup, body, recover []statement
+	popups               []*popup
+
+	root    *Value
+	calls   []*call    // wherever they stand
+	loops   []*forEach // likewise
+	targets []*Value   // of its conditions
+	dates   []string   // the ways in which it names today
+
+	linking sync.Once
+	linkErr error
 }
 
 // Param is a value that the caller gives.
@@ -80,13 +93,25 @@ func (r *Routine) ParamNames() []string {
 }
 
 // Variables lists the names that the steps read values into, in order. They are the routine's output.
-func (r *Routine) Variables() (names []string) {
-	for _, step := range r.Steps {
-		if step.Into != "" && !slices.Contains(names, step.Into) {
+func (r *Routine) Variables() []string { return r.variables(r.body) }
+
+func (r *Routine) variables(block []statement) (names []string) {
+	for _, step := range actionsOf(block) {
+		if step.Into != "" && !slices.Contains(names, step.Into) && (step.owner == r || !slices.Contains(r.ParamNames(), step.Into)) {
 			names = append(names, step.Into)
 		}
 	}
 	return names
+}
+
+// datesOn returns a day in each way that the routine writes it.
+func (r *Routine) datesOn(now time.Time) Values {
+	values := Values{}
+	_, offset := now.Zone()
+	for _, name := range r.dates {
+		values[name], _, _ = dateFormat(name).Show(numfmt.Serial(now.Add(time.Duration(offset) * time.Second)))
+	}
+	return values
 }
 
 // bind checks the values given for the parameters, and adds the defaults.
@@ -106,11 +131,9 @@ func (r *Routine) bind(given Values) (Values, error) {
 		default:
 			missing = append(missing, param.Name)
 		}
-		if param.Format != nil {
-			var err error
-			if values[param.Name], err = param.Format.Reformat(values[param.Name]); err != nil {
-				return nil, action.Errorf(action.BadArguments, "the parameter %s has a format, and %v", param.Name, err)
-			}
+		var err error
+		if values[param.Name], err = param.format(values[param.Name]); err != nil {
+			return nil, err
 		}
 	}
 	if missing != nil {
@@ -119,15 +142,60 @@ func (r *Routine) bind(given Values) (Values, error) {
 	return values, nil
 }
 
+func (p Param) format(value string) (string, error) {
+	if p.Format == nil {
+		return value, nil
+	}
+	value, err := p.Format.Reformat(value)
+	if err != nil {
+		return "", action.Errorf(action.BadArguments, "the parameter %s has a format, and %v", p.Name, err)
+	}
+	return value, nil
+}
+
+// bindLine returns the cells of one row of a group. A column that is also a parameter has its default and its format.
+func (r *Routine) bindLine(given Values) (cells Values, err error) {
+	cells = Values{}
+	for _, column := range r.LineColumns() {
+		param := r.Param(column)
+		value, ok := given[column]
+		if !ok && param.Default != nil {
+			value = *param.Default
+		}
+		if cells[column], err = param.format(value); err != nil {
+			return nil, err
+		}
+		if err := checkText(column, value); err != nil {
+			return nil, err
+		}
+	}
+	return cells, nil
+}
+
+// Param returns the parameter of this name. One that is not declared must be given, and has no format.
+func (r *Routine) Param(name string) Param {
+	if at := slices.IndexFunc(r.Params, func(p Param) bool { return p.Name == name }); at >= 0 {
+		return r.Params[at]
+	}
+	return Param{Name: name}
+}
+
+func checkText(name, value string) error {
+	if strings.ContainsFunc(value, func(c rune) bool { return unicode.IsControl(c) && !strings.ContainsRune("\t\r\n", c) }) {
+		return action.Errorf(action.BadArguments, "the value of %s holds a control character", name)
+	}
+	return nil
+}
+
 // CheckGiven reports a value that is for no parameter, or that holds a control character.
 func (r *Routine) CheckGiven(given Values) error {
 	names := r.ParamNames()
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		switch {
-		case !slices.Contains(names, name):
+		if !slices.Contains(names, name) {
 			return action.Errorf(action.BadArguments, "the routine %s has no parameter %q; it has %q", r.Name, name, names)
-		case strings.ContainsFunc(given[name], func(c rune) bool { return unicode.IsControl(c) && !strings.ContainsRune("\t\r\n", c) }):
-			return action.Errorf(action.BadArguments, "the value of %s holds a control character", name)
+		}
+		if err := checkText(name, given[name]); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -137,3 +205,6 @@ func (r *Routine) CheckGiven(given Values) error {
 func (r *Routine) errorAt(line int, format string, args ...any) error {
 	return action.Errorf(action.BadArguments, "%s, line %d: %s", r.Path, line, fmt.Sprintf(format, args...))
 }
+
+// Declares reports whether the file has a key at its top.
+func (r *Routine) Declares(key string) bool { return r.root.Get(key) != nil }

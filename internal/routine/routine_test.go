@@ -73,7 +73,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	} {
 		r, err := Parse([]byte(source), "r.yaml")
 		if err == nil {
-			err = tools.check(r, Values{"a": ""})
+			err = tools.check(r, Values{"a": ""}, nil)
 		}
 		if action.CodeOf(err) != action.BadArguments || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", source, err)
@@ -115,7 +115,7 @@ func TestALastDesktopStepNeedsAnExpectUnlessItReadsBack(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := (&Session{routine: r, tools: tools}).CheckCommit(); (err != nil) != needs {
+		if err := (&Session{routine: r, shared: &shared{tools: tools}}).CheckCommit(); (err != nil) != needs {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -1,34 +1,72 @@
 package routine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"deskbot/internal/action"
+	"deskbot/internal/gui"
 	"deskbot/internal/journal"
 	"deskbot/internal/scene"
+	"deskbot/internal/verify"
 )
 
-// pass is the interpreter's state during one Pass.
+// pass is the interpreter's state in one routine, during one Pass.
 type pass struct {
 	*Session
 	Pass
+	*progress
 
+	section  section
+	caller   *pass  // of the routine that has called this one, or nil
+	row      *pass  // what the steps of a setup, a pop-up or recover have interrupted
 	mentions Values // of the secret parameters
-	expected *Value // the expectation of the last required step, or nil
-	failure  string // an error box that the last write brought up, and that no step has dealt with
+	tables   map[string]gui.Table
+	round    string // which lines of the loops are being entered
+}
 
-	writing  bool // BeforeWrite has been called
-	sent     bool
-	verified bool // the last required write was seen to have its effect
-	answered bool // or it went to a tool, whose answer is all that can be known of it
+// progress is how far a row has got. The routines that it calls share it.
+type progress struct {
+	top *pass // whose hooks and variables are the row's
+
+	expected *Value                // the expectation of the last required step, or nil
+	failure  string                // an error box that the last write brought up, and that no step has dealt with
+	excused  func(verify.Box) bool // the error boxes that its steps are there to dismiss
+	typed    []string
+	way      way
+	commits  commits
+	lastStep *Step
+
+	writing   bool // BeforeWrite has been called
+	sent      bool
+	sentAside bool // by a setup or a pop-up's steps
+	verified  bool // the last required write was seen to have its effect
+	answered  bool // or it went to a tool, whose answer is all that can be known of it
+	finished  bool // Commit has been called
 }
 
 // runBlock runs statements in order, and returns the halt of the first that fails.
 func (p *pass) runBlock(ctx context.Context, block []statement) *Halt {
 	for _, statement := range block {
+		step := statement.head()
+		if step.Optional && step.place.last && p.section == inSteps {
+			if halt := p.finish(ctx); halt != nil {
+				return halt
+			}
+		}
+		if pause := p.runner.Pause; pause != nil {
+			next := Upcoming{Routine: p.routine.Name, Line: step.Line, Step: p.runner.Redact(p.describeSafely(step))}
+			if err := pause(ctx, p.outer, next); err != nil {
+				return p.haltWith(ctx, step, err)
+			}
+		}
+		if halt := p.clearKnownPopups(ctx); halt != nil {
+			return halt
+		}
 		if halt := statement.run(ctx, p); halt != nil {
 			return halt
 		}
@@ -37,28 +75,43 @@ func (p *pass) runBlock(ctx context.Context, block []statement) *Halt {
 }
 
 func (s *Step) run(ctx context.Context, p *pass) *Halt {
-	result := p.runStep(ctx, s)
-	if result.OK && s.commits {
-		if err := p.commit(); err != nil {
-			result.Fail(err)
-		}
+	tool := p.tools[s.Action]
+	if s.fills(tool) && !s.Optional {
+		p.commits.pressed = false
 	}
+	result := p.runStep(ctx, s)
 	if !result.OK {
 		return p.halt(ctx, s, result)
+	}
+	p.way = p.way.after(s, tool)
+	if !s.Optional {
+		p.lastStep = s
 	}
 	return nil
 }
 
-// commit ends the pass's required steps.
-func (p *pass) commit() error {
-	if p.failure != "" {
-		return action.Errorf(action.ExpectationFailed, "the program reports an error: %s", scene.Quote(p.failure))
-	}
-	p.verified = p.verified && p.unprovenSave() == nil
-	if p.Commit == nil {
+// finish ends the row's required steps.
+func (p *pass) finish(ctx context.Context) *Halt {
+	if p.finished || p.lastStep == nil {
 		return nil
 	}
-	return p.Commit(p.output(), p.verified || p.answered)
+	p.finished = true
+	if p.failure != "" {
+		_ = p.clearKnownPopups(ctx) // what it leaves is reported below
+	}
+	var err error
+	p.verified = p.verified && p.way.hidden == nil
+	if p.failure != "" {
+		err = action.Errorf(action.ExpectationFailed, "the program reports an error: %s", scene.Quote(p.failure))
+	} else if p.top.Commit != nil {
+		err = p.top.Commit(p.output(), p.verified || p.answered)
+	}
+	if err == nil {
+		return nil
+	}
+	halt := p.haltWith(ctx, p.lastStep, err)
+	halt.Result.Sent = p.sent
+	return halt
 }
 
 // runStep does a step of the file, or its repair.
@@ -76,18 +129,18 @@ func (p *pass) runStep(ctx context.Context, step *Step) (result action.Result) {
 		return result
 	}
 	result = p.runRequired(ctx, step)
-	if p.runner.Healer != nil && obstructed(result) && !p.outer.Options().DryRun {
+	if p.runner.Healer != nil && !p.isCallee && p.section == inSteps && obstructed(result) && !p.outer.Options().DryRun {
 		return p.heal(ctx, step, result)
 	}
 	return result
 }
 
 func (p *pass) beginWrite() error {
-	if p.writing || p.BeforeWrite == nil {
+	if p.writing || p.top.BeforeWrite == nil {
 		return nil
 	}
 	p.writing = true
-	return p.BeforeWrite(p.output())
+	return p.top.BeforeWrite(p.output())
 }
 
 // do performs a step once.
@@ -101,20 +154,61 @@ func (p *pass) do(ctx context.Context, step *Step, values Values, timeout time.D
 		result.Fail(err)
 		return result
 	}
-	result = p.send(ctx, step, call, p.scriptOf(step, values), timeout)
-	p.sent = p.sent || result.Sent
+	result = p.perform(ctx, &write{step: step, tool: p.tools[step.Action], call: call, round: p.round}, values, timeout)
 	if !step.Optional && result.OK {
 		p.noteProof(step, result)
 	}
 	if step.Into != "" && result.OK {
 		values[step.Into], err = step.read(result)
-		if err != nil && !p.planned {
+		if p.keepTable(step, result) && result.Truncated && step.Extract == nil {
+			values[step.Into], err = result.Detail, nil // the loop has all of it
+		}
+		if err != nil && !p.planning() {
 			result.Fail(err)
 		} else if err != nil || result.Outcome == action.Planned {
 			values[step.Into] = "1" // nothing was there to read yet
 		}
 	}
 	return result
+}
+
+// perform sends a step's call, and asks whether the program has refused the row.
+func (p *pass) perform(ctx context.Context, w *write, values Values, timeout time.Duration) action.Result {
+	var verdict error
+	script := p.scriptOf(w, values)
+	script.Meanwhile = p.meanwhile(w.step, w, &verdict)
+	w.result = p.send(ctx, w.step, w.call, script, timeout)
+	p.sent = p.sent || w.result.Sent
+	if status := journal.EndOf(w.result).Status; verdict == nil && p.sent && (status == journal.Done || status == journal.Failed) {
+		stored := p.commits.stored
+		if w.result.Sent {
+			stored = p.storedBefore(w)
+		}
+		verdict = p.refusal(ctx, w.step, stored, false, !w.result.OK)
+	}
+	if verdict != nil {
+		w.result.Fail(verdict)
+	}
+	if w.result.Sent && w.step.Action != "read_table" {
+		p.noteWrite(w, values)
+	}
+	return w.result
+}
+
+func (p *pass) noteWrite(w *write, values Values) {
+	expected, _ := messageOf(w.step.expect, values) // a step may expect no text
+	w.says = []string{w.result.Evidence.Message, w.intent.Message}
+	if w.result.OK {
+		w.says = append(w.says, expected.Text)
+	}
+	for _, check := range w.result.Evidence.Checks {
+		w.says = append(w.says, check.Text)
+	}
+	w.values = verify.Entered{}.With(slices.Collect(maps.Values(values))...)
+	p.commits.note(*w)
+	if w.intent.Text != "" {
+		p.typed = append(p.typed, w.intent.Text)
+	}
 }
 
 func (p *pass) callOf(step *Step, values Values) (action.Call, error) {
@@ -137,6 +231,9 @@ func (p *pass) noteProof(step *Step, result action.Result) {
 	if step.checked() || p.tools.writes(step) {
 		p.expected, p.failure = step.expect, ""
 	}
+	if step.checked() && !p.tools.writes(step) {
+		p.commits.noteWait(step)
+	}
 	if !step.checked() && result.Evidence.Failed {
 		p.failure = result.Evidence.Message
 	}
@@ -151,18 +248,22 @@ func (p *pass) noteProof(step *Step, result action.Result) {
 
 func (p *pass) output() Values {
 	output := Values{}
-	for _, name := range p.routine.Variables() {
-		if value, read := p.Values[name]; read && !p.planned {
-			output[name] = p.runner.Redact(value)
+	for owner := p; owner != nil; owner = owner.caller {
+		for _, name := range owner.routine.Variables() {
+			if value, read := owner.Values[name]; read && !p.planning() {
+				output[name] = cmp.Or(output[name], p.runner.Redact(value))
+			}
 		}
 	}
 	return output
 }
 
-func (p *pass) outcome(halt *Halt) Outcome {
-	outcome := Outcome{Output: p.output(), Halt: halt, Sent: p.sent}
+func (p *pass) outcome(ctx context.Context, halt *Halt) Outcome {
+	outcome := Outcome{Output: p.output(), Halt: halt, Sent: p.sent || p.sentAside}
 	if halt != nil {
-		outcome.Status, outcome.Summary = journal.EndOf(halt.Result).Status, p.routine.Name+" "+halt.String()
+		outcome.Status, outcome.Summary = journal.EndOf(halt.Result).Status, halt.pass.routine.Name+" "+halt.String()
+		unsaved := outcome.Status == journal.Failed && !p.finished && p.commits.none() && p.recovers(ctx, halt)
+		outcome.Repeatable = !p.sent || outcome.Status == journal.Rejected || unsaved
 		return outcome
 	}
 	outcome.Status, outcome.Verified, outcome.Summary = journal.Done, p.verified, "the routine "+p.routine.Name

@@ -7,7 +7,9 @@ import (
 )
 
 // Secret reports whether a parameter's values are stored and shown nowhere.
-func (s *Session) Secret(param string) bool { return s.secret[param] }
+func (s *Session) Secret(param string) bool {
+	return s.secret[param] || slices.ContainsFunc(s.routine.loops, func(f *forEach) bool { return s.secret[f.as+"."+param] })
+}
 
 // KeepSecret makes a parameter secret from now on.
 func (s *Session) KeepSecret(param string) { s.secret[param] = true }
@@ -34,7 +36,7 @@ func (r *Routine) typedParams(step *Step) (names []string) {
 		return nil
 	}
 	for _, part := range split(step.argument("text")) {
-		if part.kind == placeholder && slices.Contains(r.ParamNames(), part.text) {
+		if part.kind == placeholder && slices.Contains(r.ParamNames(), part.text) || part.kind == cellRef {
 			names = append(names, part.text)
 		}
 	}
@@ -69,7 +71,7 @@ func (p *pass) withMentions(step *Step) *Step {
 		return step
 	}
 	text := markup().ReplaceAllStringFunc(step.argument("text"), func(written string) string {
-		if part := split(written)[0]; part.kind == placeholder && p.mentions[part.text] != "" {
+		if part := split(written)[0]; part.kind != plainText && p.mentions[part.text] != "" {
 			return p.mentions[part.text]
 		}
 		return written
@@ -77,4 +79,34 @@ func (p *pass) withMentions(step *Step) *Step {
 	typing := step.withoutText()
 	typing.Args.Items = append(typing.Args.Items, textValue("text", text))
 	return typing
+}
+
+// shareSecrets makes a value that is secret on one side of a call secret on the other.
+func (s *Session) shareSecrets(c *call) {
+	callee := s.callees[c]
+	for _, param := range c.callee.ParamNames() {
+		for _, name := range c.passed(param) {
+			secret := s.secret[name] || callee.secret[param]
+			s.secret[name], callee.secret[param] = secret, secret
+		}
+	}
+}
+
+// concealLine is conceal for the cells of a loop's line.
+func (p *pass) concealLine(f *forEach, line Values) {
+	for column, value := range line {
+		name := f.as + "." + column
+		delete(p.mentions, name)
+		if p.Secret(column) && value != "" {
+			p.mentions[name] = p.outer.Engine().Conceal(column, value)
+		}
+	}
+}
+
+// describeSafely shows a step before it is known whether its field takes a password.
+func (p *pass) describeSafely(step *Step) string {
+	if (&action.Control{Name: step.caption()}).TakesPassword() {
+		step = step.withoutText()
+	}
+	return step.Describe(p.Values)
 }

@@ -4,87 +4,164 @@ import (
 	"context"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"deskbot/internal/action"
 	"deskbot/internal/engine"
+	"deskbot/internal/gui"
+	"deskbot/internal/scene"
 )
 
 // Runner runs routines.
 type Runner struct {
-	Home   string              // the state folder, which keeps approvals and ledgers
-	Redact func(string) string // takes the secrets out of a text
-	Healer Healer              // nil unless a step that finds no target may be repaired
+	Home    string              // the state folder, which keeps approvals and ledgers
+	Library Library             // where the routines are that others name
+	Redact  func(string) string // takes the secrets out of a text
+	Healer  Healer              // nil unless a step that finds no target may be repaired
+	// Pause, if set, is called before each step, and may wait for the person. An error halts the pass.
+	Pause func(ctx context.Context, job *engine.Job, next Upcoming) error
+}
+
+// Upcoming is a step that is about to be taken.
+type Upcoming struct {
+	Routine string
+	Line    int
+	Step    string // with its values
 }
 
 // Run does the routine once, in a job that the caller ends.
 func (rn *Runner) Run(ctx context.Context, job *engine.Job, r *Routine, given Values) Outcome {
-	s, values, err := rn.openAndBind(ctx, job, r, given)
+	s, only, err := rn.openAndBind(ctx, job, r, given)
 	if err == nil {
 		err = s.Approve(ctx)
 	}
 	if err != nil {
 		return NotStarted(err)
 	}
-	return s.WithRepairs(s.Run(ctx, Pass{Values: values, Last: true}))
+	return s.WithRepairs(s.runOnce(ctx, only))
+}
+
+// runOnce makes the only pass, and leaves the starting screen behind if it can.
+func (s *Session) runOnce(ctx context.Context, only Pass) Outcome {
+	outcome := s.Run(ctx, only)
+	if halt := s.Recover(ctx, outcome).Halt; halt != nil {
+		outcome.Summary += "\nrecover " + halt.String()
+	}
+	return outcome
 }
 
 // Session is one routine at work in one job, for any number of passes.
 type Session struct {
-	runner   *Runner
+	*shared
 	routine  *Routine
-	tools    toolset
-	outer    *engine.Job // the caller's, which the routine's approval does not cover
-	approved bool
+	isCallee bool
+	callees  map[*call]*Session
 	secret   map[string]bool // by parameter
 
-	job  *engine.Job // the last step's, which holds the lock
 	lock *action.Lock
+
+	isSetUp bool
+	atStart scene.Windows // those that were open after the setup
 
 	pending   []pendingStep
 	repairs   map[*Step][]*Step
 	announced map[*Step]bool // the steps whose message box has told of success
-	planned   bool           // a dry run has passed its first write
 }
 
-// Open finds the routine's pictures and tools.
+// shared is what a session has in common with those of the routines that it calls.
+type shared struct {
+	runner   *Runner
+	tools    toolset
+	outer    *engine.Job // the caller's, which the routine's approval does not cover
+	approved bool
+	planned  bool // a dry run has passed its first write
+	passes   int
+	lastPass *pass
+}
+
+// planning reports that the screen is no longer what the steps would meet, since a dry run has left out a write.
+func (s *Session) planning() bool { return s.planned }
+
+// Open finds the routine's pictures and tools, and the routines that it calls.
 func (rn *Runner) Open(ctx context.Context, job *engine.Job, r *Routine) (*Session, error) {
-	for _, picture := range r.pictures() {
-		if _, err := os.Stat(r.picturePath(picture)); err != nil {
-			return nil, r.errorAt(picture.Line, "the picture %s is missing; keep a routine's pictures beside it", r.picturePath(picture))
-		}
+	s, err := rn.open(ctx, job.Engine(), r)
+	if err == nil {
+		s.outer = job
 	}
-	s := &Session{runner: rn, routine: r, tools: toolset{}, outer: job, repairs: map[*Step][]*Step{}, announced: map[*Step]bool{}}
-	s.secret = r.secretParams()
-	return s, s.tools.add(ctx, job.Engine(), r, r.Steps)
+	return s, err
 }
 
-// openAndBind opens a session for a single pass with these values.
-func (rn *Runner) openAndBind(ctx context.Context, job *engine.Job, r *Routine, given Values) (*Session, Values, error) {
-	s, err := rn.Open(ctx, job, r)
-	if err != nil {
-		return nil, nil, err
-	}
-	s.conceal(given)
-	values, err := s.Bind(given)
-	return s, values, err
-}
-
-// Bind adds the defaults to the given values, and finds all that can be wrong with a pass before it begins.
-func (s *Session) Bind(given Values) (Values, error) {
-	values, err := s.routine.bind(given)
-	if err != nil {
+func (rn *Runner) open(ctx context.Context, e *engine.Engine, r *Routine) (*Session, error) {
+	if err := r.Link(rn.Library); err != nil {
 		return nil, err
 	}
-	return values, s.tools.check(s.routine, values)
+	tools := toolset{}
+	for _, member := range r.family() {
+		for _, picture := range member.pictures() {
+			path := member.resolve(picture.Text)
+			if _, err := os.Stat(path); err != nil {
+				return nil, member.errorAt(picture.Line, "the picture %s is missing; keep a routine's pictures beside it", path)
+			}
+		}
+		if err := tools.add(ctx, e, member, member.Steps); err != nil {
+			return nil, err
+		}
+	}
+	return newSession(&shared{runner: rn, tools: tools}, r), nil
+}
+
+func newSession(common *shared, r *Routine) *Session {
+	s := &Session{
+		shared: common, routine: r, secret: r.secretParams(), callees: map[*call]*Session{},
+		repairs: map[*Step][]*Step{}, announced: map[*Step]bool{},
+	}
+	for _, c := range r.calls {
+		s.callees[c] = newSession(common, c.callee)
+		s.callees[c].isCallee = true
+		s.shareSecrets(c)
+	}
+	return s
+}
+
+// openAndBind opens a session for a single pass with these values. They are also the one row of a group.
+func (rn *Runner) openAndBind(ctx context.Context, job *engine.Job, r *Routine, given Values) (*Session, Pass, error) {
+	s, err := rn.Open(ctx, job, r)
+	if err != nil {
+		return nil, Pass{}, err
+	}
+	for _, column := range r.LineColumns() {
+		if !slices.Contains(r.ParamNames(), column) {
+			return nil, Pass{}, action.Errorf(action.BadArguments, "the routine %s enters the lines of a document; give them with --rows", r.Name)
+		}
+	}
+	s.conceal(given)
+	only, err := s.Bind(given, given)
+	only.Last = true
+	return s, only, err
+}
+
+// Bind adds the defaults to the given values and to the rows of a group, and finds all that can be wrong with a pass
+// before it begins.
+func (s *Session) Bind(given Values, lines ...Values) (bound Pass, err error) {
+	if bound.Values, err = s.routine.bind(given); err != nil {
+		return bound, err
+	}
+	for _, line := range lines {
+		cells, err := s.routine.bindLine(line)
+		if err != nil {
+			return bound, err
+		}
+		bound.Lines = append(bound.Lines, cells)
+	}
+	return bound, s.tools.check(s.routine, bound.Values, bound.Lines)
 }
 
 // Pass is one way through the steps.
 type Pass struct {
-	Values Values // from Bind
-	Last   bool   // no other pass follows
+	Values Values   // from Bind
+	Lines  []Values // likewise: the rows of a group
+	Last   bool     // no other pass follows
 
 	// BeforeWrite, if set, is called before the first write, with the variables so far. An error halts the pass.
 	BeforeWrite func(output Values) error
@@ -95,37 +172,45 @@ type Pass struct {
 
 // Run makes one pass.
 func (s *Session) Run(ctx context.Context, opts Pass) Outcome {
-	p := &pass{Session: s, Pass: opts, mentions: s.conceal(opts.Values)}
-	p.Values = maps.Clone(opts.Values)
-	if s.job != nil {
-		s.job.ForgetEntries()
+	s.outer.ForgetEntries()
+	p := s.newPass(opts, inSteps)
+	s.passes, s.lastPass = s.passes+1, p
+	halt := p.setUp(ctx)
+	if halt == nil {
+		halt = p.runBlock(ctx, s.routine.body)
 	}
-	// The last pass's job is kept if it has the same windows, since its lock outlasts a change of title.
-	names, _ := s.routine.windows(p.Values) // Bind has seen the error
-	lock := action.SavedLock(names, s.routine.Apps)
-	if s.job == nil || !slices.Equal(lock.Names, s.lock.Names) {
-		s.lock = lock
-		s.job = s.outer.Nested(engine.Options{Lock: s.lock, Yes: s.approved, Scripted: true})
+	if halt == nil {
+		halt = p.finish(ctx)
 	}
-	return p.outcome(p.runBlock(ctx, s.routine.body))
+	if halt == nil && p.Last {
+		_ = p.clearKnownPopups(ctx) // the row is in, whatever is left showing
+	}
+	return p.outcome(ctx, halt)
 }
 
-// send performs a step's call, waiting this long for its target. Each step's job descends from the last one's, so that
-// a dry run knows what it has planned.
+func (s *Session) newPass(opts Pass, in section) *pass {
+	p := &pass{Session: s, Pass: opts, section: in, mentions: s.conceal(opts.Values), tables: map[string]gui.Table{}}
+	p.progress, p.Values = &progress{top: p}, s.routine.datesOn(time.Now())
+	maps.Copy(p.Values, opts.Values)
+	// The last pass's lock is kept if it has the same windows, since it outlasts a change of title.
+	names, _ := s.routine.windows(opts.Values) // Bind has seen the error
+	lock := action.SavedLock(names, s.routine.Apps)
+	if s.lock == nil || in == inSteps && !slices.Equal(lock.Names, s.lock.Names) {
+		s.lock = lock
+	}
+	return p
+}
+
+// send performs a step's call, waiting this long for its target.
 func (s *Session) send(ctx context.Context, step *Step, call action.Call, script action.Script, timeout time.Duration) action.Result {
 	if s.planned {
 		timeout = action.NoWait
 	}
-	opts := engine.Options{Pictures: filepath.Dir(s.routine.Path), TargetTimeout: timeout, Scripted: true, Script: script}
-	var job *engine.Job
-	if step.inFile {
-		s.job = s.job.Nested(opts)
-		job = s.job
-	} else {
-		opts.Lock = s.lock
-		job = s.outer.Nested(opts)
+	opts := engine.Options{
+		Lock: s.lock, Yes: s.approved && step.inFile, Planned: s.planned, Pictures: s.routine.folder(), TargetTimeout: timeout,
+		Scripted: true, Script: script,
 	}
-	result := job.Do(ctx, call)
+	result := s.outer.Nested(opts).Do(ctx, call)
 	s.planned = s.planned || result.Outcome == action.Planned
 	return result
 }

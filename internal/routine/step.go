@@ -2,7 +2,6 @@ package routine
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,12 +11,6 @@ import (
 
 	"deskbot/internal/action"
 )
-
-// statement is an entry of a routine's steps. One that holds further statements runs them as a block.
-type statement interface {
-	// run returns nil if the pass may go on.
-	run(ctx context.Context, p *pass) *Halt
-}
 
 // Step is the statement that performs an action. Its texts may name parameters and variables.
 type Step struct {
@@ -36,10 +29,19 @@ type Step struct {
 	windows        []string // those that it names
 	pictures       []*Value // the templates that it names without a placeholder
 
-	inFile   bool // it is no repair, so the routine's approval covers it
-	commits  bool // once it has succeeded, the pass's work is done
-	trailing bool // it comes after the step that commits
+	rejected []*condition // the messages by which the program refuses the row
+	commits  *bool        // whether it stores something, if the file says
+
+	owner   *Routine
+	section section
+	place   place
+	control bool // it is the head of a statement that is no action
+	inFile  bool // it is no repair, so the routine's approval covers it
 }
+
+func (s *Step) head() *Step { return s }
+
+func (*Step) blocks() [][]statement { return nil }
 
 // ParseStep reads a step that is not part of the routine's file.
 func (r *Routine) ParseStep(n *yaml.Node) (*Step, error) {
@@ -51,7 +53,8 @@ func (r *Routine) ParseStep(n *yaml.Node) (*Step, error) {
 }
 
 func (r *Routine) parseStep(v *Value) (step *Step, err error) {
-	step = &Step{Line: v.Line, Source: v, Args: &Value{Kind: Map}, target: v.Get("target"), expect: v.Get("expect")}
+	step = &Step{Line: v.Line, Source: v, Args: &Value{Kind: Map}, target: v.Get("target"), expect: v.Get("expect"), owner: r}
+	foreign := strings.HasPrefix(cmp.Or(v.Get("action"), v).Text, "mcp_") // another server's arguments mean something else
 	for _, entry := range v.entries() {
 		switch entry.Key {
 		case "action":
@@ -71,6 +74,12 @@ func (r *Routine) parseStep(v *Value) (step *Step, err error) {
 			if step.Extract, err = regexp.Compile("(?m)" + entry.Text); err != nil {
 				return nil, r.errorAt(entry.Line, "extract: %v", err)
 			}
+		case "rejected", "commits":
+			if foreign {
+				step.Args.Items = append(step.Args.Items, entry)
+			} else if err := r.parseCommitting(step, entry); err != nil {
+				return nil, err
+			}
 		default:
 			step.Args.Items = append(step.Args.Items, entry)
 		}
@@ -80,10 +89,22 @@ func (r *Routine) parseStep(v *Value) (step *Step, err error) {
 		return nil, r.errorAt(v.Line, "a step is an action, such as {action: click, target: {text: Save}}")
 	case step.Extract != nil && step.Into == "":
 		return nil, r.errorAt(v.Line, "extract needs into, to name the variable")
-	case !strings.HasPrefix(step.Action, "mcp_"): // another server's arguments mean something else
+	case !foreign:
 		step.findWindowsAndPictures()
 	}
 	return step, nil
+}
+
+func (r *Routine) parseCommitting(step *Step, entry *Value) (err error) {
+	if entry.Key == "rejected" {
+		step.rejected, err = r.parseRejected(entry)
+		return err
+	}
+	step.commits = new(bool)
+	if entry.Kind != Scalar || yaml.Unmarshal([]byte(entry.Text), step.commits) != nil {
+		return r.errorAt(entry.Line, "commits is true or false")
+	}
+	return nil
 }
 
 func (s *Step) findWindowsAndPictures() {
@@ -93,12 +114,14 @@ func (s *Step) findWindowsAndPictures() {
 		}
 	}
 	for _, arg := range s.Args.Items {
-		for _, part := range arg.all() {
-			if (arg.Key == "target" || arg.Key == "to") && part.Key == "template" && !strings.Contains(part.Text, "{{") {
-				s.pictures = append(s.pictures, part)
-			}
+		if arg.Key == "target" || arg.Key == "to" {
+			s.pictures = append(s.pictures, templatesIn(arg)...)
 		}
 	}
+}
+
+func templatesIn(target *Value) []*Value {
+	return slices.DeleteFunc(target.all(), func(part *Value) bool { return part.Key != "template" || strings.Contains(part.Text, "{{") })
 }
 
 // checked reports whether the step expects something to show.
@@ -109,7 +132,17 @@ func (s *Step) String() string { return s.Describe(nil) }
 
 // Describe is String with the values filled in.
 func (s *Step) Describe(values Values) string {
+	if s.control {
+		inline := s.Args.inline(values)
+		return inline[1 : len(inline)-1]
+	}
 	words := s.Action + " " + s.Args.inline(values)
+	for _, c := range s.rejected {
+		words += " rejected: " + c.source.inline(values)
+	}
+	if s.commits != nil {
+		words += fmt.Sprint(" commits: ", *s.commits)
+	}
 	if s.dialog != nil {
 		words += " dialog: " + s.dialog.inline(values)
 	}

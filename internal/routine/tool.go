@@ -37,6 +37,7 @@ func (r *Routine) ToolName() string { return action.RoutinePrefix + Portable(r.N
 func (rn *Runner) Tools(library Library) (tools []action.Tool) {
 	for _, entry := range library.List() {
 		if r := entry.Routine; r != nil {
+			_ = r.Link(library) // a call reports it
 			tools = append(tools, action.Tool{
 				Name: r.ToolName(), Description: r.toolDescription(), Effect: action.Write, Schema: r.schema(), Verbatim: true,
 				Prepare: func(ctx context.Context, req action.Request) (*action.Step, error) {
@@ -116,17 +117,17 @@ func (rn *Runner) prepareCall(ctx context.Context, r *Routine, req action.Reques
 		return nil, err
 	}
 	job := engine.JobOf(ctx)
-	s, values, err := rn.openAndBind(ctx, job, r, given)
+	s, only, err := rn.openAndBind(ctx, job, r, given)
 	if err != nil {
 		return nil, err
 	}
 	s.approved = true
 	intent := action.Intent{Summary: "run the routine " + r.Name, Composite: job.Options().DryRun || job.Approvals().Lists(r.Name, r.ToolName())}
-	if len(values) > 0 {
-		intent.Summary += fmt.Sprintf(" with %s", rn.Redact(string(action.Encode(values))))
+	if len(only.Values) > 0 {
+		intent.Summary += fmt.Sprintf(" with %s", rn.Redact(string(action.Encode(only.Values))))
 	}
 	return &action.Step{Intent: intent, Perform: func(ctx context.Context, result *action.Result) error {
-		return s.Run(ctx, Pass{Values: values, Last: true}).report(result)
+		return s.runOnce(ctx, only).report(result)
 	}}, nil
 }
 

@@ -30,6 +30,7 @@ type Value struct {
 	Key   string   // in the map that holds it
 	Line  int      // of the key, if it has one
 	Items []*Value // of a list or map, in order
+	At    [2]int   // the line and column of its node, by which an editor finds it in the file
 
 	// A scalar is kept both ways, since only the tool's schema says whether 1.50 is a text or a number.
 	Text    string
@@ -86,12 +87,16 @@ func (v *Value) all() []*Value {
 // valueOf converts a node, and expands its aliases. An unquoted {{name}}, which to YAML is a map in a map, becomes a text.
 func (r *Routine) valueOf(n *yaml.Node, budget *int) (*Value, error) {
 	*budget--
-	v := &Value{Line: n.Line}
+	v := &Value{Line: n.Line, At: [2]int{n.Line, n.Column}}
 	switch {
 	case *budget < 0:
 		return nil, r.errorAt(n.Line, "the routine has over %d values, counting each alias anew", maxNodes)
 	case n.Kind == yaml.AliasNode:
-		return r.valueOf(n.Alias, budget)
+		target, err := r.valueOf(n.Alias, budget)
+		if err == nil {
+			target.At = v.At
+		}
+		return target, err
 	case n.Kind == yaml.ScalarNode:
 		v.Text, v.Literal = n.Value, literal(n)
 		return v, nil

@@ -69,6 +69,9 @@ func (w Wanted) count(header []string) (found int) {
 
 // findHeader finds the first row with the most of the wanted columns, or else the first row.
 func (w Wanted) findHeader(all []sheet.Row) (found, at int) {
+	if w.any && w.Columns == nil {
+		w.Columns = guessColumns(all)
+	}
 	for i, row := range all[:min(len(all), maxTitle+1)] {
 		if count := w.count(row.Cells); count > found {
 			found, at = count, i
@@ -78,6 +81,25 @@ func (w Wanted) findHeader(all []sheet.Row) (found, at int) {
 		}
 	}
 	return found, at
+}
+
+// guessColumns returns the cells of the first row that has as many different ones as the usual row has.
+func guessColumns(all []sheet.Row) []string {
+	var cells [][]string
+	var widths []int
+	for _, row := range all[:min(len(all), 2*maxTitle)] {
+		named := slices.Compact(slices.DeleteFunc(slices.Clone(row.Cells), func(cell string) bool { return Fold(cell) == "" }))
+		cells, widths = append(cells, named), append(widths, len(named))
+	}
+	if cells == nil {
+		return nil
+	}
+	usual := slices.Sorted(slices.Values(widths))[len(widths)/2]
+	header := cells[slices.IndexFunc(widths, func(width int) bool { return width >= usual })]
+	if last := len(header) - 1; last > 2 && header[0] == LineColumn && header[1] == StatusColumn && header[last] == DetailColumn {
+		return header[2:last]
+	}
+	return header
 }
 
 // headerError is a sheet that lacks the wanted columns.

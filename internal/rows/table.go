@@ -41,6 +41,8 @@ type Wanted struct {
 	Encoding string
 	Sheet    string
 	Results  bool // it is read for its statuses, and none of its rows is entered
+
+	any bool // every column is
 }
 
 var errTooMany = fmt.Errorf("it must have 1 to %d rows below its header", MaxRows)
@@ -59,6 +61,12 @@ func Read(path string, wanted Wanted) (*Table, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return table, nil
+}
+
+// ReadAll reads a file whose columns are not known. Its header is the first row that is as wide as most below it.
+func ReadAll(path string, wanted Wanted) (*Table, error) {
+	wanted.any = true
+	return Read(path, wanted)
 }
 
 // Parse reads a file's content. What leaves it open which rows are records is an error that names its line.
@@ -114,6 +122,9 @@ func (w Wanted) readTab(book *sheet.Book, tab int) (table *Table, err error) {
 
 func (w Wanted) table(s *sheet.Sheet) (*Table, error) {
 	t := &Table{Sheet: s.Name, Filtered: s.Filtered, delimited: s.Delimited}
+	if w.any {
+		w.Columns = guessColumns(s.Rows)
+	}
 	body, err := t.takeHeader(s.Rows, w)
 	if err != nil {
 		return nil, err
