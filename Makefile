@@ -53,7 +53,7 @@ lint: assets
 
 # Rewrites the pages that are made from the code.
 docs: toolchain
-	go test ./internal/app -run TestActionsPage -update
+	go test ./internal/app -run 'ActionsPage|SchemaFile' -update
 
 bench:: build test-tools
 eval:: assets test-tools

@@ -1,7 +1,7 @@
-.PHONY: bench-routine soak-routine soak-programs soak-back-office eval-drift
+.PHONY: bench-routine soak-routine soak-programs soak-back-office soak-examples eval-drift eval-rows-task
 
 bench:: bench-routine
-soak:: soak-routine soak-programs soak-back-office
+soak:: soak-routine soak-programs soak-back-office soak-examples
 eval:: eval-drift
 
 # The time of a routine's step, with a control tree and by OCR.
@@ -23,3 +23,11 @@ eval-drift: assets test-tools
 # 500 rows into the Lazarus customer file, a tenth invalid and a third there already, with a crash and five kills.
 soak-back-office: assets test-tools
 	go test -tags '$(TAGS) soak' -count=1 -timeout 90m -v -run SoakBackOffice ./internal/e2e
+
+# The examples that decide: update or create in Django's admin, receipts with lines in HomeBank, and a table copied into KeePassXC.
+soak-examples: eval-tools
+	go run -tags '$(TAGS)' ./bench/routine/programs -examples
+
+# One sentence and a workbook of 20 rows, with a small open model on this machine. MODEL may name another.
+eval-rows-task: eval-tools
+	scripts/local-model.sh run $(MODEL) -- go run -tags '$(TAGS)' ./bench/routine/programs -words

@@ -66,7 +66,8 @@ func (s *session) stepByStep() func(context.Context, *engine.Job, routine.Upcomi
 	return func(ctx context.Context, job *engine.Job, next routine.Upcoming) error {
 		for !running {
 			answer, err := job.Ask(ctx, s.term.lang.Say("Next, line %d of %s: %s\n  Enter = take it, c = run on, q = stop", next.Line, next.Routine, next.Step))
-			switch answer = strings.ToLower(answer); {
+			answer = strings.ToLower(answer)
+			switch {
 			case err != nil || answer == "":
 				return err
 			case answer == "q":

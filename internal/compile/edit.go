@@ -31,7 +31,7 @@ func findStep(n *yaml.Node, step *routine.Step) (list *yaml.Node, at int) {
 		if n.Kind == yaml.SequenceNode && child.Kind != yaml.SequenceNode && [2]int{child.Line, child.Column} == step.Source.At {
 			return n, i
 		}
-		if list, at = findStep(child, step); list != nil {
+		if list, at := findStep(child, step); list != nil {
 			return list, at
 		}
 	}
@@ -41,7 +41,8 @@ func findStep(n *yaml.Node, step *routine.Step) (list *yaml.Node, at int) {
 // prepend puts an item first in the list under a key, which may be missing or hold a single item.
 func prepend(n *yaml.Node, key string, item *yaml.Node, style yaml.Style) {
 	list := &yaml.Node{Kind: yaml.SequenceNode, Style: style}
-	switch old := field(n, key); {
+	old := field(n, key)
+	switch {
 	case old == nil || old.Tag == "!!null":
 	case old.Kind == yaml.SequenceNode:
 		list = new(*old)

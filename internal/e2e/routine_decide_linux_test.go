@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/creack/pty"
+
 	"deskbot/internal/testbed"
 )
 
@@ -120,4 +122,32 @@ func TestARoutineDecidesAndOutlivesItsProgram(t *testing.T) {
 	j := newAccountsJob(testbed.Wine(t), 5)
 	j.run(t, 0)
 	j.judge(t)
+}
+
+func TestARoutineIsSteppedThroughAtTheTerminal(t *testing.T) {
+	t.Parallel()
+	d := testbed.Headless(t)
+	d.Write("r.yaml", "format: 1\nsteps:\n  - {action: write_file, path: a.txt, content: one}\n  - {action: write_file, path: b.txt, content: two}\n")
+	person, terminal, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer person.Close()
+	defer terminal.Close()
+	cmd := d.Command("routine", "run", "r.yaml", "--step", "--yes")
+	cmd.Stdin = terminal
+	p := d.Supervise(cmd)
+	for i, answer := range []string{"\n", "q\n"} {
+		d.Await("the question", func() bool { return strings.Count(p.Output(), "q = stop\n> ") > i })
+		_, _ = person.WriteString(answer)
+	}
+	p.Wait()
+	if cmd.ProcessState.ExitCode() != 130 || workspaceFile(d, "a.txt") != "one" || workspaceFile(d, "b.txt") != "" {
+		t.Error(p.Output())
+	}
+	mustSay(t, d.Run("routine", "show", "r.yaml").Stdout, "2. write_file {path: b.txt")
+	d.Write("bad.yaml", "format: 1\nsteps: [{run: bad.yaml}]")
+	if out := d.Run("routine", "check", "r.yaml", "bad.yaml"); out.Status != 2 || !strings.Contains(out.Stderr, "cycle") {
+		t.Errorf("%s", out)
+	}
 }

@@ -89,11 +89,11 @@ func messageFor(screen verify.Screen, values Values, conditions ...*condition) (
 		if err != nil { // it names a value that is empty
 			continue
 		}
-		if message, found = screen.Message(expect); found {
-			break
+		if message, found := screen.Message(expect); found {
+			return message, true
 		}
 	}
-	return message, found
+	return "", false
 }
 
 // hasPopups reports whether the routine, or one that has called it, knows any.

@@ -56,7 +56,8 @@ func (p *pass) meanwhile(step *Step, w *write, verdict *error) func(context.Cont
 	return func(ctx context.Context) (bool, error) {
 		looks++
 		pixels := looks%pixelsEvery == 0
-		if *verdict = p.refusal(ctx, step, p.storedBefore(w), true, pixels); *verdict != nil {
+		*verdict = p.refusal(ctx, step, p.storedBefore(w), true, pixels)
+		if *verdict != nil {
 			return false, *verdict
 		}
 		proof, _ := messageOf(step.expect, p.Values) // a step may expect no text

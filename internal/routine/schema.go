@@ -58,6 +58,7 @@ func FileSchema(tools []action.Tool) *jsonschema.Schema {
 	}, "format", "steps")
 	file.Schema, file.Title = "http://json-schema.org/draft-07/schema#", "deskbot routine"
 	file.Definitions = properties{"step": stepSchema(tools), "condition": conditionSchema(), "target": targetSchema()}
+	maps.Copy(file.Definitions, commonKeys())
 	return file
 }
 
@@ -134,10 +135,19 @@ func actionSchema(tool action.Tool) *schema {
 			keys[name] = ref("target", property.Description)
 		}
 	}
+	for name := range commonKeys() {
+		keys[name] = ref(name, "")
+	}
+	keys["action"] = &schema{Description: tool.Description}
+	return object(keys, full.Required...)
+}
+
+// commonKeys are those that every action takes in a routine.
+func commonKeys() properties {
 	expect := lenient(action.ExpectSchema()).Properties
 	expect["timeout"] = scalar("seconds")
-	maps.Copy(keys, properties{
-		"action": {Description: tool.Description}, "window": scalar("a part of a title"), "repeat": {Type: "boolean"},
+	return properties{
+		"comment": scalar(""), "window": scalar("a part of a title"), "timeout": scalar("seconds"), "repeat": {Type: "boolean"},
 		"expect":   {Description: "what must be seen afterwards", AnyOf: []*schema{object(expect), {Const: new(any("nothing"))}}},
 		"optional": {Type: "boolean", Description: "a target that is not there is no failure"},
 		"commits":  {Type: "boolean", Description: "whether the step stores something, where its name does not tell"},
@@ -145,8 +155,7 @@ func actionSchema(tool action.Tool) *schema {
 		"extract":  scalar("a regular expression for the part to keep"),
 		"dialog":   {Description: "what its message box must say", AnyOf: []*schema{scalar(""), object(messageKeys())}},
 		"rejected": oneOrList(func() *schema { return object(messageKeys()) }, "the message by which the program refuses the row"),
-	})
-	return object(keys, full.Required...)
+	}
 }
 
 // lenient returns an argument's schema as a routine may write it: any scalar may be a placeholder, and a list one value.

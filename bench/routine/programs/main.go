@@ -34,7 +34,21 @@ func main() {
 	count := flag.Int("rows", 50, "the rows for each program")
 	invalid := flag.Int("invalid", 3, "how many of them are invalid")
 	only := flag.String("only", "", "a regular expression for the programs' names")
+	deciding := flag.Bool("examples", false, "run the routines in examples/ instead")
+	words := flag.Bool("words", false, "have the model of DESKBOT_CONFIG learn a routine from a sentence instead")
 	flag.Parse()
+	if *words {
+		examples = []example{fromWords(os.Getenv("DESKBOT_CONFIG"))}
+	}
+	if *deciding || *words {
+		fmt.Println("| Job | Records, all as they should be |\n|---|---|")
+		for _, e := range examples {
+			if regexp.MustCompile("(?i)" + *only).MatchString(e.name) {
+				testbed.Script(func(t testbed.T) { e.judge(testbed.X11(t)) })
+			}
+		}
+		return
+	}
 	fmt.Println("| Program | Rows | Done | Invalid, and not done | Seconds a row |\n|---|---|---|---|---|")
 	for _, p := range []program{homebank, keepassxc, django} {
 		if regexp.MustCompile("(?i)" + *only).MatchString(p.name) {
