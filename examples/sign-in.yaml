@@ -11,4 +11,4 @@ steps:
     then:
       - {action: type, target: 操作员, text: "{{user}}"}
       - {action: click, target: {text: 登录, type: button}, expect: {text: "欢迎 {{user}}"}}
-    else: [{action: wait, expect: {text: "欢迎 {{user}}"}}]
+    else: [{action: wait, expect: {window: 客户档案}}]

@@ -10,6 +10,7 @@ import (
 
 	"deskbot/internal/compile"
 	"deskbot/internal/engine"
+	"deskbot/internal/journal"
 	"deskbot/internal/routine"
 	"deskbot/internal/rows"
 	"deskbot/internal/sheet"
@@ -264,5 +265,60 @@ func TestAResultsWorkbookIsCorrectedAndRunAgain(t *testing.T) {
 		o.must(os.WriteFile(book, data, 0o600))
 		o.path = book
 		o.want(Options{}, "done done done", "C2:Bo")
+	})
+}
+
+func TestAPopupInAWindowOfItsOwnIsDismissed(t *testing.T) {
+	inShop(t, "code,name C1,Ann", func(o *shop) {
+		o.start()
+		update := o.Desk.Open("Updater")
+		update.Button("Later", update.Close)
+		o.steps(usual+"popups: [{when: {window: Updater}, steps: [{action: click, window: Updater, target: Later}]}]", enterCode, enterName, pressSave)
+		o.want(Options{}, "done", "C1:Ann")
+		if o.clicks("Later") != 1 {
+			o.t.Errorf("the programs received %q", o.Desk.Received())
+		}
+	})
+}
+
+func TestARefusalMayFollowAQuestionOrBeJudgedByACondition(t *testing.T) {
+	inShop(t, "code,name C1,Ann", func(o *shop) {
+		o.onSave = func(func()) { o.box("Confirm", "Save it?", func() { o.box("Error", "The books are closed", nil) }) }
+		o.steps(usual, enterCode, enterName, `{action: click, target: Save, expect: {text: "Save it?"}}`,
+			`{action: click, target: OK, expect: {text: "Saved {{code}}"}, rejected: {window: Error}}`)
+		o.want(Options{}, "rejected", "")
+	})
+	inShop(t, "code,name C1,Ann", func(o *shop) {
+		o.onSave = func(func()) { o.status.SetName("Abgelehnt") }
+		o.steps(usual, enterCode, enterName, `{action: click, target: Save, expect: {matches: Gebucht|Abgelehnt}}`, `{if: {text: Abgelehnt}, then: [{reject: no}]}`)
+		o.want(Options{}, "rejected", "")
+		o.onSave = func(func()) { o.status.SetName("Gebucht") }
+		o.steps(usual, enterCode, enterName, `{action: click, target: Save, expect: {text: Gebucht}}`, `{if: {text: Gebucht}, then: [{reject: no}]}`)
+		o.want(Options{}, "in_doubt", "")
+	})
+}
+
+func TestADryRunPlansEveryWayAndSendsNothing(t *testing.T) {
+	inShop(t, "code,name D1,ink D1,pen", func(o *shop) {
+		o.start()
+		o.steps("params: [code]\ngroup: code\n"+closeBox, enterCode, pressFind, `{if: {text: Found}, then: [{reject: taken}]}`, enterLines, pressSave)
+		if outcome := o.runIn(engine.Options{DryRun: true}, Options{}); outcome.Status != journal.Planned || outcome.Rows.Done != 2 {
+			o.t.Error(o.told)
+		}
+		o.WantReceived()
+	})
+}
+
+func TestASecretStaysOneInTheRoutineThatIsCalled(t *testing.T) {
+	inShop(t, "code,name C1,hunter22", func(o *shop) {
+		o.file("enter.yaml", "params: [{name: pin, secret: true}]", `{action: type, target: Name, text: "{{pin}}"}`)
+		o.steps(usual, enterCode, `{run: enter, with: {pin: "{{name}}"}}`, pressSave)
+		o.want(Options{}, "done", "C1:hunter22")
+		_ = filepath.WalkDir(o.home, func(path string, _ os.DirEntry, _ error) error {
+			if data, _ := os.ReadFile(path); strings.Contains(string(data)+o.resultsText(), "hunter22") {
+				o.t.Errorf("%s or the results have the secret", path)
+			}
+			return nil
+		})
 	})
 }

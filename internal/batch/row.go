@@ -162,6 +162,9 @@ func (b *batch) detail(i int) lang.Text {
 	if r.status == rejected {
 		return lang.Textf("%s", r.halt.Result.Detail)
 	}
+	if r.halt != nil && r.halt.Routine != "" {
+		return lang.Textf("%s, step %d: %s: %s", r.halt.Routine, r.halt.Step, r.halt.Result.Error, errors.New(r.halt.Result.Detail))
+	}
 	if r.halt != nil {
 		return lang.Textf("step %d: %s: %s", r.halt.Step, r.halt.Result.Error, errors.New(r.halt.Result.Detail))
 	}

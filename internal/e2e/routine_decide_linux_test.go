@@ -87,6 +87,9 @@ func (j *accountsJob) run(t *testing.T, kills int) {
 		results := j.results()
 		at := slices.IndexFunc(results, func(cells []string) bool { return cells[1] == "in_doubt" })
 		if at < 0 {
+			if killed < kills {
+				t.Fatalf("it ended after %d kills: %s", killed, p.Output())
+			}
 			t.Logf("%d kills; the last run ended with:\n%s", killed, p.Output()[max(len(p.Output())-600, 0):])
 			return
 		}

@@ -3,6 +3,7 @@ package routine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"deskbot/internal/action"
 	"deskbot/internal/commit"
@@ -110,7 +111,8 @@ func (c *commits) note(w write) {
 
 func (c *commits) noteCommit(w write) {
 	succeeded := w.any(verify.Box.Succeeds)
-	open := w.step.place.examined || w.result.Evidence.Message != "" || w.intent.Message != ""
+	box := w.result.Evidence.Message
+	open := vocab.Asks(box) || !w.step.expectsOneAnswer() && (w.step.place.examined || box != "" || w.intent.Message != "")
 	clean := w.result.OK && (!w.tool.Desktop || succeeded || w.result.Outcome == action.Confirmed && !open && !w.any(verify.Box.Fails))
 	switch {
 	case clean:
@@ -132,9 +134,15 @@ func (c *commits) noteCommit(w write) {
 
 // noteWait takes in a wait that came true, and so proves the write before it unless a condition is still to judge that.
 func (c *commits) noteWait(step *Step) {
-	if c.handed != nil && !step.place.examined && step.expect.Get("window") == nil {
+	if c.handed != nil && (step.expectsOneAnswer() || !step.place.examined && step.expect.Get("window") == nil) {
 		c.stored, c.handed = c.handed, nil
 	}
+}
+
+// expectsOneAnswer reports an expectation that only the program's yes would meet.
+func (s *Step) expectsOneAnswer() bool {
+	pattern := s.expect.Get("matches")
+	return s.expect.Get("text") != nil || pattern != nil && !strings.Contains(pattern.Text, "|")
 }
 
 func (c *commits) noteEntry(w write) {

@@ -100,7 +100,7 @@ func (f *forEach) lines(p *pass) (lines []Values, err error) {
 	switch {
 	case p.routine.overGroup(f):
 		return p.Lines, nil
-	case !read && p.planning():
+	case !read && p.planned:
 		return []Values{standIns(f.columns)}, nil
 	case !read:
 		return nil, action.Errorf(action.BadArguments, "%s holds no table; read one with read_table", f.table)

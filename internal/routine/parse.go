@@ -73,11 +73,7 @@ func (r *Routine) parseTop(root *Value) error {
 		case "description":
 			r.Description = strings.TrimSpace(entry.Text)
 		case "patience":
-			var seconds action.Seconds
-			if err = seconds.UnmarshalJSON(entry.Literal); err != nil {
-				err = r.errorAt(entry.Line, "patience: %v", err)
-			}
-			r.TargetTimeout = seconds.Or(defaultTargetTimeout)
+			err = r.parsePatience(entry)
 		case "window":
 			err = entry.each(r.parseWindow)
 		case "app":
@@ -85,15 +81,9 @@ func (r *Routine) parseTop(root *Value) error {
 		case "params":
 			err = entry.each(r.parseParam)
 		case "key":
-			r.Key = strings.TrimSpace(entry.Text)
-			if r.Key == "" {
-				err = r.errorAt(entry.Line, "key is the name of one column")
-			}
+			r.Key, err = r.parseColumn(entry)
 		case "group":
-			r.Group = strings.TrimSpace(entry.Text)
-			if r.Group == "" {
-				err = r.errorAt(entry.Line, "group is the name of one column")
-			}
+			r.Group, err = r.parseColumn(entry)
 		case "steps":
 			r.body, err = r.parseBlock(entry, inSteps)
 		case "setup":
@@ -114,6 +104,23 @@ func (r *Routine) parseTop(root *Value) error {
 	if len(r.body) == 0 || len(r.Steps) > action.MaxBatch || steps.Kind != List {
 		return r.errorAt(steps.Line, "steps is a list of 1 to %d actions", action.MaxBatch)
 	}
+	return nil
+}
+
+func (r *Routine) parseColumn(v *Value) (string, error) {
+	name := strings.TrimSpace(v.Text)
+	if name == "" {
+		return "", r.errorAt(v.Line, "%s is the name of one column", v.Key)
+	}
+	return name, nil
+}
+
+func (r *Routine) parsePatience(v *Value) error {
+	var seconds action.Seconds
+	if err := seconds.UnmarshalJSON(v.Literal); err != nil {
+		return r.errorAt(v.Line, "patience: %v", err)
+	}
+	r.TargetTimeout = seconds.Or(defaultTargetTimeout)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package routine
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"deskbot/internal/action"
 	"deskbot/internal/gui"
@@ -27,13 +28,13 @@ func (p *pass) clearKnownPopups(ctx context.Context) *Halt {
 
 // dismissPopups leaves a pop-up that has the words of proof, which a step is waiting to see.
 func (p *pass) dismissPopups(ctx context.Context, pixels bool, proof action.Expect) (dismissed bool, halt *Halt) {
-	if p.section == inPopups || p.planning() {
+	if p.section == inPopups || p.planned {
 		return false, nil
 	}
 	for owner := p; owner != nil; owner = owner.caller {
 		for rounds := map[*popup]int{}; ; dismissed = true {
 			found, message, err := owner.findPopup(ctx, pixels)
-			if found == nil || (verify.Box{Message: message}).Says(proof) || p.planning() {
+			if found == nil || (verify.Box{Message: message}).Says(proof) || p.planned {
 				break
 			}
 			rounds[found]++
@@ -72,6 +73,7 @@ func (p *pass) findPopup(ctx context.Context, pixels bool) (*popup, string, erro
 		message, shows, err := "", false, error(nil)
 		if candidate.when.onlyShows() {
 			message, shows = messageFor(screen, p.Values, candidate.when)
+			shows = shows || p.standsApart(screen, candidate.when)
 		} else {
 			shows, err = p.holds(ctx, candidate.when)
 		}
@@ -80,6 +82,13 @@ func (p *pass) findPopup(ctx context.Context, pixels bool) (*popup, string, erro
 		}
 	}
 	return nil, "", nil
+}
+
+// standsApart reports a pop-up that is known by its title, and is no dialog of the routine's window. Its steps must name
+// it as their window, which puts it in the lock.
+func (p *pass) standsApart(screen verify.Screen, when *condition) bool {
+	expect, err := when.expect(p.Values)
+	return err == nil && expect == action.Expect{Window: expect.Window} && slices.Contains(p.lock.Names, expect.Window) && screen.Shows(expect, nil)
 }
 
 // messageFor returns the message that one of some conditions names.

@@ -41,33 +41,44 @@ func (s *Session) sessions() []*Session {
 	return all
 }
 
-// windowsNow is empty where no window is held, so that a routine with no desktop never opens one.
+// windowsNow is nil if the windows cannot be listed, or if none is held: a routine with no desktop never opens one.
 func (s *Session) windowsNow(ctx context.Context) scene.Windows {
 	if !slices.ContainsFunc(s.sessions(), func(s *Session) bool { return s.routine.Windows != nil || s.routine.Apps != nil }) {
 		return nil
 	}
-	all, _ := s.observer().Windows(ctx) // the next step reports a desktop that cannot be seen
-	return all
+	all, err := s.observer().Windows(ctx)
+	if err != nil { // the next step reports it
+		return nil
+	}
+	return append(scene.Windows{}, all...)
 }
 
 func running(all scene.Windows, held action.Binding) bool {
 	return slices.ContainsFunc(all, func(w desktop.Window) bool { return w.PID == held.Window.PID })
 }
 
-// lostProgram reports that a program which was open after the setup, and was worked in, has no window left.
+// lostProgram reports that a program which the routine works in has no window left. One that the row's own steps
+// start counts only if it was open after the setup.
 func (s *Session) lostProgram(ctx context.Context) bool {
 	now := s.windowsNow(ctx)
-	if s.atStart == nil || s.planning() || ctx.Err() != nil {
+	if now == nil || s.planned {
 		return false
 	}
+	launches := slices.ContainsFunc(actionsOf(s.routine.body), func(step *Step) bool { return s.tools[step.Action].OpensWindow })
 	for _, inner := range s.sessions() {
 		if inner.lock == nil {
 			continue
 		}
-		for _, held := range inner.lock.Held {
-			if running(s.atStart, held) && !running(now, held) {
+		anyOpen := false
+		for _, name := range inner.lock.Names {
+			held, bound := inner.lock.Held[name]
+			if bound && running(s.atStart, held) && !running(now, held) {
 				return true
 			}
+			anyOpen = anyOpen || bound && running(now, held) || len(now.Named(name)) > 0
+		}
+		if inner == s && len(inner.lock.Names) > 0 && !anyOpen && !launches {
+			return true
 		}
 	}
 	return false
@@ -80,7 +91,9 @@ func (s *Session) releaseLostWindows(ctx context.Context) {
 		return
 	}
 	now := s.windowsNow(ctx)
-	maps.DeleteFunc(s.lock.Held, func(name string, held action.Binding) bool { return !running(now, held) && len(now.Named(name)) == 0 })
+	maps.DeleteFunc(s.lock.Held, func(name string, held action.Binding) bool {
+		return now != nil && !running(now, held) && len(now.Named(name)) == 0
+	})
 }
 
 // Recovery says how things stand after a pass that did not go in.
@@ -122,7 +135,8 @@ func (s *Session) Recover(ctx context.Context, outcome Outcome) Recovery {
 
 // isRefusal reports a dialog that some step knows as a refusal. One is left open if deskbot is killed before it recovers.
 func (p *pass) isRefusal(dialog *Dialog) bool {
-	screen := verify.Screen{Text: &scene.Text{Panes: []scene.PaneText{{Window: desktop.Window{Title: dialog.Title, Kind: desktop.KindDialog}, Message: dialog.Message}}}}
+	box := scene.PaneText{Window: desktop.Window{Title: dialog.Title, Kind: desktop.KindDialog}, Message: dialog.Message}
+	screen := verify.Screen{Text: &scene.Text{Panes: []scene.PaneText{box}}}
 	return slices.ContainsFunc(actionsOf(p.routine.body), func(step *Step) bool {
 		_, found := messageFor(screen, p.Values, step.rejected...)
 		return found

@@ -26,7 +26,7 @@ func (p *pass) reject(message string, stored *Step) error {
 // refusal returns the error that ends the row if the program has refused it since the last write, or else nil. While the
 // step still waits, a window with no words yet is given time.
 func (p *pass) refusal(ctx context.Context, step *Step, stored *Step, waiting, pixels bool) error {
-	if step.rejected == nil || p.planning() {
+	if step.rejected == nil || p.planned {
 		return nil
 	}
 	screen, err := p.observer().Glance(ctx, gui.Glance{Since: gui.SinceLastWrite, Pixels: pixels})

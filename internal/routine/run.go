@@ -163,7 +163,7 @@ func (p *pass) do(ctx context.Context, step *Step, values Values, timeout time.D
 		if p.keepTable(step, result) && result.Truncated && step.Extract == nil {
 			values[step.Into], err = result.Detail, nil // the loop has all of it
 		}
-		if err != nil && !p.planning() {
+		if err != nil && !p.planned {
 			result.Fail(err)
 		} else if err != nil || result.Outcome == action.Planned {
 			values[step.Into] = "1" // nothing was there to read yet
@@ -250,7 +250,7 @@ func (p *pass) output() Values {
 	output := Values{}
 	for owner := p; owner != nil; owner = owner.caller {
 		for _, name := range owner.routine.Variables() {
-			if value, read := owner.Values[name]; read && !p.planning() {
+			if value, read := owner.Values[name]; read && !p.planned {
 				output[name] = cmp.Or(output[name], p.runner.Redact(value))
 			}
 		}

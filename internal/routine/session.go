@@ -75,13 +75,10 @@ type shared struct {
 	tools    toolset
 	outer    *engine.Job // the caller's, which the routine's approval does not cover
 	approved bool
-	planned  bool // a dry run has passed its first write
+	planned  bool // a dry run has left out a write, so the screen is no longer what the steps would meet
 	passes   int
 	lastPass *pass
 }
-
-// planning reports that the screen is no longer what the steps would meet, since a dry run has left out a write.
-func (s *Session) planning() bool { return s.planned }
 
 // Open finds the routine's pictures and tools, and the routines that it calls.
 func (rn *Runner) Open(ctx context.Context, job *engine.Job, r *Routine) (*Session, error) {

@@ -207,7 +207,7 @@ func (r *Routine) parsePopup(v *Value) (err error) {
 
 // run takes both ways in a dry run, once the screen no longer is what the condition would meet.
 func (b *branch) run(ctx context.Context, p *pass) *Halt {
-	if p.planning() {
+	if p.planned {
 		return p.runBlock(ctx, slices.Concat(b.then, b.otherwise))
 	}
 	holds, err := p.holds(ctx, b.condition)
@@ -221,10 +221,10 @@ func (b *branch) run(ctx context.Context, p *pass) *Halt {
 }
 
 func (w *whileLoop) run(ctx context.Context, p *pass) *Halt {
-	if p.planning() {
+	if p.planned {
 		return p.runBlock(ctx, w.body)
 	}
-	for round := 0; !p.planning(); round++ {
+	for round := 0; !p.planned; round++ {
 		holds, err := p.holds(ctx, w.condition)
 		switch {
 		case err != nil:
@@ -246,7 +246,7 @@ func (w *whileLoop) run(ctx context.Context, p *pass) *Halt {
 }
 
 func (r *rejection) run(ctx context.Context, p *pass) *Halt {
-	if p.planning() {
+	if p.planned {
 		return nil
 	}
 	return p.haltWith(ctx, r.step, p.reject(fillPlain(r.message.Text, p.Values), p.commits.stored))

@@ -70,7 +70,7 @@ func (w Wanted) count(header []string) (found int) {
 // findHeader finds the first row with the most of the wanted columns, or else the first row.
 func (w Wanted) findHeader(all []sheet.Row) (found, at int) {
 	if w.any && w.Columns == nil {
-		w.Columns = guessColumns(all)
+		w.Columns, _ = guessColumns(all) // reading the table reports it
 	}
 	for i, row := range all[:min(len(all), maxTitle+1)] {
 		if count := w.count(row.Cells); count > found {
@@ -83,8 +83,9 @@ func (w Wanted) findHeader(all []sheet.Row) (found, at int) {
 	return found, at
 }
 
-// guessColumns returns the cells of the first row that has as many different ones as the usual row has.
-func guessColumns(all []sheet.Row) []string {
+// guessColumns returns the cells of the first row that has as many different ones as the usual row has. A row of words
+// above it that is nearly as wide may be a header with a gap.
+func guessColumns(all []sheet.Row) ([]string, error) {
 	var cells [][]string
 	var widths []int
 	for _, row := range all[:min(len(all), 2*maxTitle)] {
@@ -92,14 +93,18 @@ func guessColumns(all []sheet.Row) []string {
 		cells, widths = append(cells, named), append(widths, len(named))
 	}
 	if cells == nil {
-		return nil
+		return nil, nil
 	}
 	usual := slices.Sorted(slices.Values(widths))[len(widths)/2]
-	header := cells[slices.IndexFunc(widths, func(width int) bool { return width >= usual })]
-	if last := len(header) - 1; last > 2 && header[0] == LineColumn && header[1] == StatusColumn && header[last] == DetailColumn {
-		return header[2:last]
+	at := slices.IndexFunc(widths, func(width int) bool { return width >= usual })
+	header := cells[at]
+	if at > 0 && 2*widths[at-1] > usual && !strings.ContainsAny(strings.Join(cells[at-1], ""), "0123456789:：") {
+		return header, fmt.Errorf("line %d or line %d could be the header; give every column a heading, in one row", all[at-1].Line, all[at].Line)
 	}
-	return header
+	if last := len(header) - 1; last > 2 && header[0] == LineColumn && header[1] == StatusColumn && header[last] == DetailColumn {
+		return header[2:last], nil
+	}
+	return header, nil
 }
 
 // headerError is a sheet that lacks the wanted columns.

@@ -123,7 +123,10 @@ func (w Wanted) readTab(book *sheet.Book, tab int) (table *Table, err error) {
 func (w Wanted) table(s *sheet.Sheet) (*Table, error) {
 	t := &Table{Sheet: s.Name, Filtered: s.Filtered, delimited: s.Delimited}
 	if w.any {
-		w.Columns = guessColumns(s.Rows)
+		var err error
+		if w.Columns, err = guessColumns(s.Rows); err != nil {
+			return nil, err
+		}
 	}
 	body, err := t.takeHeader(s.Rows, w)
 	if err != nil {

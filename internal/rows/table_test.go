@@ -175,3 +175,20 @@ func FuzzTable(f *testing.F) {
 		}
 	})
 }
+
+func TestAHeaderIsFoundWithoutKnowingItsColumns(t *testing.T) {
+	for text, want := range map[string]string{
+		"Customers\n\nName,City,Limit\nAda,Rome,1\nBob,,2\nCy,Bern,3\n": "Name City Limit",
+		"line,status,Name,detail\n2,done,Ada,\n":                        "Name",
+		"Name,City,\nAda,Rome,1\nBob,Oslo,2\n":                          "could be the header",
+	} {
+		table, err := Parse([]byte(text), Wanted{any: true})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = strings.Join(table.Header, " ")
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
+	}
+}

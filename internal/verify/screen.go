@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,6 +57,9 @@ func (s Screen) Message(expect action.Expect) (text string, found bool) {
 		if counters == nil && (s.before == nil || !s.before.Windows.Has(pane.Window.ID) || old.Message != pane.Message) {
 			return strings.Join(notices(pane), " "), true
 		}
+		if counters == nil && old.Lines != nil && len(scene.Windows{old.Window}.Named(expect.Window)) == 0 { // a page with a new title
+			return cmp.Or(strings.Join(newTexts(notices(old), notices(pane)), " "), pane.Window.Title), true
+		}
 		if text := s.newMessage(counters, notices(old), notices(pane)); text != "" {
 			return text, true
 		}
@@ -84,13 +88,17 @@ func (s Screen) newMessage(counters []*counter, before, now []string) string {
 	differs := func(text string) bool {
 		return len(counters) == 0 || slices.ContainsFunc(counters, func(c *counter) bool { return !s.mentions(c, text) })
 	}
-	fresh := slices.DeleteFunc(slices.Clone(now), differs)
+	return strings.Join(newTexts(before, slices.DeleteFunc(slices.Clone(now), differs)), " ")
+}
+
+// newTexts takes each of the earlier texts out of fresh, once.
+func newTexts(before, fresh []string) []string {
 	for _, old := range before {
 		if at := slices.IndexFunc(fresh, func(text string) bool { return scene.Fold(text) == scene.Fold(old) }); at >= 0 {
 			fresh = slices.Delete(fresh, at, at+1)
 		}
 	}
-	return strings.Join(fresh, " ")
+	return fresh
 }
 
 func (s Screen) mentions(c *counter, text string) bool {
