@@ -66,6 +66,16 @@ func parse(address string) (*url.URL, error) {
 
 // For returns the proxy of a request, or nil for none.
 func For(req *http.Request) (*url.URL, error) {
+	proxy, err := choose(req)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errUnusable, err)
+	}
+	return proxy, nil
+}
+
+var errUnusable = errors.New("the proxy's setting cannot be used")
+
+func choose(req *http.Request) (*url.URL, error) {
 	c := chosen.Load()
 	if c == nil {
 		c = &Choice{}
@@ -113,7 +123,7 @@ func (e *RefusedError) Error() string {
 func Failed(err error) bool {
 	_, refused := errors.AsType[*RefusedError](err)
 	dial, ok := errors.AsType[*net.OpError](err)
-	return refused || ok && (dial.Op == "proxyconnect" || strings.HasPrefix(dial.Op, "socks"))
+	return refused || errors.Is(err, errUnusable) || ok && (dial.Op == "proxyconnect" || strings.HasPrefix(dial.Op, "socks"))
 }
 
 // Through makes a transport use the proxy, and returns it.

@@ -116,3 +116,10 @@ func TestAProxyGetsItsPasswordAndItsRefusalIsToldFromTheServers(t *testing.T) {
 		t.Errorf("with the proxy down: %v", err)
 	}
 }
+
+func TestAPasswordThatIsNotSetIsTheProxysFailure(t *testing.T) {
+	use(t, Choice{Address: "me:{{secret:proxy}}@a.test", Reveal: func(string) (string, error) { return "", errors.New("not set") }})
+	if proxy, err := For(httptest.NewRequest(http.MethodGet, "https://b.test", nil)); proxy != nil || !Failed(err) {
+		t.Errorf("%v, %v", proxy, err)
+	}
+}

@@ -37,7 +37,7 @@ func pictureContent(source image.Image, room int) []mcp.Content {
 		size, sized := image.Pt(max(1, int(width*scale)), max(1, int(height*scale))), source
 		if size != area.Size() {
 			canvas := image.NewRGBA(image.Rectangle{Max: size})
-			draw.BiLinear.Scale(canvas, canvas.Rect, source, area, draw.Src, nil)
+			scalerFor(scale).Scale(canvas, canvas.Rect, source, area, draw.Src, nil)
 			sized = canvas
 		}
 		fits := func(data []byte) bool { return base64.StdEncoding.EncodedLen(len(data))+captionRoom <= room }
@@ -51,6 +51,14 @@ func pictureContent(source image.Image, room int) []mcp.Content {
 			return []mcp.Content{text(caption(area, size)), content}
 		}
 	}
+}
+
+// scalerFor picks the scaler that is twice as quick where it loses no thin line, as for a 1080p screen.
+func scalerFor(scale float64) draw.Scaler {
+	if scale >= 0.7 {
+		return draw.ApproxBiLinear
+	}
+	return draw.BiLinear
 }
 
 func caption(area image.Rectangle, size image.Point) string {
