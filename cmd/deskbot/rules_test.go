@@ -99,7 +99,7 @@ func TestEveryHTTPClientTakesTheProxy(t *testing.T) {
 		selector, ok := e.(*ast.SelectorExpr)
 		return ok && types.ExprString(selector.X) == "http" && slices.Contains(names, selector.Sel.Name)
 	}
-	sources(t, func(folder, name string, file *ast.File) {
+	sources(t, func(folder, _ string, file *ast.File) {
 		ast.Inspect(file, func(node ast.Node) bool {
 			if call, ok := node.(*ast.CallExpr); folder == "proxy" || ok && types.ExprString(call.Fun) == "proxy.Through" {
 				return false

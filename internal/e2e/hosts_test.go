@@ -156,7 +156,13 @@ func approveInConsole(d formDesk) *atomic.Int32 {
 	site, server := d.Serve()
 	jar, _ := cookiejar.New(nil)
 	browser := &http.Client{Jar: jar}
-	read := func(response *http.Response, err error) string {
+	// visit gets a page, or posts a form to it.
+	visit := func(address string, form url.Values) string {
+		send := browser.Get
+		if form != nil {
+			send = func(address string) (*http.Response, error) { return browser.PostForm(address, form) }
+		}
+		response, err := send(address)
 		if err != nil {
 			return ""
 		}
@@ -166,16 +172,16 @@ func approveInConsole(d formDesk) *atomic.Int32 {
 	}
 	link := regexp.MustCompile(`http://\S+/enter\S+`)
 	d.Await("the console's link", func() bool { return link.MatchString(server.Output()) })
-	read(browser.Get(link.FindString(server.Output())))
+	visit(link.FindString(server.Output()), nil)
 
 	var approved atomic.Int32
 	question, token := regexp.MustCompile(`action="(/approvals/\w+)"`), regexp.MustCompile(`name="form_token" value="([^"]+)"`)
 	go func(ctx context.Context) {
 		for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
-			page := read(browser.Get(site + "/approvals"))
+			page := visit(site+"/approvals", nil)
 			if path := question.FindStringSubmatch(page); path != nil {
 				approved.Add(1)
-				read(browser.PostForm(site+path[1], url.Values{"answer": {"yes"}, "form_token": {token.FindStringSubmatch(page)[1]}}))
+				visit(site+path[1], url.Values{"answer": {"yes"}, "form_token": {token.FindStringSubmatch(page)[1]}})
 			}
 		}
 	}(d.t.Context())

@@ -134,6 +134,7 @@ func TestALaterQuestionOfALongCallReachesTheHost(t *testing.T) {
 		p := &person{answers: []string{"accept", "decline"}}
 		session := r.connect(revision, p.options())
 		wait := r.running(session, "steps", `{"text":"hold a b"}`)
+		r.waits.answer = time.Minute
 		close(r.release)
 		r.want(r.ended(session, wait), action.Denied)
 		r.wantMarks("holding a")
@@ -149,7 +150,7 @@ func TestAQuestionThatTheHostDropsGoesToTheConsole(t *testing.T) {
 			case <-ctx.Done():
 			case <-time.After(5 * time.Second): // the notice that closes the form may lose the race with the answer
 			}
-			return nil, context.Canceled
+			return &mcp.ElicitResult{Action: "cancel"}, nil
 		},
 	} {
 		for _, revision := range []string{"2025-11-25", firstStatelessRevision} {
@@ -170,9 +171,10 @@ func TestAQuestionThatTheHostDropsGoesToTheConsole(t *testing.T) {
 func TestAConsoleThatIsOpenedLateGetsTheQuestionOfASilentHost(t *testing.T) {
 	r := newRig(t, true, hostApproves)
 	r.waits = waits{answer: 50 * time.Millisecond, silence: 10 * time.Millisecond}
-	var closed atomic.Bool
+	var shown, closed atomic.Bool
 	session := r.connect("2025-11-25", &mcp.ClientOptions{
 		ElicitationHandler: func(ctx context.Context, _ *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			shown.Store(true)
 			select {
 			case <-ctx.Done():
 				closed.Store(true)
@@ -182,7 +184,9 @@ func TestAConsoleThatIsOpenedLateGetsTheQuestionOfASilentHost(t *testing.T) {
 		},
 	})
 	wait := r.running(session, "mark", `{"text":"a"}`)
-	r.desk.Await("the remedy", func() bool { return strings.Contains(r.call(session, waitName, wait).Detail, "console") })
+	r.desk.Await("the remedy", func() bool {
+		return strings.Contains(r.call(session, waitName, wait).Detail, "console") && shown.Load()
+	})
 	r.wantMarks("")
 	r.console.thinking.Store(1)
 	r.want(r.ended(session, wait), "")
