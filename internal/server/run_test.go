@@ -148,6 +148,7 @@ func TestAQuestionThatTheHostDropsGoesToTheConsole(t *testing.T) {
 		"silence": func(ctx context.Context, _ *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 			select {
 			case <-ctx.Done():
+				return nil, ctx.Err()
 			case <-time.After(5 * time.Second): // the notice that closes the form may lose the race with the answer
 			}
 			return &mcp.ElicitResult{Action: "cancel"}, nil
