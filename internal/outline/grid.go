@@ -94,15 +94,7 @@ func (c *canvas) latticeOf(cells []*face) (l lattice, ok bool) {
 		}
 		l.columns = append(l.columns, span{f.box.Min.X, f.box.Max.X})
 	}
-	for len(rows) > 2 && c.isBar(rows[0], rows[1], l.columns) {
-		rows = rows[1:]
-	}
-	for _, row := range rows {
-		lowest := slices.MinFunc(row, func(a, b *face) int { return a.box.Dy() - b.box.Dy() })
-		if c.ruled(row, l.columns) {
-			l.rows = append(l.rows, span{lowest.box.Min.Y, lowest.box.Max.Y})
-		}
-	}
+	l.rows = c.rowSpans(rows, l.columns)
 	// One tall row under a heading is a list whose rows have no lines between them.
 	if len(l.rows) < 2 || len(cells) < 4 || len(l.rows) == 2 && l.rows[1].length() > 2*l.rows[0].length() {
 		return l, false
@@ -114,6 +106,20 @@ func (c *canvas) latticeOf(cells []*face) (l lattice, ok bool) {
 		}
 	}
 	return l, true
+}
+
+// rowSpans gives the heights of the rows that keep to the columns.
+func (c *canvas) rowSpans(rows [][]*face, columns []span) (spans []span) {
+	for len(rows) > 2 && c.isBar(rows[0], rows[1], columns) {
+		rows = rows[1:]
+	}
+	for _, row := range rows {
+		lowest := slices.MinFunc(row, func(a, b *face) int { return a.box.Dy() - b.box.Dy() })
+		if c.ruled(row, columns) {
+			spans = append(spans, span{lowest.box.Min.Y, lowest.box.Max.Y})
+		}
+	}
+	return spans
 }
 
 // isBar reports a row at the top that only lies above a grid, as a toolbar does. It is one face, and stands apart from the
