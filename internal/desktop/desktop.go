@@ -99,4 +99,9 @@ type App struct {
 	Path string   // the executable, or the shortcut where that is all there is
 	Args []string // what its menu entry passes
 	Dir  string   // the folder that its menu entry starts it in
+
+	Line     string   // Args as the menu entry has them, where programs split their own command line
+	Home     string   // the folder in which a double-click starts it, where that matters
+	Env      []string // the variables that the system would give it, and that deskbot's own lack or have otherwise
+	Elevated bool     // its menu entry runs it as administrator
 }

@@ -59,4 +59,6 @@ type Event struct {
 	Wheel  image.Point // notches, as for Input.Wheel
 	Chord  Chord       // for KeyDown, the key and the modifiers held with it; otherwise the modifiers
 	Text   string      // what a KeyDown types, if anything
+	// Echo marks a key that a program has sent just after deskbot's own input. Old forms turn Enter into Tab so.
+	Echo bool
 }

@@ -41,6 +41,7 @@ type Window struct {
 	// Own marks a window through which deskbot could approve itself: the terminal or host program that started it.
 	// A launcher that merely is its ancestor, such as the desktop shell or the window manager, is not.
 	Own bool
-	// Hidden marks a window that the configuration hides, with its dialogs and menus. No back end sets it.
+	// Hidden marks a window that the configuration hides, with its dialogs and menus. A back end sets it only where it
+	// cannot tell whose picture a window shows.
 	Hidden bool
 }

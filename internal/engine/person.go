@@ -122,7 +122,7 @@ func (h *inputFilter) deliberate(event desktop.Event) bool {
 		h.moved = time.Now()
 		return !event.Point.In(image.Rectangle{Min: h.from, Max: h.from}.Inset(-jitter))
 	case desktop.KeyDown:
-		return len(event.Chord) == 0 || !event.Chord[len(event.Chord)-1].IsModifier()
+		return !event.Echo && (len(event.Chord) == 0 || !event.Chord[len(event.Chord)-1].IsModifier())
 	default:
 		return event.Kind != desktop.ButtonUp
 	}

@@ -3,6 +3,7 @@ package gui
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,14 +38,14 @@ func (c *Controller) launchTool() action.Tool {
 				return step, err
 			}
 			intent := &step.Intent
-			intent.Launch, intent.Dir = slices.Concat([]string{app.Path}, app.Args, args.Args), cmp.Or(app.Dir, intent.Dir)
+			intent.Launch, intent.Dir = slices.Concat([]string{app.Path}, app.Args, args.Args), startFolder(app, args.Args, intent.Dir)
 			intent.Summary = "launch " + strings.Join(intent.Launch, " ")
 			step.Perform = func(ctx context.Context, result *action.Result) error {
 				known, err := o.Windows(ctx)
 				if err != nil {
 					return err
 				}
-				pid, err := o.Desk.Launch(ctx, app, args.Args, intent.Dir, c.opts.Vault.Environ())
+				pid, err := o.Desk.Launch(ctx, app, args.Args, intent.Dir, c.opts.Vault.WithoutSecrets(append(os.Environ(), app.Env...)))
 				if err != nil {
 					return err
 				}
@@ -54,6 +55,18 @@ func (c *Controller) launchTool() action.Tool {
 			}
 			return step, nil
 		})
+}
+
+// startFolder chooses where a program starts. Old ones look for their settings and data there, so it is their own, unless
+// an argument may name a file in the workspace.
+func startFolder(app desktop.App, args []string, workspace string) string {
+	mayBeFile := func(arg string) bool {
+		return !filepath.IsAbs(arg) && !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "/")
+	}
+	if slices.ContainsFunc(args, mayBeFile) {
+		return cmp.Or(app.Dir, workspace)
+	}
+	return cmp.Or(app.Dir, app.Home, workspace)
 }
 
 // awaitProgram waits for a launched program's window. A launcher may hand over to a process of another name, whose

@@ -158,12 +158,15 @@ func (v *Vault) keyVariables() []string {
 }
 
 // Environ returns this process's environment without the secrets, model keys and gateway token, for child processes.
-func (v *Vault) Environ() []string {
+func (v *Vault) Environ() []string { return v.WithoutSecrets(os.Environ()) }
+
+// WithoutSecrets removes those variables from a list.
+func (v *Vault) WithoutSecrets(env []string) []string {
 	hidden := v.keyVariables()
 	for _, source := range v.config.Secrets {
 		hidden = append(hidden, source.Env)
 	}
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+	return slices.DeleteFunc(env, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return name != "" && slices.ContainsFunc(hidden, func(other string) bool { return strings.EqualFold(name, other) })
 	})

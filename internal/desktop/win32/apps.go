@@ -61,3 +61,19 @@ func pickApp(name string, entries []entry) (desktop.App, error) {
 	return desktop.App{}, fmt.Errorf("%w: %q is no file, no command and not in the Start menu; give its path",
 		desktop.ErrNoSuchApp, name)
 }
+
+// variableName returns the name in NAME=VALUE, in capitals. The names of the drives' folders start with "=".
+func variableName(entry string) string {
+	skipped := min(len(entry), 1)
+	name, _, _ := strings.Cut(entry[skipped:], "=")
+	return strings.ToUpper(entry[:skipped] + name)
+}
+
+// environmentBlock writes variables as a new process takes them: sorted, and of each name only the last.
+func environmentBlock(env []string) string {
+	env = slices.Clone(env)
+	slices.Reverse(env)
+	slices.SortStableFunc(env, func(a, b string) int { return strings.Compare(variableName(a), variableName(b)) })
+	env = slices.CompactFunc(env, func(a, b string) bool { return variableName(a) == variableName(b) })
+	return strings.Join(env, "\x00") + "\x00\x00"
+}

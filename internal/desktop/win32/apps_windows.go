@@ -32,21 +32,55 @@ func withShell[T any](ctx context.Context, work func() (T, error)) (T, error) {
 // FindApp tries a file, a command, the shortcuts of the Start menu and the desktop, and the Store's programs.
 func (d *Desktop) FindApp(ctx context.Context, name string) (desktop.App, error) {
 	return withShell(ctx, func() (desktop.App, error) {
-		if path := findFile(name); path != "" {
-			return appAt(name, path), nil
+		app, err := findApp(name)
+		if err == nil {
+			app.Home, app.Env = homeOf(app.Path), variablesFor(app.Path)
 		}
-		app, missing := pickApp(name, shortcuts())
-		if !errors.Is(missing, desktop.ErrNoSuchApp) {
-			return app, missing
-		}
-		if path := findFile(accessory(name)); path != "" {
-			return appAt(name, path), nil
-		}
-		if listed := listedApps(); len(listed) > 0 { // the slowest, and it has the shortcuts too
-			return pickApp(name, listed)
-		}
-		return app, missing
+		return app, err
 	})
+}
+
+func findApp(name string) (desktop.App, error) {
+	if path := findFile(name); path != "" {
+		return appAt(name, path), nil
+	}
+	app, missing := pickApp(name, shortcuts())
+	if !errors.Is(missing, desktop.ErrNoSuchApp) {
+		return app, missing
+	}
+	if path := findFile(accessory(name)); path != "" {
+		return appAt(name, path), nil
+	}
+	if listed := listedApps(); len(listed) > 0 { // the slowest, and it has the shortcuts too
+		return pickApp(name, listed)
+	}
+	return app, missing
+}
+
+// homeOf returns a program's folder, unless it is one of Windows' own, which keep nothing there.
+func homeOf(path string) string {
+	system, _ := windows.GetWindowsDirectory() // without it, every program has a folder
+	if !filepath.IsAbs(path) || strings.HasPrefix(strings.ToLower(path), strings.ToLower(system)+`\`) {
+		return ""
+	}
+	return filepath.Dir(path)
+}
+
+// variablesFor returns the user's variables that an MCP host has kept from deskbot, and the PATH that a program has registered.
+func variablesFor(path string) []string {
+	env, _ := windows.GetCurrentProcessToken().Environ(false) // else deskbot's own must do
+	search := os.Getenv("PATH")
+	env = slices.DeleteFunc(env, func(entry string) bool {
+		_, isSet := os.LookupEnv(variableName(entry))
+		if !isSet && variableName(entry) == "PATH" {
+			search = entry[len("PATH="):]
+		}
+		return isSet
+	})
+	if registered, folders := appPaths(filepath.Base(path)); folders != "" && strings.EqualFold(registered, path) {
+		env = append(env, "PATH="+search+";"+folders)
+	}
+	return env
 }
 
 // findFile resolves a name as the Run dialog does, except that a bare one never means a file in the working folder.
@@ -55,20 +89,30 @@ func findFile(name string) string {
 		path, _ = filepath.Abs(path) // it was found, so the working folder exists
 		return path
 	}
+	path, _ := appPaths(name)
+	return path
+}
+
+// appPaths returns the file that is registered under a name, and the folders that the shell adds to its PATH.
+func appPaths(name string) (path, folders string) {
 	key := `Software\Microsoft\Windows\CurrentVersion\App Paths\` + strings.TrimSuffix(strings.ToLower(name), ".exe") + ".exe"
 	for _, root := range []registry.Key{registry.CURRENT_USER, registry.LOCAL_MACHINE} {
 		k, err := registry.OpenKey(root, key, registry.QUERY_VALUE)
 		if err != nil {
 			continue
 		}
-		path, _, _ := k.GetStringValue("")
+		value := func(name string) string {
+			text, _, _ := k.GetStringValue(name) // either may be missing
+			text, _ = registry.ExpandString(strings.Trim(text, `"`))
+			return text
+		}
+		path, folders = value(""), value("Path")
 		_ = k.Close()
-		path, _ = registry.ExpandString(strings.Trim(path, `"`))
 		if _, err := os.Stat(path); err == nil {
-			return path
+			return path, folders
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // appAt describes the program in a file. Of a shortcut that is its target, so that the gate judges what will run.
@@ -92,10 +136,17 @@ func appAt(name, path string) desktop.App {
 	}
 	// An installer's shortcut points at an icon in its cache, and only the shell can follow it.
 	target := get(sdk.IShellLinkW_GetPath)
-	words, err := windows.DecomposeCommandLine("program " + get(sdk.IShellLinkW_GetArguments))
+	line := get(sdk.IShellLinkW_GetArguments)
+	words, err := windows.DecomposeCommandLine("program " + line)
 	if err == nil && target != "" && !strings.Contains(strings.ToLower(target), `\installer\`) {
 		app.Path, app.Args, app.Dir = target, words[1:], get(sdk.IShellLinkW_GetWorkingDirectory)
+		app.Line = line
 	}
+	data := link.As(&sdk.IID_IShellLinkDataList)
+	defer data.Release()
+	var flags uint32
+	_ = data.Call(sdk.IShellLinkDataList_GetFlags, uintptr(unsafe.Pointer(&flags))) // else it has none
+	app.Elevated = has(flags, sdk.SLDF_RUNAS_USER)
 	return app
 }
 

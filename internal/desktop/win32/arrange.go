@@ -12,6 +12,7 @@ import (
 const (
 	menuClass       = "#32768"
 	dialogClass     = "#32770"
+	ghostClass      = "Ghost" // stands in for a window that does not answer, with its picture
 	dropDownClass   = "ComboLBox"
 	storeFrameClass = "ApplicationFrameWindow"
 )
@@ -41,12 +42,26 @@ type topLevel struct {
 	owners         []desktop.WindowID // nearest first, hidden ones too
 	unseen         bool               // cloaked, as on another virtual desktop, or wholly transparent
 	tracking       bool               // its thread holds the pointer, as it does while a menu of its own is open
+	ghosted        bool               // it is in the stack by its ghost
+}
+
+// behind returns a hung window as its ghost shows it.
+func (t topLevel) behind(ghost topLevel) topLevel {
+	t.Client = t.Client.Add(ghost.Frame.Min.Sub(t.Frame.Min)).Intersect(ghost.Frame)
+	t.Frame, t.Minimized, t.Active, t.unseen = ghost.Frame, ghost.Minimized, ghost.Active, ghost.unseen
+	t.Hung, t.ghosted = true, true
+	return t
+}
+
+// isClickThrough reports a window that only lays a picture over others.
+func isClickThrough(exStyle uint32) bool {
+	const both = sdk.WS_EX_LAYERED | sdk.WS_EX_TRANSPARENT
+	return exStyle&both == both
 }
 
 // shows reports whether a person would call it a window. Delphi's hidden main window, for one, has no area.
 func (t topLevel) shows() bool {
-	const clickThrough = sdk.WS_EX_LAYERED | sdk.WS_EX_TRANSPARENT
-	if t.unseen || t.exStyle&clickThrough == clickThrough || slices.Contains(decorClasses, t.Class) {
+	if t.unseen || isClickThrough(t.exStyle) || slices.Contains(decorClasses, t.Class) {
 		return false
 	}
 	return t.Minimized || t.Frame.Dx() > 1 && t.Frame.Dy() > 1
@@ -58,7 +73,10 @@ func arrange(stack []topLevel) []desktop.Window {
 	if i := slices.IndexFunc(stack, func(t topLevel) bool { return t.Active }); i >= 0 {
 		activePID = stack[i].PID
 	}
-	stack = slices.DeleteFunc(stack, func(t topLevel) bool { return !t.shows() })
+	ghosted := slices.DeleteFunc(slices.Clone(stack), func(t topLevel) bool { return !t.ghosted })
+	stack = slices.DeleteFunc(stack, func(t topLevel) bool {
+		return !t.shows() || !t.ghosted && slices.ContainsFunc(ghosted, func(g topLevel) bool { return g.ID == t.ID })
+	})
 	list := make([]desktop.Window, len(stack))
 	for i, t := range stack {
 		w := t.Window
@@ -69,6 +87,9 @@ func arrange(stack []topLevel) []desktop.Window {
 		w.Kind = t.kind(owner != nil, activePID)
 		w.Modal = w.Kind == desktop.KindDialog && owner != nil && owner.Disabled
 		w.Terminal = isTerminal(w)
+		if w.Class == ghostClass { // of an unknown window, which may be a hidden program's
+			w.Title, w.Hung, w.Hidden = "", true, true
+		}
 		list[i] = w
 	}
 	return list

@@ -18,6 +18,9 @@ import (
 // chordTime is how long a program is shown the modifiers of a posted key.
 const chordTime = 40 * time.Millisecond
 
+// leftKeys are the keys that give each modifier. WPF asks for those.
+var leftKeys = map[uint16]uint16{sdk.VK_SHIFT: sdk.VK_LSHIFT, sdk.VK_CONTROL: sdk.VK_LCONTROL, sdk.VK_MENU: sdk.VK_LMENU}
+
 // postedInput is a pointer and a keyboard that exist only as messages to one window and its children.
 type postedInput struct {
 	d         *Desktop
@@ -45,7 +48,7 @@ func (d *Desktop) Background(w desktop.Window) (desktop.Input, error) {
 func childAt(h sdk.HWND, p image.Point) sdk.HWND {
 	var backdrop sdk.HWND
 	for _, child := range h.Children() {
-		if !has(child.Style(), sdk.WS_VISIBLE) || !p.In(child.Bounds()) {
+		if !has(child.Style(), sdk.WS_VISIBLE) || !p.In(child.Bounds()) || isClickThrough(child.ExStyle()) {
 			continue
 		}
 		if !isBackdrop(child) {
@@ -225,6 +228,7 @@ func (in *postedInput) withModifiers(ctx context.Context, to sdk.HWND, act func(
 		during := before
 		for _, code := range in.modifiers {
 			during[code] |= 0x80
+			during[leftKeys[code]] |= 0x80
 		}
 		sdk.SetKeyboardState(&during)
 		defer sdk.SetKeyboardState(&before)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -19,6 +18,9 @@ import (
 const (
 	pasteTime  = 2 * time.Second        // for a program to read the clipboard after Ctrl+V
 	rereadTime = 150 * time.Millisecond // for one that reads it twice
+	renderTime = time.Second            // after which the program that copied is asked for no further format
+
+	largestClipboard = 128 << 20 // bytes
 )
 
 var errNotPasted = errors.New("the program did not read the clipboard")
@@ -32,7 +34,7 @@ type clip struct {
 // paste enters text with Ctrl+V, and puts the clipboard back. The text is only promised, so that the request for it
 // tells when the program has it: restoring the clipboard any sooner would paste the old contents.
 func paste(ctx context.Context, holder, focus sdk.HWND, text string) error {
-	saved, err := onThread(ctx, func(context.Context) ([]clip, error) { return readClipboard() })
+	saved, err := onThread(ctx, readClipboard)
 	if err != nil {
 		return errors.Join(errNotPasted, err)
 	}
@@ -105,20 +107,23 @@ func withClipboard(owner sdk.HWND, use func() error) error {
 	return use()
 }
 
-// readClipboard copies every format that means something without its owner. Windows makes bitmaps, palettes and old
-// metafiles again from those that are kept.
-func readClipboard() (clips []clip, err error) {
-	handles := []uint32{
-		sdk.CF_BITMAP, sdk.CF_PALETTE, sdk.CF_METAFILEPICT, sdk.CF_OWNERDISPLAY, sdk.CF_DSPBITMAP,
-		sdk.CF_DSPMETAFILEPICT, sdk.CF_DSPENHMETAFILE, clipFormat("DataObject"), clipFormat("Ole Private Data"),
-	}
+// readClipboard copies the formats that are worth keeping, as far as its limits allow.
+func readClipboard(ctx context.Context) (clips []clip, err error) {
 	err = withClipboard(0, func() error {
+		var offered []uint32
 		for format := sdk.EnumClipboardFormats(0); format != 0; format = sdk.EnumClipboardFormats(format) {
-			if slices.Contains(handles, format) || format >= sdk.CF_PRIVATEFIRST && format <= sdk.CF_GDIOBJLAST {
-				continue
+			offered = append(offered, format)
+		}
+		ctx, cancel := context.WithTimeout(ctx, renderTime)
+		defer cancel()
+		room := largestClipboard
+		for i, format := range formatsToKeep(offered, clipFormat) {
+			if i > 0 && ctx.Err() != nil {
+				break
 			}
-			if bytes := clipBytes(format); len(bytes) > 0 {
+			if bytes := clipBytes(format, room); len(bytes) > 0 {
 				clips = append(clips, clip{format, bytes})
+				room -= len(bytes)
 			}
 		}
 		return nil
@@ -126,12 +131,20 @@ func readClipboard() (clips []clip, err error) {
 	return clips, err
 }
 
-func clipBytes(format uint32) []byte {
+// clipBytes returns the clipboard's contents in a format, or nothing if they are larger than room.
+func clipBytes(format uint32, room int) []byte {
 	data := sdk.GetClipboardData(format)
 	if format == sdk.CF_ENHMETAFILE {
-		bytes := make([]byte, sdk.GetEnhMetaFileBits(data, 0, nil))
+		size := int(sdk.GetEnhMetaFileBits(data, 0, nil))
+		if size > room {
+			return nil
+		}
+		bytes := make([]byte, size)
 		sdk.GetEnhMetaFileBits(data, uint32(len(bytes)), unsafe.SliceData(bytes))
 		return bytes
+	}
+	if int(sdk.GlobalSize(data)) > room {
+		return nil
 	}
 	address := sdk.GlobalLock(data)
 	if address == 0 {

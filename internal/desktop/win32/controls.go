@@ -67,6 +67,8 @@ func standardName(class string) string {
 	return class
 }
 
+func isWindowsForms(class string) bool { return standardName(class) != class }
+
 // controlNamed recognises a control by the name of its class.
 func controlNamed(class string) control {
 	class = standardName(class)

@@ -16,6 +16,8 @@ import (
 type Desktop struct {
 	hosts      func() []uint32
 	automation func() (*sdk.Object, error)
+	hungBehind func(ghost sdk.HWND) sdk.HWND
+	isExcluded func(sdk.HWND) bool
 	trail      trail
 
 	clicked sync.Map // top-level HWND → the control in it that got the last posted click
@@ -24,12 +26,17 @@ type Desktop struct {
 
 // Open makes the process see physical pixels, if its manifest has not done so already.
 func Open() (*Desktop, error) {
+	if err := checkBuild(windows.RtlGetVersion().BuildNumber); err != nil {
+		return nil, err
+	}
 	_ = sdk.SetProcessDpiAwarenessContext(sdk.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2) // refused once it is set
 	if sdk.GetAwarenessFromDpiAwarenessContext(sdk.GetThreadDpiAwarenessContext()) != sdk.DPI_AWARENESS_PER_MONITOR_AWARE {
 		return nil, fmt.Errorf("%w: Windows scales deskbot, so its clicks would miss; in the properties of deskbot.exe, "+
 			"under Compatibility, clear the override of high DPI scaling", desktop.ErrUnsupported)
 	}
-	return &Desktop{hosts: sync.OnceValue(hosts), automation: sync.OnceValues(newAutomation)}, nil
+	return &Desktop{
+		hosts: sync.OnceValue(hosts), automation: sync.OnceValues(newAutomation), hungBehind: hungBehind, isExcluded: isExcluded,
+	}, nil
 }
 
 // Close has nothing to do: what the desktop holds lasts as long as the process, and threads may still be using it.

@@ -17,6 +17,7 @@ const patience = 60 * time.Second
 
 func TestMain(m *testing.M) {
 	RunHelper()
+	reportStart()
 	os.Exit(m.Run())
 }
 

@@ -8,6 +8,8 @@ import (
 	"image"
 	"iter"
 	"slices"
+	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -45,10 +47,22 @@ func (d *Desktop) Input(w desktop.Window) (desktop.Input, error) {
 	return &realInput{d: d, pid: h.PID(), terminal: w.Terminal, move: mouseEvent(0, 0)}, nil
 }
 
+// echoTime is how long after our input a key that a program injects is taken for its answer to that.
+const echoTime = time.Second
+
+var lastSent atomic.Pointer[time.Time]
+
+func sentLately() bool {
+	last := lastSent.Load()
+	return last != nil && time.Since(*last) < echoTime
+}
+
 func send(events ...sdk.INPUT) error {
 	if len(events) == 0 {
 		return nil
 	}
+	now := time.Now()
+	lastSent.Store(&now)
 	_, err := sdk.SendInput(len(events), &events[0], unsafe.Sizeof(events[0]))
 	return explain("sending input", err)
 }
@@ -185,9 +199,8 @@ func notches(n int) iter.Seq[int] {
 // Key turns Caps Lock off while a letter, Ctrl or Alt is down, since some programs would take Ctrl+S for Ctrl+Shift+S.
 // It does so before the modifier, with which the Caps Lock key would switch an input method's mode.
 func (in *realInput) Key(ctx context.Context, k desktop.Key, down bool) error {
-	tapCapsLock := func() error { return send(keyEvent(sdk.VK_CAPITAL, true), keyEvent(sdk.VK_CAPITAL, false)) }
 	affected := k.IsLetter() || k == desktop.Ctrl || k == desktop.Alt
-	if down && affected && in.unlockedFor == "" && sdk.GetKeyState(sdk.VK_CAPITAL)&1 != 0 {
+	if down && affected && in.unlockedFor == "" && capsLock().isOn(k.IsLetter() && !isHeld(sdk.VK_CONTROL) && !isHeld(sdk.VK_MENU)) {
 		if err := tapCapsLock(); err != nil {
 			return err
 		}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -44,12 +43,6 @@ func TestWindowsTextArrivesExactly(t *testing.T) {
 }
 
 func TestWindowsKeysIgnoreCapsLock(t *testing.T) {
-	// Wine tells a thread only of the changes since it first asked.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if sdk.GetKeyState(sdk.VK_CAPITAL)&1 != 0 {
-		t.Fatal("Caps Lock is on already")
-	}
 	f := openForm(t)
 	in := must(f.Input(f.window))
 	f.press(in, desktop.CapsLock)
@@ -139,7 +132,7 @@ func TestWindowsPasteRestoresEveryFormat(t *testing.T) {
 			t.Errorf("%s: %v", label, err)
 		}
 		f.awaitField(label, want)
-		now := must(readClipboard())
+		now := must(readClipboard(f.ctx))
 		for _, c := range old {
 			if !slices.ContainsFunc(now, func(n clip) bool { return n.format == c.format && bytes.Equal(n.bytes, c.bytes) }) {
 				t.Errorf("after %s, format %d is lost: %v", label, c.format, now)

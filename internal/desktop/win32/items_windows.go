@@ -118,6 +118,12 @@ func (l *lister) ask(message uint32, index int, structure any) uintptr {
 	return 0
 }
 
+// askText asks for an item, and returns its text.
+func (l *lister) askText(message uint32, index int, item any) string {
+	l.ask(message, index, item)
+	return l.memory.textOf(item)
+}
+
 // place asks for a rectangle. The messages that do so take their further parameters in it.
 func (l *lister) place(message uint32, index int, query any) sdk.RECT {
 	if l.ask(message, index, query) == 0 {
@@ -129,8 +135,7 @@ func (l *lister) place(message uint32, index int, query any) sdk.RECT {
 func (l *lister) tabs() (items []*desktop.Node) {
 	current := l.number(l.h, sdk.TCM_GETCURSEL, 0)
 	for i := range min(l.number(l.h, sdk.TCM_GETITEMCOUNT, 0), longList) {
-		l.ask(sdk.TCM_GETITEMW, i, sdk.TCITEMW{Mask: sdk.TCIF_TEXT, PszText: l.memory.textAt(), CchTextMax: textRoom})
-		name := withoutAccessKeys(l.memory.text())
+		name := withoutAccessKeys(l.askText(sdk.TCM_GETITEMW, i, sdk.TCITEMW{Mask: sdk.TCIF_TEXT, PszText: l.memory.textAt(), CchTextMax: textRoom}))
 		n := l.item(desktop.RoleTab, name, l.place(sdk.TCM_GETITEMRECT, i, sdk.RECT{}), i)
 		n.State |= flagIf(i == current, desktop.Selected)
 		items = append(items, n)
@@ -140,13 +145,15 @@ func (l *lister) tabs() (items []*desktop.Node) {
 
 func (l *lister) header() (items []*desktop.Node) {
 	for i := range min(l.number(l.h, sdk.HDM_GETITEMCOUNT, 0), longList) {
-		l.ask(sdk.HDM_GETITEMW, i, sdk.HDITEMW{Mask: sdk.HDI_TEXT, PszText: l.memory.textAt(), CchTextMax: textRoom})
-		name := l.memory.text()
-		if n := l.item(desktop.RoleHeader, name, l.place(sdk.HDM_GETITEMRECT, i, sdk.RECT{}), i); !n.Bounds.Empty() {
+		if n := l.item(desktop.RoleHeader, l.heading(i), l.place(sdk.HDM_GETITEMRECT, i, sdk.RECT{}), i); !n.Bounds.Empty() {
 			items = append(items, n)
 		}
 	}
 	return items
+}
+
+func (l *lister) heading(i int) string {
+	return l.askText(sdk.HDM_GETITEMW, i, sdk.HDITEMW{Mask: sdk.HDI_TEXT, PszText: l.memory.textAt(), CchTextMax: textRoom})
 }
 
 func (l *lister) statusBar() (items []*desktop.Node) {
@@ -164,82 +171,21 @@ func (l *lister) statusBar() (items []*desktop.Node) {
 	return items
 }
 
-func (l *lister) listView() (items []*desktop.Node) {
-	count := l.number(l.h, sdk.LVM_GETITEMCOUNT, 0)
-	first, end := l.inView(count, l.number(l.h, sdk.LVM_GETTOPINDEX, 0), l.number(l.h, sdk.LVM_GETCOUNTPERPAGE, 0)+1)
-	var columns []sdk.RECT
-	if l.style&sdk.LVS_TYPEMASK == sdk.LVS_REPORT && count > 0 {
-		columns = l.columns(first)
-	}
-	for i := first; i < end && l.err == nil; i++ {
-		var n *desktop.Node
-		if columns != nil {
-			n = l.row(i, columns)
-		} else {
-			n = l.item(desktop.RoleOption, l.cellText(i, 0), l.place(sdk.LVM_GETITEMRECT, i, sdk.RECT{Left: sdk.LVIR_LABEL}), i)
-		}
-		n.State |= flagIf(l.send(l.h, sdk.LVM_GETITEMSTATE, uintptr(i), sdk.LVIS_SELECTED) != 0, desktop.Selected)
-		items = append(items, n)
-	}
-	return items
-}
-
-// columns returns the places of one row's cells, whose sides are those of every row's.
-func (l *lister) columns(row int) []sdk.RECT {
-	places := []sdk.RECT{l.place(sdk.LVM_GETITEMRECT, row, sdk.RECT{Left: sdk.LVIR_LABEL})}
-	count := l.number(sdk.HWND(l.send(l.h, sdk.LVM_GETHEADER, 0, 0)), sdk.HDM_GETITEMCOUNT, 0)
-	for column := 1; column < min(count, longList); column++ {
-		places = append(places, l.place(sdk.LVM_GETSUBITEMRECT, row, sdk.RECT{Left: sdk.LVIR_BOUNDS, Top: int32(column)}))
-	}
-	return places
-}
-
-// row reads a row of a table. One that is out of view is known by its first cell alone.
-func (l *lister) row(i int, columns []sdk.RECT) *desktop.Node {
-	whole := l.place(sdk.LVM_GETITEMRECT, i, sdk.RECT{Left: sdk.LVIR_BOUNDS})
-	row := l.item(desktop.RoleRow, "", whole, i)
-	for column, place := range columns {
-		place.Top, place.Bottom = whole.Top, whole.Bottom
-		if place.Left >= place.Right { // a hidden column
-			continue
-		}
-		ticked := column == 0 && l.send(l.h, getExtendedStyle, 0, 0)&withCheckBoxes != 0
-		if ticked {
-			place.Left = whole.Left
-		}
-		cell := l.item(desktop.RoleCell, l.cellText(i, column), place, i, column)
-		if ticked {
-			cell.State |= desktop.Checkable | flagIf(l.isTicked(i), desktop.Checked)
-		}
-		row.Children = append(row.Children, cell)
-		if row.State.Has(desktop.Offscreen) {
-			break
-		}
-	}
-	return row
-}
-
-func (l *lister) cellText(row, column int) string {
-	query := sdk.LVITEMW{ISubItem: int32(column), PszText: l.memory.textAt(), CchTextMax: textRoom}
-	if l.ask(sdk.LVM_GETITEMTEXTW, row, query) == 0 {
-		return ""
-	}
-	return l.memory.text()
-}
-
 // treeView lists the items from the top of the view to its bottom.
 func (l *lister) treeView() (items []*desktop.Node) {
 	next := func(relation, item uintptr) uintptr { return l.send(l.h, sdk.TVM_GETNEXTITEM, relation, item) }
 	const textOnly = 1
 	for item := next(sdk.TVGN_FIRSTVISIBLE, 0); item != 0 && len(items) < longList; item = next(sdk.TVGN_NEXTVISIBLE, item) {
-		l.ask(sdk.TVM_GETITEMW, 0, sdk.TVITEMW{Mask: sdk.TVIF_TEXT, HItem: item, PszText: l.memory.textAt(), CchTextMax: textRoom})
-		name := l.memory.text()
+		name := l.askText(sdk.TVM_GETITEMW, 0, sdk.TVITEMW{Mask: sdk.TVIF_TEXT, HItem: item, PszText: l.memory.textAt(), CchTextMax: textRoom})
 		n := l.item(desktop.RoleTreeItem, name, l.place(sdk.TVM_GETITEMRECT, textOnly, item), int(item))
 		if n.State.Has(desktop.Offscreen) {
 			l.partial = true
 			break
 		}
-		state := uint32(l.send(l.h, sdk.TVM_GETITEMSTATE, item, sdk.TVIS_SELECTED|sdk.TVIS_EXPANDED))
+		state := uint32(l.send(l.h, sdk.TVM_GETITEMSTATE, item, sdk.TVIS_SELECTED|sdk.TVIS_EXPANDED|statePicture))
+		if has(l.style, sdk.TVS_CHECKBOXES) && has(state, statePicture) {
+			n.State |= desktop.Checkable | flagIf(state&statePicture == checkedPicture, desktop.Checked)
+		}
 		n.State |= flagIf(has(state, sdk.TVIS_SELECTED), desktop.Selected) | flagIf(has(state, sdk.TVIS_EXPANDED), desktop.Expanded)
 		items = append(items, n)
 	}

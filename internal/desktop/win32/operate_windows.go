@@ -74,7 +74,8 @@ func pressButton(button sdk.HWND) error {
 	if has(button.Style()|button.Root().Style(), sdk.WS_DISABLED) {
 		return fmt.Errorf("%w: the button is disabled", desktop.ErrUnsupported)
 	}
-	if buttonRole(button.Style()) != desktop.RoleButton { // it has a state of its own to change
+	// A check box has a state of its own to change. Those of Windows Forms pass for push buttons, and ignore the command.
+	if buttonRole(button.Style()) != desktop.RoleButton || isWindowsForms(button.Class()) {
 		return post(button, sdk.BM_CLICK, 0, 0)
 	}
 	// BM_CLICK may fail in an inactive dialog, and this is all that comes of it.
@@ -140,10 +141,7 @@ func (d *Desktop) SetValue(ctx context.Context, w desktop.Window, id desktop.Nod
 			return fmt.Errorf("%w: the field cannot be changed", desktop.ErrUnsupported)
 		}
 		d.clicked.Store(h, edit)
-		ask := messenger{ctx: ctx}
-		ask.send(edit, sdk.EM_SETSEL, 0, ^uintptr(0))
-		ask.replaceSelection(edit, unixLines(text))
-		return ask.err
+		return fillEdit(ctx, h, edit, unixLines(text))
 	}
 	return d.operate(ctx, h, a, operation{
 		automation: func(element *sdk.Object) func() error {

@@ -11,6 +11,17 @@ func pack(value any, pointerSize int) []byte {
 	return appendPacked(nil, reflect.ValueOf(value), pointerSize)
 }
 
+// textOffset returns where pack puts the pointer to an item's text.
+func textOffset(item any, pointerSize int) int {
+	v := reflect.ValueOf(item)
+	field, _ := v.Type().FieldByName("PszText")
+	var bytes []byte
+	for i := range field.Index[0] + 1 {
+		bytes = appendPacked(bytes, v.Field(i), pointerSize)
+	}
+	return len(bytes) - pointerSize
+}
+
 func appendPacked(bytes []byte, v reflect.Value, pointerSize int) []byte {
 	switch v.Kind() {
 	case reflect.Struct:

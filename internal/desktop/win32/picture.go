@@ -4,8 +4,11 @@ import (
 	"encoding/binary"
 	"image"
 	"math/bits"
+	"slices"
 
 	"golang.org/x/image/draw"
+
+	"deskbot/internal/desktop"
 )
 
 // fromBGRX copies the pixels of a GDI bitmap, whose fourth byte means nothing, into an opaque picture.
@@ -45,4 +48,19 @@ func enlarge(picture *image.RGBA, stretch float64) *image.RGBA {
 	enlarged := image.NewRGBA(whole)
 	draw.ApproxBiLinear.Scale(enlarged, whole, picture, drawn, draw.Src, nil)
 	return enlarged
+}
+
+// blacken paints over the chosen windows of a stack, except where others cover them.
+func blacken(picture *image.RGBA, stack []desktop.Window, chosen func(desktop.Window) bool) {
+	mask := image.NewAlpha(picture.Rect)
+	for _, w := range slices.Backward(stack) {
+		switch {
+		case w.Minimized:
+		case chosen(w):
+			draw.Draw(mask, w.Frame, image.Opaque, image.Point{}, draw.Src)
+		default:
+			draw.Draw(mask, w.Frame, image.Transparent, image.Point{}, draw.Src)
+		}
+	}
+	draw.DrawMask(picture, picture.Rect, image.Black, image.Point{}, mask, picture.Rect.Min, draw.Over)
 }

@@ -1,6 +1,7 @@
 package win32
 
 import (
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -34,18 +35,29 @@ func (m *remoteMemory) ready() bool {
 	if m.err != nil {
 		return false
 	}
-	var is32Bit bool
-	m.err = windows.IsWow64Process(m.process, &is32Bit)
+	var narrow bool
+	narrow, m.err = is32Bit(m.process)
 	if m.err != nil {
 		return false
 	}
 	m.pointerSize = 8
-	if is32Bit {
+	if narrow {
 		m.pointerSize = 4
 	}
 	m.address, m.err = sdk.VirtualAllocEx(m.process, 0, structureRoom+2*textRoom, windows.MEM_COMMIT|windows.MEM_RESERVE,
 		windows.PAGE_READWRITE)
 	return m.err == nil
+}
+
+// is32Bit also knows the 32-bit programs of Windows on ARM.
+func is32Bit(process windows.Handle) (bool, error) {
+	var emulated, native uint16
+	if windows.IsWow64Process2(process, &emulated, &native) == nil {
+		return emulated != sdk.IMAGE_FILE_MACHINE_UNKNOWN, nil
+	}
+	var narrow bool
+	err := windows.IsWow64Process(process, &narrow) // before version 1709, which has no ARM
+	return narrow, err
 }
 
 // put stores a structure, empties the text, and returns the structure's address or 0.
@@ -69,9 +81,29 @@ func (m *remoteMemory) textAt() uintptr {
 	return m.address + structureRoom
 }
 
-func (m *remoteMemory) text() string {
+func (m *remoteMemory) text() string { return m.textFrom(m.textAt()) }
+
+// textOf reads the text of the item that was put last. A control may point to its own copy instead of filling ours.
+func (m *remoteMemory) textOf(item any) string {
+	var pointer uint64
+	if m.ready() {
+		m.read(m.address+uintptr(textOffset(item, m.pointerSize)), unsafe.Pointer(&pointer), uintptr(m.pointerSize))
+	}
+	if pointer == 0 || int32(pointer) == -1 { // no text, or one that the program has yet to supply
+		return ""
+	}
+	return m.textFrom(uintptr(pointer))
+}
+
+// textFrom reads page by page, since the one after a text's end need not exist.
+func (m *remoteMemory) textFrom(at uintptr) string {
+	const page = 4096
 	var text [textRoom]uint16
-	m.read(m.textAt(), unsafe.Pointer(&text), unsafe.Sizeof(text))
+	first := min(page-at%page, unsafe.Sizeof(text)) / 2
+	m.read(at, unsafe.Pointer(&text), 2*first)
+	if first < textRoom && !slices.Contains(text[:first], 0) {
+		m.read(at+2*first, unsafe.Pointer(&text[first]), 2*(textRoom-first))
+	}
 	return windows.UTF16ToString(text[:])
 }
 

@@ -8,14 +8,6 @@ import (
 	"deskbot/internal/desktop/win32/sdk"
 )
 
-// A list view with check boxes shows each as the first or the second picture of an item's state.
-const (
-	getExtendedStyle = 0x1037 // LVM_GETEXTENDEDLISTVIEWSTYLE
-	withCheckBoxes   = 0x4    // LVS_EX_CHECKBOXES
-	statePicture     = 0xF000 // LVIS_STATEIMAGEMASK
-	checkedPicture   = 0x2000
-)
-
 // Rows implements desktop.Controls, for the standard list box and list view, and Swing's.
 func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, span desktop.Span) (desktop.Rows, error) {
 	first, end := span.First, span.End
@@ -50,15 +42,18 @@ func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID,
 }
 
 func (l *lister) listViewRows(first, end int) desktop.Rows {
-	rows := desktop.Rows{Count: l.number(l.h, sdk.LVM_GETITEMCOUNT, 0), Top: l.number(l.h, sdk.LVM_GETTOPINDEX, 0)}
+	rows := desktop.Rows{Count: l.number(l.h, sdk.LVM_GETITEMCOUNT, 0)}
+	if first == 0 {
+		rows.Top = l.topItem()
+	}
 	columns, header := 1, sdk.HWND(l.send(l.h, sdk.LVM_GETHEADER, 0, 0))
-	if l.style&sdk.LVS_TYPEMASK == sdk.LVS_REPORT {
+	if l.isReport() {
 		columns = max(min(l.number(header, sdk.HDM_GETITEMCOUNT, 0), longList), 1)
 		if first == 0 {
 			rows.Headers = l.headerTexts(header, columns)
 		}
 	}
-	ticks := l.send(l.h, getExtendedStyle, 0, 0)&withCheckBoxes != 0
+	ticks := l.hasTicks()
 	for i := first; i < min(end, rows.Count) && l.err == nil; i++ {
 		cells := make([]desktop.Cell, columns)
 		for column := range cells {
@@ -71,16 +66,11 @@ func (l *lister) listViewRows(first, end int) desktop.Rows {
 	return rows
 }
 
-func (l *lister) isTicked(row int) bool {
-	return l.send(l.h, sdk.LVM_GETITEMSTATE, uintptr(row), statePicture) == checkedPicture
-}
-
 func (l *lister) headerTexts(header sdk.HWND, count int) (texts []string) {
 	titles := l.lister(header)
 	defer titles.close()
 	for i := range count {
-		titles.ask(sdk.HDM_GETITEMW, i, sdk.HDITEMW{Mask: sdk.HDI_TEXT, PszText: titles.memory.textAt(), CchTextMax: textRoom})
-		texts = append(texts, titles.memory.text())
+		texts = append(texts, titles.heading(i))
 	}
 	return texts
 }

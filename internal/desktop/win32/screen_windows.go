@@ -125,7 +125,21 @@ func (d *Desktop) Capture(_ context.Context, area image.Rectangle) (*image.RGBA,
 		}
 		return nil
 	})
-	return picture, explain("capturing the screen", err)
+	if err != nil {
+		return nil, explain("capturing the screen", err)
+	}
+	excluded := enumerate(func(callback, _ uintptr) { sdk.EnumWindows(callback, 0) })
+	excluded = slices.DeleteFunc(excluded, func(h uintptr) bool { return !d.isExcluded(sdk.HWND(h)) })
+	if len(excluded) > 0 {
+		blacken(picture, d.stack(), func(w desktop.Window) bool { return slices.Contains(excluded, uintptr(w.ID)) })
+	}
+	return picture, nil
+}
+
+// isExcluded reports a window that its program keeps out of pictures. They show what lies behind it.
+func isExcluded(h sdk.HWND) bool {
+	var affinity uint32
+	return has(h.Style(), sdk.WS_VISIBLE) && sdk.GetWindowDisplayAffinity(h, &affinity) && affinity != sdk.WDA_NONE
 }
 
 // CaptureWindow asks the window to draw itself, then copies its surface, and takes the screen's word if both are black.

@@ -52,3 +52,13 @@ func checkReach(app string, ours, theirs integrity, refuses func() bool) error {
 	return fmt.Errorf("%w: %s runs as administrator and deskbot does not, so Windows would drop the input; "+
 		"start that program normally, or deskbot as administrator", desktop.ErrElevated, app)
 }
+
+// checkBuild refuses a Windows that lacks the functions for scaling, which came with version 1607.
+func checkBuild(build uint32) error {
+	const oldest = 14393
+	if build >= oldest {
+		return nil
+	}
+	return fmt.Errorf("%w: this Windows (build %d) is too old for desktop actions; use Windows 10 version 1809, "+
+		"Windows Server 2019 or later", desktop.ErrUnsupported, build)
+}

@@ -33,20 +33,24 @@ func TestWindowsTrayOpensAndQuits(t *testing.T) {
 	check(t, <-ended)
 }
 
-func TestWindowsAppIsFoundByItsShortcut(t *testing.T) {
-	d, folder := must(Open()), t.TempDir()
-	notepad := must(d.FindApp(t.Context(), "记事本")).Path
-	shortcut := filepath.Join(must(windows.KnownFolderPath(windows.FOLDERID_Programs, windows.KF_FLAG_CREATE)), "进销存.lnk")
-	defer os.Remove(shortcut)
+// makeShortcut adds a program to the Start menu for the length of a test.
+func makeShortcut(t *testing.T, name, path, args, folder string) {
+	shortcut := filepath.Join(must(windows.KnownFolderPath(windows.FOLDERID_Programs, windows.KF_FLAG_CREATE)), name+".lnk")
+	t.Cleanup(func() { _ = os.Remove(shortcut) })
 	must(withShell(t.Context(), func() (link *sdk.Object, err error) {
 		_ = sdk.CoCreateInstance(&sdk.CLSID_ShellLink, 0, sdk.CLSCTX_INPROC_SERVER, &sdk.IID_IShellLinkW, &link)
 		for method, text := range map[int]string{
-			sdk.IShellLinkW_SetPath: notepad, sdk.IShellLinkW_SetArguments: `/a "b c"`, sdk.IShellLinkW_SetWorkingDirectory: folder,
+			sdk.IShellLinkW_SetPath: path, sdk.IShellLinkW_SetArguments: args, sdk.IShellLinkW_SetWorkingDirectory: folder,
 		} {
 			err = errors.Join(err, link.Call(method, uintptr(unsafe.Pointer(sdk.Wide(text)))))
 		}
 		return nil, errors.Join(err, link.As(&sdk.IID_IPersistFile).Call(sdk.IPersistFile_Save, uintptr(unsafe.Pointer(sdk.Wide(shortcut))), 1))
 	}))
+}
+
+func TestWindowsAppIsFoundByItsShortcut(t *testing.T) {
+	d, folder := must(Open()), t.TempDir()
+	makeShortcut(t, "进销存", must(d.FindApp(t.Context(), "记事本")).Path, `/a "b c"`, folder)
 	app := must(d.FindApp(t.Context(), "进销存"))
 	if filepath.Base(app.Path) != "notepad.exe" || app.Dir != folder || !slices.Equal(app.Args, []string{"/a", "b c"}) {
 		t.Errorf("%+v", app)

@@ -1,6 +1,7 @@
 package win32
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -26,6 +27,9 @@ func (d *Desktop) stack() []desktop.Window {
 		}
 		t := describeTopLevel(h)
 		t.Active = h == active
+		if hung := d.unmask(h); hung != h {
+			h, t = hung, describeTopLevel(hung).behind(t)
+		}
 		t.Own = slices.Contains(d.hosts(), uint32(t.PID))
 		if t.shows() {
 			pid := contentOf(h, t.Class).PID()
@@ -37,6 +41,19 @@ func (d *Desktop) stack() []desktop.Window {
 		stack = append(stack, t)
 	}
 	return arrange(stack)
+}
+
+// unmask returns the window that a ghost stands for, if Windows tells, and otherwise h.
+func (d *Desktop) unmask(h sdk.HWND) sdk.HWND {
+	if h.Class() != ghostClass {
+		return h
+	}
+	return cmp.Or(d.hungBehind(h), h)
+}
+
+func hungBehind(ghost sdk.HWND) sdk.HWND {
+	h, _ := sdk.HungWindowFromGhostWindow(ghost) // it is not documented, and may be missing
+	return h
 }
 
 func describeTopLevel(h sdk.HWND) topLevel {
@@ -103,7 +120,7 @@ func isInvisible(h sdk.HWND) bool {
 // WindowAt implements desktop.Manager. It may name a window of the shell, such as the Start menu, that Windows does
 // not list to programs.
 func (d *Desktop) WindowAt(ctx context.Context, p image.Point) (desktop.WindowID, error) {
-	hit, err := onThread(ctx, func(context.Context) (sdk.HWND, error) { return rootAt(p), nil })
+	hit, err := onThread(ctx, func(context.Context) (sdk.HWND, error) { return d.unmask(rootAt(p)), nil })
 	if err != nil {
 		return 0, err
 	}

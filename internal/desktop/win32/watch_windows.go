@@ -3,20 +3,16 @@ package win32
 import (
 	"context"
 	"image"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 	"unicode"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
 
 	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/win32/sdk"
-	"deskbot/internal/diag"
 )
 
 // watchBacklog is how many events wait for a slow reader. All of the desktop's input waits for a hook, so none blocks.
@@ -52,20 +48,6 @@ func (t *trail) has(p image.Point) bool {
 	return slices.Contains(t.points, p)
 }
 
-// hooks is the process's one pair of hooks, which all watchers share. With a second pair on another thread, Wine
-// delivers the person's keys out of order, and loses clicks.
-var hooks struct {
-	sync.Once
-	mouse, keyboard uintptr
-	installed       atomic.Int32 // how many watchers there are
-
-	changing sync.Mutex // held while a watcher comes or goes
-	remove   func()     // ends the hooks' thread
-
-	mu       sync.Mutex // held only briefly, since all of the desktop's input waits for it
-	watchers []*watcher
-}
-
 // Watch implements desktop.Desktop. Windows keeps from it what is typed into elevated programs.
 func (d *Desktop) Watch(ctx context.Context) (<-chan desktop.Event, error) {
 	hooks.changing.Lock()
@@ -96,55 +78,6 @@ func (w *watcher) end() {
 		hooks.remove()
 	}
 	close(w.events)
-}
-
-// installHooks starts the thread that the hooks run on.
-func installHooks() (remove func(), err error) {
-	hooks.Do(func() {
-		hooks.mouse = hookFor((*watcher).mouse, func(m *sdk.MSLLHOOKSTRUCT) bool { return m.DwExtraInfo == signature() })
-		hooks.keyboard = hookFor((*watcher).key, func(k *sdk.KBDLLHOOKSTRUCT) bool {
-			return k.DwExtraInfo == signature() && !has(k.Flags, sdk.LLKHF_UP)
-		})
-	})
-	var thread uint32
-	started, ended := make(chan error), make(chan struct{})
-	go func() {
-		runtime.LockOSThread() // and never unlocked: the thread ends with its queue
-		defer close(ended)
-		thread = windows.GetCurrentThreadId()
-		for kind, callback := range map[int32]uintptr{sdk.WH_MOUSE_LL: hooks.mouse, sdk.WH_KEYBOARD_LL: hooks.keyboard} {
-			hook, err := sdk.SetWindowsHookEx(kind, callback, sdk.GetModuleHandle(nil), 0)
-			if err != nil {
-				started <- explain("watching the keyboard and mouse", err)
-				return
-			}
-			defer sdk.UnhookWindowsHookEx(hook)
-		}
-		sdk.PeekMessage(new(sdk.MSG), 0, 0, 0, sdk.PM_NOREMOVE) // makes the queue, so that posting to it cannot fail
-		started <- nil
-		pump()
-	}()
-	return func() {
-		_ = sdk.PostThreadMessage(thread, sdk.WM_QUIT, 0, 0)
-		<-ended
-	}, <-started
-}
-
-func hookFor[T any](see func(*watcher, uintptr, *T), isOwnPress func(*T) bool) uintptr {
-	return windows.NewCallback(func(code int32, message uintptr, event *T) uintptr {
-		if code == sdk.HC_ACTION && isOwnPress(event) && vetoed() {
-			return 1
-		}
-		if code == sdk.HC_ACTION {
-			hooks.mu.Lock()
-			watchers := slices.Clone(hooks.watchers)
-			hooks.mu.Unlock()
-			for _, w := range watchers {
-				_ = diag.Contain(func() { see(w, message, event) }) // one event is lost, and the log says why
-			}
-		}
-		return sdk.CallNextHookEx(0, code, message, unsafe.Pointer(event))
-	})
 }
 
 func (w *watcher) report(e desktop.Event) {
@@ -207,6 +140,7 @@ func (w *watcher) key(_ uintptr, k *sdk.KBDLLHOOKSTRUCT) {
 		return
 	}
 	e := desktop.Event{Kind: desktop.KeyDown, Point: pointer(), Chord: heldModifiers()}
+	e.Echo = has(k.Flags, sdk.LLKHF_INJECTED) && sentLately()
 	if k.VkCode == sdk.VK_PACKET { // a character from an on-screen keyboard or a remote control
 		w.pending = append(w.pending, uint16(k.ScanCode))
 		if k.ScanCode&0xfc00 == 0xd800 {

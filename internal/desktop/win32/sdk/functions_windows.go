@@ -38,6 +38,8 @@ package sdk
 //sys	IsWindowUnicode(h HWND) (is bool) = user32.IsWindowUnicode
 //sys	IsChild(parent HWND, h HWND) (is bool) = user32.IsChild
 //sys	IsHungAppWindow(h HWND) (is bool) = user32.IsHungAppWindow
+//sys	HungWindowFromGhostWindow(ghost HWND) (h HWND, err error) = user32.HungWindowFromGhostWindow?
+//sys	GetWindowDisplayAffinity(h HWND, affinity *uint32) (ok bool) = user32.GetWindowDisplayAffinity
 //sys	SetForegroundWindow(h HWND) (ok bool) = user32.SetForegroundWindow
 //sys	SwitchToThisWindow(h HWND, byKeyboard bool) = user32.SwitchToThisWindow
 //sys	AttachThreadInput(thread uint32, to uint32, attach bool) (ok bool) = user32.AttachThreadInput
@@ -54,6 +56,7 @@ package sdk
 //sys	TranslateMessage(message *MSG) = user32.TranslateMessage
 //sys	DispatchMessage(message *MSG) = user32.DispatchMessageW
 //sys	DefWindowProc(h HWND, message uint32, w uintptr, l uintptr) (answer uintptr) = user32.DefWindowProcW
+//sys	SetTimer(h HWND, id uintptr, milliseconds uint32, callback uintptr) (timer uintptr) = user32.SetTimer
 //sys	PostQuitMessage(status int32) = user32.PostQuitMessage
 //sys	RegisterClassEx(class *WNDCLASSEXW) (err error) = user32.RegisterClassExW
 //sys	CreateWindowEx(exStyle uint32, class *uint16, title *uint16, style uint32, x int, y int, width int, height int, parent HWND, menu Handle, instance Handle, context uintptr) (h HWND, err error) = user32.CreateWindowExW
@@ -113,6 +116,8 @@ package sdk
 //sys	VkKeyScanEx(character uint16, layout Handle) (key int16) = user32.VkKeyScanExW
 //sys	MapVirtualKeyEx(code uint16, mapping uint32, layout Handle) (mapped uint32) = user32.MapVirtualKeyExW
 //sys	ToUnicodeEx(key uint32, scan uint32, state *[256]byte, text *uint16, size int32, flags uint32, layout Handle) (length int32) = user32.ToUnicodeEx
+//sys	GetLastInputInfo(info *LASTINPUTINFO) (ok bool) = user32.GetLastInputInfo
+//sys	GetTickCount() (milliseconds uint32) = kernel32.GetTickCount
 //sys	GetDoubleClickTime() (milliseconds uint32) = user32.GetDoubleClickTime
 //sys	SetWindowsHookEx(kind int32, callback uintptr, module Handle, thread uint32) (hook Handle, err error) = user32.SetWindowsHookExW
 //sys	UnhookWindowsHookEx(hook Handle) = user32.UnhookWindowsHookEx

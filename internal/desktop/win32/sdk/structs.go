@@ -104,6 +104,8 @@ type KBDLLHOOKSTRUCT struct {
 	DwExtraInfo                   uintptr
 }
 
+type LASTINPUTINFO struct{ CbSize, DwTime uint32 }
+
 type WTSINFOEXW struct {
 	_            [3]uint32
 	SessionState int32 `c:"Data.WTSInfoExLevel1.SessionState"`
@@ -175,6 +177,12 @@ type LVITEMW struct {
 	PszText            uintptr
 	CchTextMax, IImage int32
 	_                  [6]uintptr
+}
+
+type LVHITTESTINFO struct {
+	Pt                      POINT
+	Flags                   uint32
+	IItem, ISubItem, IGroup int32
 }
 
 type TVITEMW struct {

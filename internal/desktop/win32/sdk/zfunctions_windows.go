@@ -72,6 +72,7 @@ var (
 	procGetConsoleWindow                    = modkernel32.NewProc("GetConsoleWindow")
 	procGetModuleHandleW                    = modkernel32.NewProc("GetModuleHandleW")
 	procGetSystemDefaultLCID                = modkernel32.NewProc("GetSystemDefaultLCID")
+	procGetTickCount                        = modkernel32.NewProc("GetTickCount")
 	procGlobalAlloc                         = modkernel32.NewProc("GlobalAlloc")
 	procGlobalFree                          = modkernel32.NewProc("GlobalFree")
 	procGlobalLock                          = modkernel32.NewProc("GlobalLock")
@@ -132,6 +133,7 @@ var (
 	procGetKeyState                         = moduser32.NewProc("GetKeyState")
 	procGetKeyboardLayout                   = moduser32.NewProc("GetKeyboardLayout")
 	procGetKeyboardState                    = moduser32.NewProc("GetKeyboardState")
+	procGetLastInputInfo                    = moduser32.NewProc("GetLastInputInfo")
 	procGetLayeredWindowAttributes          = moduser32.NewProc("GetLayeredWindowAttributes")
 	procGetMenu                             = moduser32.NewProc("GetMenu")
 	procGetMenuBarInfo                      = moduser32.NewProc("GetMenuBarInfo")
@@ -148,10 +150,12 @@ var (
 	procGetUserObjectInformationW           = moduser32.NewProc("GetUserObjectInformationW")
 	procGetWindow                           = moduser32.NewProc("GetWindow")
 	procGetWindowDC                         = moduser32.NewProc("GetWindowDC")
+	procGetWindowDisplayAffinity            = moduser32.NewProc("GetWindowDisplayAffinity")
 	procGetWindowDpiAwarenessContext        = moduser32.NewProc("GetWindowDpiAwarenessContext")
 	procGetWindowLongW                      = moduser32.NewProc("GetWindowLongW")
 	procGetWindowRect                       = moduser32.NewProc("GetWindowRect")
 	procGetWindowThreadProcessId            = moduser32.NewProc("GetWindowThreadProcessId")
+	procHungWindowFromGhostWindow           = moduser32.NewProc("HungWindowFromGhostWindow")
 	procInternalGetWindowText               = moduser32.NewProc("InternalGetWindowText")
 	procIsChild                             = moduser32.NewProc("IsChild")
 	procIsHungAppWindow                     = moduser32.NewProc("IsHungAppWindow")
@@ -184,6 +188,7 @@ var (
 	procSetMenu                             = moduser32.NewProc("SetMenu")
 	procSetProcessDpiAwarenessContext       = moduser32.NewProc("SetProcessDpiAwarenessContext")
 	procSetThreadDpiAwarenessContext        = moduser32.NewProc("SetThreadDpiAwarenessContext")
+	procSetTimer                            = moduser32.NewProc("SetTimer")
 	procSetWindowPos                        = moduser32.NewProc("SetWindowPos")
 	procSetWindowsHookExW                   = moduser32.NewProc("SetWindowsHookExW")
 	procShowWindow                          = moduser32.NewProc("ShowWindow")
@@ -345,6 +350,12 @@ func GetSystemDefaultLCID() (locale uint32) {
 	return
 }
 
+func GetTickCount() (milliseconds uint32) {
+	r0, _, _ := syscall.SyscallN(procGetTickCount.Addr())
+	milliseconds = uint32(r0)
+	return
+}
+
 func GlobalAlloc(flags uint32, size int) (block Handle) {
 	r0, _, _ := syscall.SyscallN(procGlobalAlloc.Addr(), uintptr(flags), uintptr(size))
 	block = Handle(r0)
@@ -402,13 +413,13 @@ func VirtualFreeEx(process windows.Handle, address uintptr, size uintptr, kind u
 	return
 }
 
-func CopyFromAddress(to *byte, from uintptr, size int) {
-	syscall.SyscallN(procRtlMoveMemory.Addr(), uintptr(unsafe.Pointer(to)), uintptr(from), uintptr(size))
+func CopyToAddress(to uintptr, from *byte, size int) {
+	syscall.SyscallN(procRtlMoveMemory.Addr(), uintptr(to), uintptr(unsafe.Pointer(from)), uintptr(size))
 	return
 }
 
-func CopyToAddress(to uintptr, from *byte, size int) {
-	syscall.SyscallN(procRtlMoveMemory.Addr(), uintptr(to), uintptr(unsafe.Pointer(from)), uintptr(size))
+func CopyFromAddress(to *byte, from uintptr, size int) {
+	syscall.SyscallN(procRtlMoveMemory.Addr(), uintptr(unsafe.Pointer(to)), uintptr(from), uintptr(size))
 	return
 }
 
@@ -719,6 +730,12 @@ func GetKeyboardState(state *[256]byte) (ok bool) {
 	return
 }
 
+func GetLastInputInfo(info *LASTINPUTINFO) (ok bool) {
+	r0, _, _ := syscall.SyscallN(procGetLastInputInfo.Addr(), uintptr(unsafe.Pointer(info)))
+	ok = uint32(r0) != 0
+	return
+}
+
 func GetLayeredWindowAttributes(h HWND, key *uint32, alpha *byte, flags *uint32) (ok bool) {
 	r0, _, _ := syscall.SyscallN(procGetLayeredWindowAttributes.Addr(), uintptr(h), uintptr(unsafe.Pointer(key)), uintptr(unsafe.Pointer(alpha)), uintptr(unsafe.Pointer(flags)))
 	ok = uint32(r0) != 0
@@ -822,6 +839,12 @@ func GetWindowDC(h HWND) (dc Handle, err error) {
 	return
 }
 
+func GetWindowDisplayAffinity(h HWND, affinity *uint32) (ok bool) {
+	r0, _, _ := syscall.SyscallN(procGetWindowDisplayAffinity.Addr(), uintptr(h), uintptr(unsafe.Pointer(affinity)))
+	ok = uint32(r0) != 0
+	return
+}
+
 func GetWindowDpiAwarenessContext(h HWND) (context Handle) {
 	r0, _, _ := syscall.SyscallN(procGetWindowDpiAwarenessContext.Addr(), uintptr(h))
 	context = Handle(r0)
@@ -843,6 +866,19 @@ func GetWindowRect(h HWND, rect *RECT) (ok bool) {
 func GetWindowThreadProcessId(h HWND, pid *uint32) (thread uint32) {
 	r0, _, _ := syscall.SyscallN(procGetWindowThreadProcessId.Addr(), uintptr(h), uintptr(unsafe.Pointer(pid)))
 	thread = uint32(r0)
+	return
+}
+
+func HungWindowFromGhostWindow(ghost HWND) (h HWND, err error) {
+	err = procHungWindowFromGhostWindow.Find()
+	if err != nil {
+		return
+	}
+	r0, _, e1 := syscall.SyscallN(procHungWindowFromGhostWindow.Addr(), uintptr(ghost))
+	h = HWND(r0)
+	if h == 0 {
+		err = errnoErr(e1)
+	}
 	return
 }
 
@@ -1057,6 +1093,12 @@ func SetProcessDpiAwarenessContext(context int) (err error) {
 func SetThreadDpiAwarenessContext(context Handle) (previous Handle) {
 	r0, _, _ := syscall.SyscallN(procSetThreadDpiAwarenessContext.Addr(), uintptr(context))
 	previous = Handle(r0)
+	return
+}
+
+func SetTimer(h HWND, id uintptr, milliseconds uint32, callback uintptr) (timer uintptr) {
+	r0, _, _ := syscall.SyscallN(procSetTimer.Addr(), uintptr(h), uintptr(id), uintptr(milliseconds), uintptr(callback))
+	timer = uintptr(r0)
 	return
 }
 

@@ -38,6 +38,7 @@ type
     procedure OpenFruit(Sender: TObject);
     procedure Finish(Sender: TObject);
     procedure Tick(Sender: TObject);
+    procedure LeftName(Sender: TObject);
     procedure Cell(Sender: TObject; Item: TListItem);
     procedure Key(Sender: TObject; var Code: Word; Shift: TShiftState);
     procedure Hit(Sender: TObject; Button: TMouseButton; Shift: TShiftState; X, Y: Integer);
@@ -109,6 +110,7 @@ begin
       Inc(X, 98);
     end;
     ActiveControl := NameLine;
+    if HasFlag('on-exit') then NameLine.OnExit := @LeftName;
     KeyPreview := True;
     OnKeyDown := @Key;
   end;
@@ -386,9 +388,19 @@ begin
   Clock.Caption := Copy(FormatDateTime('hh:nn:ss.zzz', Now), 1, 10) + '  ' + '|/-\'[1 + GetTickCount64 div 100 mod 4];
 end;
 
+procedure TMain.LeftName(Sender: TObject);
+begin
+  Status.Caption := 'Took ' + NameLine.Text;
+end;
+
 procedure TMain.Key(Sender: TObject; var Code: Word; Shift: TShiftState);
 begin
-  if (Code = VK_RETURN) and (ActiveControl = NameLine) then
+  if (Code = VK_RETURN) and HasFlag('enter-is-tab') then
+  begin
+    keybd_event(VK_TAB, 0, 0, 0);
+    keybd_event(VK_TAB, 0, KEYEVENTF_KEYUP, 0);
+  end
+  else if (Code = VK_RETURN) and (ActiveControl = NameLine) then
     Note('Enter')
   else if (Code = Ord('S')) and (Shift = [ssCtrl]) then
     Use('Save')
@@ -397,12 +409,33 @@ begin
   Code := 0;
 end;
 
+// Splash shows a window without a title bar, as a program does while it loads.
+procedure Splash(Milliseconds: Integer);
+var
+  Screen: TForm;
+  Ends: QWord;
+begin
+  Screen := TForm.CreateNew(nil);
+  Screen.BorderStyle := bsNone;
+  Put(Screen, nil, 'Loading', 200, 200, 400, 200);
+  NewLabel(Screen, 'Loading...', 20, 20);
+  Screen.Show;
+  Ends := GetTickCount64 + Milliseconds;
+  while GetTickCount64 < Ends do
+  begin
+    Application.ProcessMessages;
+    Sleep(10);
+  end;
+  Screen.Free;
+end;
+
 var
   Main: TMain;
 
 begin
   if not HasFlag('dpi-unaware') then DeclareDPIAware;
   Application.Initialize;
+  if Flag('splash') <> '' then Splash(StrToInt(Flag('splash')));
   Application.CreateForm(TMain, Main);
   Application.Run;
 end.
