@@ -1,10 +1,10 @@
 #!/bin/bash
 # Installs what a make target needs on Debian or Ubuntu. Safe to repeat.
-#   setup.sh go | lint | display | desktop
+#   setup.sh go | lint | actionlint | display | desktop
 set -euo pipefail
 . "$(dirname "$0")/lib.sh"
 
-go_version=1.26.8 lint_version=2.12.2
+go_version=1.26.8 lint_version=2.12.2 actionlint_version=1.7.12
 
 install_go() {
   local have
@@ -23,6 +23,11 @@ install_lint() {
   fi
 }
 
+install_actionlint() {
+  [ -x "$tools/actionlint/bin/actionlint" ] ||
+    GOBIN=$tools/actionlint/bin go install github.com/rhysd/actionlint/cmd/actionlint@v$actionlint_version
+}
+
 install_display() {
   apt_install xvfb openbox dbus at-spi2-core chromium fonts-dejavu-core fonts-wqy-microhei
 }
@@ -34,4 +39,4 @@ install_desktop() {
     gir1.2-gtk-4.0 python3-pyqt6 qt6-qpa-plugins default-jdk libatk-wrapper-java-jni libreoffice-calc libreoffice-writer libreoffice-gtk3
 }
 
-"install_${1:?usage: setup.sh go | lint | display | desktop}"
+"install_${1:?usage: setup.sh go | lint | actionlint | display | desktop}"

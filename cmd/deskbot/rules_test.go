@@ -74,8 +74,8 @@ func TestImportsPointDown(t *testing.T) {
 // Input is sent by the tools of gui alone, and a tool's step is performed by the engine alone.
 func TestInputReachesABackEndOnlyThroughTheEngine(t *testing.T) {
 	callers := map[string][]string{
-		"Input":  {"gui", "desktop", "health"}, // which asks whether input is possible
-		"Invoke": {"gui", "desktop"}, "SetValue": {"gui", "desktop"},
+		"Input":  {"gui", "desktop", "health"},                                           // which asks whether input is possible
+		"Invoke": {"gui", "desktop", "health"}, "SetValue": {"gui", "desktop", "health"}, // whose self-test works its own form
 		"RequestClose": {"gui", "desktop"}, "Launch": {"gui", "desktop"}, "Perform": {"engine"},
 	}
 	sources(t, func(folder, name string, file *ast.File) {

@@ -33,6 +33,7 @@ type Options struct {
 // App is deskbot, assembled. Making one starts nothing and connects to nothing.
 type App struct {
 	Config *config.Config
+	Policy *gate.Policy
 	Vault  *secret.Vault
 	Reader *ocr.Reader
 	GUI    *gui.Controller
@@ -54,7 +55,7 @@ func New(cfg *config.Config, opts Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Config: cfg, Vault: secret.New(cfg), opts: opts}
+	a := &App{Config: cfg, Policy: policy, Vault: secret.New(cfg), opts: opts}
 	diag.Open(cfg.Home, a.Vault.Redact)
 	UseProxy(cfg, a.Vault)
 	a.Reader = ocr.New(ocr.Options{

@@ -52,10 +52,11 @@ type Cell struct {
 
 // Tree is the controls of one window.
 type Tree struct {
-	Root    *Node
-	Partial bool // controls were left out: time or nodes ran out, or a large grid gave only its visible rows
-	Modals  int  // the modal windows that the program says it shows, which a window manager may list only later
-	Sparse  bool // the program may paint labels and buttons that no tree holds, as Delphi and VB6 do
+	Root     *Node
+	Partial  bool // controls were left out: time or nodes ran out, or a large grid gave only its visible rows
+	TimedOut bool // it is partial for want of time
+	Modals   int  // the modal windows that the program says it shows, which a window manager may list only later
+	Sparse   bool // the program may paint labels and buttons that no tree holds, as Delphi and VB6 do
 }
 
 // NodeID names a control for as long as it lives, the same in every process. It is empty where there is no such name.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -112,19 +113,41 @@ func TestWindowsMonitorLeftOfThePrimary(t *testing.T) {
 		expecting(clickTarget(fraction), `{"text":"Pressed B59"}`),
 	)
 	form.AwaitEvents(name, "B7", "B59")
-	mustPassSelfTest(t, d, 10)
+	mustPassSelfTest(t, d, "tree-0", "tree-1", "input-method-0", "stop-key-0", "automation", "32-bit")
 }
 
-func mustPassSelfTest(t *testing.T, d *testbed.Desk, checks int) {
+func mustPassSelfTest(t *testing.T, d *testbed.Desk, checks ...string) {
 	t.Helper()
-	if out := d.Run("doctor", "--self-test", "--json"); out.Status != 0 || strings.Count(out.Stdout, `"ok"`) != checks {
-		t.Errorf("want %d checks passed: %s", checks, out)
+	out := d.Run("doctor", "--self-test", "--json")
+	if out.Status != 0 || slices.ContainsFunc(checks, func(check string) bool { return levelOf(out.Stdout, check) != "ok" }) {
+		t.Errorf("want %s passed: %s", checks, out)
 	}
+}
+
+// levelOf finds how a check came out in the JSON of doctor.
+func levelOf(report, check string) string {
+	match := regexp.MustCompile(`(?s)"check":\s*"` + check + `".*?"status":\s*"(\w+)"`).FindStringSubmatch(report)
+	if match == nil {
+		return ""
+	}
+	return match[1]
+}
+
+func TestWindowsSelfTestFailsWithoutUIAutomation(t *testing.T) {
+	t.Parallel()
+	d := testbed.Wine(t)
+	line := testbed.WineCommand("reg", "add", `HKCU\Software\Wine\DllOverrides`, "/v", "uiautomationcore", "/d", "", "/f")
+	d.Tool(line[0], line[1:]...)
+	out := d.Run("doctor", "--self-test", "--json")
+	if out.Status == 0 || levelOf(out.Stdout, "tree-0") != "ok" || levelOf(out.Stdout, "automation") != "failed" {
+		t.Errorf("%s", out)
+	}
+	mustSay(t, out.Stdout, "COM error 0x")
 }
 
 func TestSelfTestOnX11(t *testing.T) {
 	t.Parallel()
-	mustPassSelfTest(t, testbed.X11(t), 4)
+	mustPassSelfTest(t, testbed.X11(t), "window-0", "capture-0", "click-0", "typing-0")
 }
 
 func TestWindowsTemplateCutAt100PercentIsFoundAt150(t *testing.T) {
@@ -136,5 +159,5 @@ func TestWindowsTemplateCutAt100PercentIsFoundAt150(t *testing.T) {
 	small.Screenshot(filepath.Join(large.Workspace, "gear.png"), crm.State().Boxes["settings"].Rect())
 	large.Must(`{"action":"click","target":{"template":"gear.png"}}`)
 	stretched.AwaitEvents("settings")
-	mustPassSelfTest(t, large, 5)
+	mustPassSelfTest(t, large, "tree-0", "automation")
 }

@@ -2,6 +2,7 @@ package gui
 
 import (
 	"context"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -71,7 +72,7 @@ func (c *Controller) Locator(ctx context.Context, req action.Request) (*locate.L
 	observer := &scene.Observer{
 		Desk: desk, Reader: c.opts.Reader, Shared: c.opts.Shared, Hides: c.opts.Hides,
 		Redact: c.opts.Vault.Redact, Recognize: c.opts.Vault.Recognize,
-		TreeLimit: max(locate.DefaultSettle, time.Duration(settings.Settle)), Memo: &req.Scope.Desktop.(*State).memo,
+		TreeLimit: max(treeTime(), time.Duration(settings.Settle)), Memo: &req.Scope.Desktop.(*State).memo,
 	}
 	return &locate.Locator{Grounder: c.opts.Grounder, Tracker: locate.Tracker{
 		Request: req, Desk: desk, Observer: observer, Settings: settings, Sense: scene.AsNeeded,
@@ -144,4 +145,13 @@ func (o *operation) reportTarget(result *action.Result, at *locate.Spot) {
 		result.Point = action.PointOf(at.Point)
 	}
 	o.WorkIn(o.Now.Windows, at.Window)
+}
+
+// treeTime is the least that a window gets to describe itself. UI Automation is slow over large ones, and Windows tells
+// sooner by other means that a program is hung.
+func treeTime() time.Duration {
+	if runtime.GOOS == "windows" {
+		return locate.CallLimit
+	}
+	return locate.DefaultSettle
 }

@@ -41,7 +41,7 @@ func examineDesktop(ctx context.Context, desk desktop.Desktop, cfg *config.Confi
 		topic("display", lang.Textf("Display")).Fine(lang.Textf("it can be seen; open windows: %d", len(windows))),
 		checkMonitors(monitors, cfg.GUI), checkScaling(monitors, cfg.GUI),
 		checkInput(ctx, desk, windows, cfg.Safety.StopKey), checkTree(ctx, desk, windows),
-	}, checkJava(ctx, desk, windows)...)
+	}, append(checkAutomation(ctx, desk, windows), checkJava(ctx, desk, windows)...)...)
 }
 
 // checkJava reports a Java program that gives no tree, which it does only when it is told to.

@@ -16,8 +16,11 @@ import (
 	"deskbot/internal/lang"
 )
 
-// trialTime is how long one step of the self-test waits for its effect.
-const trialTime = 8 * time.Second
+const (
+	// trialTime is how long one step of the self-test waits for its effect. Some start a process, which a scanner may hold up.
+	trialTime = 30 * time.Second
+	pollTime  = 20 * time.Millisecond
+)
 
 // The self-test's window. Its marks lie far apart, so that a wrong scale shows as well as a wrong offset.
 var (
@@ -28,7 +31,7 @@ var (
 )
 
 // SelfTest opens a window on each monitor, and proves on it that pictures, the control tree, the pointer and the
-// keyboard work and agree. It sends input to no other window.
+// keyboard work and agree. It sends input to no window but its own.
 func SelfTest(ctx context.Context, a *app.App) Findings {
 	desk, err := a.GUI.Desktop()
 	var monitors []desktop.Monitor
@@ -40,10 +43,10 @@ func SelfTest(ctx context.Context, a *app.App) Findings {
 	}
 	var findings Findings
 	for i, monitor := range monitors {
-		t := &trial{desk: desk, monitor: monitor, number: i}
+		t := &trial{desk: desk, monitor: monitor, number: i, stopKey: a.Config.Safety.StopKey}
 		findings = append(findings, t.run(ctx)...)
 	}
-	return findings
+	return append(findings, testSystem(ctx, a, desk)...)
 }
 
 // trial is the self-test on one monitor.
@@ -51,6 +54,7 @@ type trial struct {
 	desk    desktop.Desktop
 	monitor desktop.Monitor
 	number  int
+	stopKey string
 
 	probe  desktop.Probe
 	window desktop.Window
@@ -65,32 +69,53 @@ type proof struct {
 	run           func(context.Context) (seen lang.Text, err error)
 }
 
+// notTried is the outcome of a step for which this machine has nothing at hand.
+type notTried struct{ why lang.Text }
+
+func (notTried) Error() string { return "not tried" }
+
+// lacking is the error of a step that this system does not offer.
+type lacking struct{ error }
+
+func (p proof) prove(ctx context.Context, about Topic) Finding {
+	ctx, cancel := context.WithTimeout(ctx, trialTime)
+	defer cancel()
+	seen, err := p.run(ctx)
+	if untried, ok := errors.AsType[notTried](err); ok {
+		return about.Fine(untried.why)
+	}
+	if lack, ok := errors.AsType[lacking](err); ok {
+		return about.Warn(lang.OfError(lack.error), Problem{Effect: p.effect, Fix: lang.Textf("run deskbot on Windows itself")})
+	}
+	if err != nil {
+		return about.Fail(lang.OfError(err), Problem{Effect: p.effect, Fix: lang.Textf(
+			"run it again with your hands off the mouse and keyboard, and let your security software allow deskbot; " +
+				"if it still fails, report the output of `deskbot doctor --self-test --json`")})
+	}
+	return about.Fine(seen)
+}
+
 func (t *trial) run(ctx context.Context) (findings Findings) {
 	defer func() {
 		if t.probe != nil {
 			t.probe.Close()
 		}
 	}()
-	for _, p := range []proof{
+	for _, p := range append([]proof{
 		{"window", lang.Textf("Window"), lang.Textf("programs cannot be brought to the front"), t.open},
 		{"capture", lang.Textf("Capture"), lang.Textf("text and pictures cannot be found"), t.capture},
 		{"click", lang.Textf("Click"), lang.Textf("clicks would miss"), t.click},
 		{"typing", lang.Textf("Typing"), lang.Textf("text would not arrive intact"), t.enter},
 		{"tree", lang.Textf("Control tree"), lang.Textf("controls cannot be read"), t.readTree},
-	} {
+	}, t.systemProofs()...) {
 		if p.id == "tree" && !t.probe.HasControl() {
 			break
 		}
 		about := Topic{ID: fmt.Sprintf("%s-%d", p.id, t.number), Title: lang.Textf("%s, monitor %d", p.title, t.number)}
-		proving, cancel := context.WithTimeout(ctx, trialTime)
-		seen, err := p.run(proving)
-		cancel()
-		if err != nil {
-			return append(findings, about.Fail(lang.OfError(err), Problem{Effect: p.effect, Fix: lang.Textf(
-				"run it again with your hands off the mouse and keyboard, and let your security software allow deskbot; " +
-					"if it still fails, report the output of `deskbot doctor --self-test --json`")}))
+		findings = append(findings, p.prove(ctx, about))
+		if !findings.Ready() {
+			break
 		}
-		findings = append(findings, about.Fine(seen))
 	}
 	return findings
 }
@@ -105,7 +130,7 @@ func keepTrying(ctx context.Context, attempt func() error) error {
 		select {
 		case <-ctx.Done():
 			return err
-		case <-time.After(20 * time.Millisecond):
+		case <-time.After(pollTime):
 		}
 	}
 }
@@ -179,15 +204,15 @@ func marked(picture *image.RGBA, area image.Rectangle) (bounds image.Rectangle) 
 	return bounds
 }
 
-func (t *trial) press(ctx context.Context, p image.Point) error {
-	input, err := t.desk.Input(t.window)
+func pressIn(ctx context.Context, desk desktop.Desktop, w desktop.Window, p image.Point) error {
+	input, err := desk.Input(w)
 	if err != nil {
 		return err
 	}
 	if err := input.Move(ctx, p); err != nil {
 		return err
 	}
-	if top, err := t.desk.WindowAt(ctx, p); err != nil || top != t.window.ID {
+	if top, err := desk.WindowAt(ctx, p); err != nil || top != w.ID {
 		return errors.Join(fmt.Errorf("another window is over %v", p), err)
 	}
 	return errors.Join(input.Button(ctx, desktop.Left, true), input.Button(ctx, desktop.Left, false))
@@ -197,7 +222,7 @@ func (t *trial) click(ctx context.Context) (seen lang.Text, err error) {
 	var want []image.Point
 	for i, corner := range t.marks {
 		half := probeMarks[i].Size().Div(2)
-		if err := t.press(ctx, corner.Add(half)); err != nil {
+		if err := pressIn(ctx, t.desk, t.window, corner.Add(half)); err != nil {
 			return seen, err
 		}
 		want = append(want, probeMarks[i].Min.Add(half))
@@ -211,21 +236,26 @@ func (t *trial) click(ctx context.Context) (seen lang.Text, err error) {
 }
 
 func (t *trial) enter(ctx context.Context) (seen lang.Text, err error) {
-	t.typed = "Text Editor 10"
+	text := "Text Editor 10"
 	if t.probe.HasControl() {
-		t.typed += " 张三，@😀"
+		text += " 张三，@😀"
 	}
-	if err := t.press(ctx, t.window.Client.Min.Add(probeField.Min).Add(probeField.Size().Div(2))); err != nil {
+	if err := pressIn(ctx, t.desk, t.window, t.window.Client.Min.Add(probeField.Min).Add(probeField.Size().Div(2))); err != nil {
 		return seen, err
 	}
+	return lang.Textf("%q arrived", text), t.typeMore(ctx, text)
+}
+
+func (t *trial) typeMore(ctx context.Context, text string) error {
 	input, err := t.desk.Input(t.window)
 	if err == nil {
-		err = input.Text(ctx, t.typed, desktop.TextOptions{})
+		err = input.Text(ctx, text, desktop.TextOptions{})
 	}
 	if err != nil {
-		return seen, err
+		return err
 	}
-	return lang.Textf("%q arrived", t.typed), keepTrying(ctx, func() error {
+	t.typed += text
+	return keepTrying(ctx, func() error {
 		if got := t.probe.Text(); got != t.typed {
 			return fmt.Errorf("%q arrived as %q", t.typed, got)
 		}

@@ -154,7 +154,7 @@ func (o *Observer) readPane(ctx context.Context, all Windows, pane *Pane) (tree 
 	case w.Hung || errors.Is(err, context.DeadlineExceeded):
 		pane.Hung = true
 		pane.Partial = fmt.Sprintf("%s does not answer: %s is busy or hung; wait, or work in another window", Title(w), w.App)
-	case tree.Partial && limited.Err() != nil:
+	case tree.Partial && (tree.TimedOut || limited.Err() != nil):
 		pane.TimedOut, pane.Partial = true, Title(w)+" answers too slowly to be read whole; observe again"
 	case tree.Partial:
 		pane.Long, pane.Partial = true, "only the visible part of "+Title(w)+" was read; scroll to see more"

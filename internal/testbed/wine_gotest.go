@@ -14,15 +14,21 @@ import (
 // desk. The package is named like "./internal/proc". It fails unless at least one ran and none failed or was skipped.
 func (d *Desk) WindowsTests(pkg, pattern string) {
 	d.T.Helper()
-	once, _ := built.LoadOrStore("windows tests"+pkg, sync.OnceValues(func() (string, error) { return buildTests(pkg) }))
-	exe, err := once.(func() (string, error))()
-	must(d.T, err)
-	line := WineCommand(exe, "-test.v", "-test.timeout=4m", "-test.run", pattern)
+	line := WineCommand(WindowsTestProgram(d.T, pkg), "-test.v", "-test.timeout=4m", "-test.run", pattern)
 	out := d.Finish(d.Exec(line[0], line[1:]...))
 	if out.Status != 0 || !strings.Contains(out.Stdout, "--- PASS") || strings.Contains(out.Stdout, "--- SKIP") {
 		d.T.Fatalf("%s under Wine: %s", pkg, out)
 	}
 	d.T.Logf("%s", out.Stdout)
+}
+
+// WindowsTestProgram returns a package's tests as an executable for Windows.
+func WindowsTestProgram(t T, pkg string) string {
+	t.Helper()
+	once, _ := built.LoadOrStore("windows tests"+pkg, sync.OnceValues(func() (string, error) { return buildTests(pkg) }))
+	exe, err := once.(func() (string, error))()
+	must(t, err)
+	return exe
 }
 
 func buildTests(pkg string) (string, error) {

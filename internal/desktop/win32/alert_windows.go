@@ -60,8 +60,9 @@ func (d *Desktop) Notify(ctx context.Context, text string, duration time.Duratio
 	})
 }
 
-// RunHelper shows an alert and exits, if Notify started this process.
+// RunHelper does a helper's work and exits, if Notify or StartSample started this process.
 func RunHelper() {
+	runSample()
 	duration, err := time.ParseDuration(os.Getenv(alertVariable))
 	if err != nil {
 		return

@@ -11,6 +11,7 @@ import (
 )
 
 // properties are an element's in UI Automation, by id. Those that its program does not supply are missing.
+// What MSAA says of an element is put in the same terms.
 type properties map[int]any
 
 // wantedProperties are fetched for every element, in the one request.
@@ -22,12 +23,55 @@ var wantedProperties = []int{
 	sdk.UIA_ToggleToggleStatePropertyId, sdk.UIA_SelectionItemIsSelectedPropertyId,
 	sdk.UIA_ExpandCollapseExpandCollapseStatePropertyId, sdk.UIA_GridItemRowPropertyId,
 	sdk.UIA_AriaPropertiesPropertyId, sdk.UIA_LegacyIAccessibleRolePropertyId, sdk.UIA_LegacyIAccessibleStatePropertyId,
-	sdk.UIA_AriaRolePropertyId, sdk.UIA_WindowIsModalPropertyId,
+	sdk.UIA_AriaRolePropertyId, sdk.UIA_WindowIsModalPropertyId, sdk.UIA_LegacyIAccessibleValuePropertyId,
+	sdk.UIA_ClassNamePropertyId, sdk.UIA_FrameworkIdPropertyId, sdk.UIA_AutomationIdPropertyId,
+	sdk.UIA_IsInvokePatternAvailablePropertyId, sdk.UIA_IsItemContainerPatternAvailablePropertyId,
+	sdk.UIA_IsVirtualizedItemPatternAvailablePropertyId, sdk.UIA_GridRowCountPropertyId, sdk.UIA_GridColumnCountPropertyId,
+	sdk.UIA_GridItemRowSpanPropertyId, sdk.UIA_GridItemColumnSpanPropertyId,
+	sdk.UIA_ScrollVerticalViewSizePropertyId, sdk.UIA_ScrollVerticalScrollPercentPropertyId,
+	sdk.UIA_ScrollHorizontalScrollPercentPropertyId,
 }
+
+// The toolkits whose habits matter, as UI Automation names them.
+const (
+	windowsForms = "WinForm"
+	wpf          = "WPF"
+)
 
 func property[T any](p properties, id int) T {
 	value, _ := p[id].(T)
 	return value
+}
+
+func (p properties) kind() int { return property[int](p, sdk.UIA_ControlTypePropertyId) }
+func (p properties) legacyRole() int {
+	return property[int](p, sdk.UIA_LegacyIAccessibleRolePropertyId)
+}
+func (p properties) name() string      { return property[string](p, sdk.UIA_NamePropertyId) }
+func (p properties) class() string     { return property[string](p, sdk.UIA_ClassNamePropertyId) }
+func (p properties) toolkit() string   { return property[string](p, sdk.UIA_FrameworkIdPropertyId) }
+func (p properties) gives(id int) bool { return p[id] != nil }
+func (p properties) is(id int) bool    { return p[id] == true }
+
+func (p properties) isWeb() bool {
+	return p.toolkit() == "Chrome" || p.toolkit() == "Gecko" || property[string](p, sdk.UIA_AriaRolePropertyId) != ""
+}
+
+func (p properties) isSpinner() bool {
+	return p.kind() == sdk.UIA_SpinnerControlTypeId || p.legacyRole() == sdk.ROLE_SYSTEM_SPINBUTTON
+}
+
+func (p properties) bounds() image.Rectangle {
+	box := property[[]float64](p, sdk.UIA_BoundingRectanglePropertyId)
+	if len(box) != 4 {
+		return image.Rectangle{}
+	}
+	return image.Rect(int(box[0]), int(box[1]), int(box[0]+box[2]), int(box[1]+box[3]))
+}
+
+// boxOf writes a rectangle as UI Automation does.
+func boxOf(r image.Rectangle) []float64 {
+	return []float64{float64(r.Min.X), float64(r.Min.Y), float64(r.Dx()), float64(r.Dy())}
 }
 
 var automationRoles = map[int]desktop.Role{
@@ -70,23 +114,50 @@ var accessibleRoles = map[int]desktop.Role{
 
 // isDecoration reports whether the element is a title bar, whose Close would be mistaken for the program's, or a mere line.
 func (p properties) isDecoration() bool {
-	kind := property[int](p, sdk.UIA_ControlTypePropertyId)
-	return kind == sdk.UIA_TitleBarControlTypeId || kind == sdk.UIA_SeparatorControlTypeId
+	return p.kind() == sdk.UIA_TitleBarControlTypeId || p.kind() == sdk.UIA_SeparatorControlTypeId
+}
+
+func (p properties) role() desktop.Role {
+	role, legacy := automationRoles[p.kind()], accessibleRoles[p.legacyRole()]
+	switch {
+	case p.class() == sheetCellClass:
+		return desktop.RoleCell
+	case role == desktop.RoleCell && (legacy == desktop.RoleRow || legacy == desktop.RoleHeader): // all are "data items"
+		return legacy
+	case role != "":
+		return role
+	case p.isSpinner():
+		return desktop.RoleTextBox
+	case p.kind() == sdk.UIA_CustomControlTypeId && legacy == "":
+		return p.customRole()
+	}
+	return cmp.Or(legacy, desktop.RoleGeneric) // Windows Forms calls its rows and cells "custom", except in MSAA
+}
+
+// customRole judges a control of no known type by what can be done with it.
+func (p properties) customRole() desktop.Role {
+	switch {
+	case p.gives(sdk.UIA_GridItemRowPropertyId): // as in WPF
+		return desktop.RoleCell
+	case p.name() == "":
+	case p.gives(sdk.UIA_ToggleToggleStatePropertyId):
+		return desktop.RoleCheckBox
+	case p[sdk.UIA_ValueIsReadOnlyPropertyId] == false:
+		return desktop.RoleTextBox
+	case p.is(sdk.UIA_IsInvokePatternAvailablePropertyId):
+		return desktop.RoleButton
+	}
+	return desktop.RoleGeneric
 }
 
 // node describes the element, on a monitor of this scale.
 func (p properties) node(scale float64) *desktop.Node {
 	n := &desktop.Node{
-		ID: p.id(),
-		// The grids of Windows Forms call their rows and cells "custom", except in the older interface.
-		Role: cmp.Or(automationRoles[property[int](p, sdk.UIA_ControlTypePropertyId)],
-			accessibleRoles[property[int](p, sdk.UIA_LegacyIAccessibleRolePropertyId)], desktop.RoleGeneric),
-		Name:  property[string](p, sdk.UIA_NamePropertyId),
+		ID: p.id(), Role: p.role(), Name: p.name(), Bounds: p.bounds(), State: p.state(),
 		Value: unixLines(property[string](p, sdk.UIA_ValueValuePropertyId)),
-		State: p.state(),
 	}
-	if box := property[[]float64](p, sdk.UIA_BoundingRectanglePropertyId); len(box) == 4 {
-		n.Bounds = image.Rect(int(box[0]), int(box[1]), int(box[0]+box[2]), int(box[1]+box[3]))
+	if n.Role == desktop.RoleCell && !n.State.Has(desktop.Secret) {
+		n.Name = p.cellText()
 	}
 	if number, ok := p[sdk.UIA_RangeValueValuePropertyId].(float64); ok && n.Value == "" {
 		n.Value = strconv.FormatFloat(number, 'f', -1, 64)
@@ -136,7 +207,10 @@ func (p properties) id() desktop.NodeID {
 func (p properties) state() desktop.State {
 	expansion, expands := p[sdk.UIA_ExpandCollapseExpandCollapseStatePropertyId].(int)
 	legacy := accessibleState(uint32(property[int](p, sdk.UIA_LegacyIAccessibleStatePropertyId)))
-	return legacy&(desktop.Checked|desktop.Selected|desktop.HasPopup|desktop.Secret) |
+	if p.kind() != 0 { // else MSAA is all there is
+		legacy &= desktop.Checked | desktop.Selected | desktop.HasPopup | desktop.Secret
+	}
+	return legacy |
 		flagIf(p[sdk.UIA_IsEnabledPropertyId] == false, desktop.Disabled) |
 		flagIf(p[sdk.UIA_IsOffscreenPropertyId] == true, desktop.Offscreen) |
 		flagIf(p[sdk.UIA_HasKeyboardFocusPropertyId] == true, desktop.Focused) |
@@ -177,8 +251,8 @@ func finish(n *desktop.Node, scale float64) *desktop.Node {
 		} else {
 			n.Value = "" // a browser's is its address
 		}
-	case desktop.RoleCell: // its name is a place, such as "Price Row 3"
-		n.Name, n.Value = cmp.Or(n.Value, n.Name), ""
+	case desktop.RoleCell:
+		n.Value = ""
 	case desktop.RoleMenuItem:
 		n.Name, _, _ = strings.Cut(n.Name, "\t")
 	case desktop.RoleComboBox, desktop.RoleSlider, desktop.RoleProgress:
@@ -190,20 +264,4 @@ func finish(n *desktop.Node, scale float64) *desktop.Node {
 		n.Value = ""
 	}
 	return n
-}
-
-// adopt gives a node its children, which settle what some nodes are.
-func adopt(n *desktop.Node, children []*desktop.Node) {
-	switch {
-	case n.Role == desktop.RoleScrollBar:
-		return
-	case n.Role == desktop.RoleCell && len(children) > 1: // UI Automation calls both rows and cells "data items"
-		n.Role, n.Name = desktop.RoleRow, ""
-		for _, child := range children {
-			if child.Role == desktop.RoleText || child.Role == desktop.RoleGeneric {
-				child.Role = desktop.RoleCell
-			}
-		}
-	}
-	n.Children = children
 }

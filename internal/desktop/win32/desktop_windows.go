@@ -21,7 +21,7 @@ type Desktop struct {
 	trail      trail
 
 	clicked sync.Map // top-level HWND → the control in it that got the last posted click
-	slow    sync.Map // HWND → true, for windows too large for one request to UI Automation
+	woken   sync.Map // HWND → true, for the browsers' windows that have had time to describe their page
 }
 
 // Open makes the process see physical pixels, if its manifest has not done so already.

@@ -1,6 +1,7 @@
 package win32
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"image"
@@ -18,6 +19,7 @@ const patience = 60 * time.Second
 func TestMain(m *testing.M) {
 	RunHelper()
 	reportStart()
+	runDataGrid()
 	os.Exit(m.Run())
 }
 
@@ -63,11 +65,12 @@ type formState struct {
 
 func openForm(t *testing.T, options ...string) *form {
 	t.Helper()
-	if os.Getenv("FORM_EXE") == "" {
-		t.Skip("FORM_EXE must name the test form; TestUnderWine builds it")
+	program := cmp.Or(os.Getenv("FORM_EXE"), filepath.Join(filepath.Dir(must(os.Executable())), "form.exe"))
+	if _, err := os.Stat(program); err != nil {
+		t.Fatalf("%v; `make windows-tests` builds it", err)
 	}
 	f := &form{T: t, Desktop: must(Open()), ctx: t.Context(), stateFile: filepath.Join(t.TempDir(), "state.json")}
-	app := must(f.FindApp(f.ctx, os.Getenv("FORM_EXE")))
+	app := must(f.FindApp(f.ctx, program))
 	pid := must(f.Launch(f.ctx, app, append([]string{f.stateFile}, options...), "", nil))
 	process := must(os.FindProcess(pid))
 	t.Cleanup(func() {

@@ -74,11 +74,6 @@ func TestWindowsExcludedWindowIsCapturedBlack(t *testing.T) {
 	}
 }
 
-func unsigned(event sdk.INPUT) sdk.INPUT {
-	event.Keyboard().DwExtraInfo = 0
-	return event
-}
-
 func TestWindowsRemovedHooksComeBack(t *testing.T) {
 	f := ownForm(t, windowSpec{})
 	ctx, stop := context.WithCancel(f.ctx)

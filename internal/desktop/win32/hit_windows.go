@@ -3,7 +3,6 @@ package win32
 import (
 	"context"
 	"image"
-	"strings"
 	"unsafe"
 
 	"deskbot/internal/desktop"
@@ -18,18 +17,13 @@ func (d *Desktop) ControlAt(ctx context.Context, w desktop.Window, id desktop.No
 		return nil
 	}
 	if addressOf(id).source == fromUIA && !isQt(w.Class) {
-		ids, _ := automate(ctx, d, h, func(_ context.Context, automation, _ *sdk.Object) ([]desktop.NodeID, error) {
-			return elementsAt(automation, p), nil
+		ids, _ := automate(ctx, d, h, func(window *automationElement) ([]desktop.NodeID, error) {
+			return elementsAt(window.session.automation, p), nil
 		})
 		return ids
 	}
 	ids, _ := onThread(ctx, func(context.Context) ([]desktop.NodeID, error) { return windowsAt(h, p), nil })
 	return ids
-}
-
-// isQt reports a toolkit whose hit test finds the lowest control. Its children come in their stacking order instead.
-func isQt(class string) bool {
-	return strings.HasPrefix(class, "Qt5") || strings.HasPrefix(class, "Qt6")
 }
 
 // windowsAt lists the child window of top that gets a press at p, and then its parents.

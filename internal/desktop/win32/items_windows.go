@@ -19,6 +19,9 @@ func (r *treeReader) items(h sdk.HWND, c control) (items []*desktop.Node, ok boo
 	defer l.close()
 	switch c {
 	case listBoxControl:
+		if !l.hasStrings() {
+			return nil, false
+		}
 		items = l.listBox()
 	case listViewControl:
 		items = l.listView()
@@ -82,9 +85,6 @@ func (l *lister) inView(count, top, most int) (first, end int) {
 
 // listBox needs no memory in the other process, because Windows carries this control's messages across.
 func (l *lister) listBox() (items []*desktop.Node) {
-	if !l.hasStrings() {
-		return nil
-	}
 	perPage := l.client.Dy()/max(l.number(l.h, sdk.LB_GETITEMHEIGHT, 0), 1) + 1
 	first, end := l.inView(l.number(l.h, sdk.LB_GETCOUNT, 0), l.number(l.h, sdk.LB_GETTOPINDEX, 0), perPage)
 	for i := first; i < end && l.err == nil; i++ {

@@ -22,7 +22,7 @@ func (d *Desktop) Launch(ctx context.Context, app desktop.App, args []string, di
 	if hasExtension(app.Path, ".bat", ".cmd") && strings.ContainsAny(strings.Join(slices.Concat(app.Args, args), ""), "\"&|<>^%!()\r\n") {
 		return 0, fmt.Errorf("%s is a batch file, and would take its arguments for commands", app.Name)
 	}
-	dir = cmp.Or(dir, app.Home)
+	dir = cmp.Or(dir, app.Home, ".")
 	if env == nil {
 		env = append(os.Environ(), app.Env...)
 	}

@@ -5,7 +5,6 @@ import (
 	"image"
 	"iter"
 	"slices"
-	"strings"
 
 	"deskbot/internal/desktop"
 )
@@ -74,10 +73,12 @@ func correct(n, window *desktop.Node) {
 		}
 	case n.Role == desktop.RoleGeneric && window.Role != desktop.RoleGeneric, window.State.Has(desktop.Floating):
 		n.Role, n.Name, n.Value, n.State, n.Z = window.Role, window.Name, window.Value, window.State, window.Z
+	case window.Role == desktop.RoleTable:
+		n.Role, n.State = window.Role, window.State
 	default:
 		n.State |= window.State & (desktop.Disabled | desktop.Offscreen)
 	}
-	n.Bounds, n.Count = cmp.Or(window.Bounds, n.Bounds), window.Count
+	n.Bounds, n.Count = cmp.Or(window.Bounds, n.Bounds), cmp.Or(window.Count, n.Count)
 }
 
 // dropGuessedLabels unnames the fields that Windows named after the label before them in the order of creation. In
@@ -104,14 +105,29 @@ func lacksContents(n *desktop.Node) bool {
 
 // graft adds to a window that lacks contents what MSAA says of it, if anything.
 func graft(window, accessible *desktop.Node) {
-	if accessible == nil {
+	switch {
+	case accessible == nil && window.Role == desktop.RoleTable && window.Count == 0: // it must not pass for an empty one
+		window.Role = desktop.RoleCanvas
 		return
-	}
-	if window.Role == desktop.RoleGeneric && accessible.Role != desktop.RoleGeneric {
+	case accessible == nil:
+		return
+	case window.Role == desktop.RoleButton:
+		if accessible.Role == desktop.RoleCheckBox || accessible.Role == desktop.RoleRadio {
+			window.Role, window.State = accessible.Role, window.State|accessible.State&desktop.Checked
+		}
+		return
+	case window.Role == desktop.RoleGeneric && accessible.Role != desktop.RoleGeneric:
 		window.Role, window.Name, window.Value = accessible.Role, accessible.Name, accessible.Value
 		window.State |= accessible.State
 	}
-	window.Children = append(accessible.Children, window.Children...)
+	window.Children, window.Count = append(accessible.Children, window.Children...), cmp.Or(window.Count, accessible.Count)
+}
+
+// dropOverlays removes the empty windows that only lay a picture over others, as Chromium's for the graphics card does.
+func dropOverlays(root *desktop.Node, overlays map[desktop.NodeID]bool) {
+	for n := range nodes(root) {
+		n.Children = slices.DeleteFunc(n.Children, func(child *desktop.Node) bool { return overlays[child.ID] && len(child.Children) == 0 })
+	}
 }
 
 // refit moves a tree to where its root really is. A stretched program reports places in its own pixels, and whether
@@ -176,15 +192,4 @@ func stackWindowless(root *desktop.Node, bottomUp bool) {
 
 func hasMenuBar(root *desktop.Node) bool {
 	return slices.ContainsFunc(root.Children, func(n *desktop.Node) bool { return n.Role == desktop.RoleMenuBar })
-}
-
-// completeTreeClasses start the class names of the toolkits that describe all that they draw.
-var completeTreeClasses = []string{
-	dialogClass, menuClass, dropDownClass, "Notepad", "CabinetWClass", "WindowsForms10.", "HwndWrapper[",
-	storeFrameClass, "WinUIDesktopWin32WindowClass", "Chrome_WidgetWin_", "MozillaWindowClass", "Qt5", "Qt6",
-}
-
-// isSparse reports whether a window may show labels and buttons that are in no tree.
-func isSparse(class string) bool {
-	return !slices.ContainsFunc(completeTreeClasses, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
 }

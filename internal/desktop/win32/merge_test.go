@@ -106,8 +106,9 @@ func TestAutomationProperties(t *testing.T) {
 			root.Children = append(root.Children, p.node(1.5))
 		}
 	}
-	row := properties{kind: sdk.UIA_DataItemControlTypeId, name: "Item 1"}.node(1)
-	adopt(row, []*desktop.Node{node(0, desktop.RoleText, "螺丝"), node(0, desktop.RoleCheckBox, "")})
+	row := (&found{properties: properties{kind: sdk.UIA_DataItemControlTypeId, name: "Item 1"}, children: []*found{
+		{properties: properties{kind: sdk.UIA_TextControlTypeId, name: "螺丝"}}, {properties: properties{kind: sdk.UIA_CheckBoxControlTypeId}},
+	}}).describe(1)
 	root.Children = append(root.Children, row)
 	wantOutline(t, root, `
  generic

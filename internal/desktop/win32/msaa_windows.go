@@ -1,7 +1,6 @@
 package win32
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -82,30 +81,60 @@ func findAccessible(id address) accessible {
 	return a
 }
 
+// shows reports whether an element is in view.
+func (a accessible) shows() bool {
+	return a.object != nil && !has(uint32(a.number(sdk.IAccessible_get_accState)), sdk.STATE_SYSTEM_INVISIBLE|sdk.STATE_SYSTEM_OFFSCREEN)
+}
+
+func (a accessible) role() int { return a.number(sdk.IAccessible_get_accRole) }
+
+// ofChild asks one question of the child at an index.
+func ofChild[T any](parent accessible, index int, ask func(accessible) T) T {
+	child := parent.child(index)
+	defer child.object.Release()
+	return ask(child)
+}
+
+// properties describes an element of a toolkit, apart from its place.
+func (a accessible) properties(toolkit string) properties {
+	p := properties{
+		sdk.UIA_LegacyIAccessibleRolePropertyId: a.role(), sdk.UIA_FrameworkIdPropertyId: toolkit,
+		sdk.UIA_LegacyIAccessibleStatePropertyId: a.number(sdk.IAccessible_get_accState),
+		sdk.UIA_NamePropertyId:                   a.text(sdk.IAccessible_get_accName),
+	}
+	if value, given, _ := a.object.OptionalText(sdk.IAccessible_get_accValue, uintptr(unsafe.Pointer(sdk.Int(a.part)))); given {
+		p[sdk.UIA_ValueValuePropertyId] = value
+	}
+	return p
+}
+
 // accessibleTrees are the client objects of some windows, in their order.
 type accessibleTrees struct {
-	roots   []*desktop.Node
-	partial bool
+	roots             []*desktop.Node
+	partial, timedOut bool
 }
 
 type accessibleReader struct {
-	ctx   context.Context
-	scale float64
-	room  int
+	ctx     context.Context
+	room    int
+	toolkit string // of the window that is being read
 	accessibleTrees
 }
 
 func readAccessibles(ctx context.Context, handles []sdk.HWND, scale float64, maxNodes int) (accessibleTrees, error) {
 	return inApartment(windows.COINIT_MULTITHREADED, func() (accessibleTrees, error) {
-		r := &accessibleReader{ctx: ctx, scale: scale, room: maxNodes}
+		r := &accessibleReader{ctx: ctx, room: maxNodes}
 		for _, h := range handles {
 			if r.spent() {
 				break
 			}
+			r.toolkit = toolkitOf(h.Class())
 			client := accessibleOf(h)
-			root := r.node(client, address{source: fromMSAA, handle: uintptr(h)})
+			f := r.read(client, address{source: fromMSAA, handle: uintptr(h)})
 			client.object.Release()
-			if root != nil {
+			var root *desktop.Node
+			if f != nil {
+				root = f.describe(scale)
 				refit(root, h.Client(), stretchOf(h))
 			}
 			r.roots = append(r.roots, root)
@@ -115,41 +144,46 @@ func readAccessibles(ctx context.Context, handles []sdk.HWND, scale float64, max
 }
 
 func (r *accessibleReader) spent() bool {
-	spent := r.room <= 0 || r.ctx.Err() != nil
-	r.partial = r.partial || spent
-	return spent
+	r.timedOut = r.ctx.Err() != nil
+	r.partial = r.partial || r.timedOut || r.room <= 0
+	return r.timedOut || r.room <= 0
 }
 
-// node describes an element and what is in it, or returns nil for one that is out of view or is a mere window.
-func (r *accessibleReader) node(a accessible, id address) *desktop.Node {
+// read returns an element and what is in it, or nil for one that is out of view or is a mere window.
+func (r *accessibleReader) read(a accessible, id address) *found {
 	state := uint32(a.number(sdk.IAccessible_get_accState))
 	if a.object == nil || has(state, sdk.STATE_SYSTEM_INVISIBLE|sdk.STATE_SYSTEM_OFFSCREEN) {
 		r.partial = r.partial || has(state, sdk.STATE_SYSTEM_OFFSCREEN)
 		return nil
 	}
-	role := a.number(sdk.IAccessible_get_accRole)
+	h, role := sdk.HWND(id.handle), a.role()
 	if role == sdk.ROLE_SYSTEM_WINDOW || role == sdk.ROLE_SYSTEM_SEPARATOR {
 		return nil
 	}
 	count := a.childCount()
 	// The system's object for a plain window has the child windows as its children, and nothing more to say.
-	if len(id.path) == 0 && role == sdk.ROLE_SYSTEM_CLIENT && count == len(sdk.HWND(id.handle).Children()) {
+	if len(id.path) == 0 && role == sdk.ROLE_SYSTEM_CLIENT && count == len(h.Children()) {
 		return nil
 	}
 	r.room--
-	n := finish(&desktop.Node{
-		ID: id.id(), Role: cmp.Or(accessibleRoles[role], desktop.RoleGeneric), Bounds: a.bounds(),
-		Name: a.text(sdk.IAccessible_get_accName), Value: unixLines(a.text(sdk.IAccessible_get_accValue)),
-		State: accessibleState(state),
-	}, r.scale)
-	var children []*desktop.Node
-	for i := 0; i < count && len(id.path) < deepest && !r.spent(); i++ {
-		child := a.child(i)
-		if node := r.node(child, address{id.source, id.handle, append(slices.Clip(id.path), i)}); node != nil {
-			children = append(children, node)
-		}
-		child.object.Release()
+	f := &found{properties: a.properties(r.toolkit), path: id.id()}
+	f.properties[sdk.UIA_BoundingRectanglePropertyId] = boxOf(a.bounds())
+	if len(id.path) == 0 {
+		f.properties[sdk.UIA_NativeWindowHandlePropertyId] = int(h)
 	}
-	adopt(n, children)
-	return n
+	if role == sdk.ROLE_SYSTEM_TABLE {
+		first, end, whole := a.rowRange(h)
+		f.rows, r.partial = end-first, r.partial || !whole
+	}
+	r.partial = r.partial || count > longList
+	for _, i := range a.childrenToRead(r.ctx, count) {
+		if len(id.path) >= deepest || r.spent() {
+			break
+		}
+		place := address{id.source, id.handle, append(slices.Clip(id.path), i)}
+		if child := ofChild(a, i, func(child accessible) *found { return r.read(child, place) }); child != nil {
+			f.children = append(f.children, child)
+		}
+	}
+	return f
 }

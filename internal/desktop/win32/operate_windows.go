@@ -14,12 +14,10 @@ import (
 	"deskbot/internal/desktop/win32/sdk"
 )
 
-var errNoPattern = fmt.Errorf("%w: the control cannot be worked without the pointer or keyboard", desktop.ErrUnsupported)
-
 // operation is one thing to do to a control, in the words of each accessibility interface.
 type operation struct {
 	// automation returns the call that performs it, or nil if the element has no pattern for it.
-	automation func(element *sdk.Object) func() error
+	automation func(window, e *automationElement) func() error
 	accessible func(a accessible) error
 }
 
@@ -99,31 +97,18 @@ func (d *Desktop) clickItem(ctx context.Context, top, control sdk.HWND, id deskt
 	return cmp.Or(r.err, fmt.Errorf("%w: the item is not in view", desktop.ErrGone))
 }
 
-// call returns a pattern's method that takes no parameters, or nil if the element lacks the pattern.
-func call(element *sdk.Object, id int, iid *sdk.GUID, method int) func() error {
-	pattern := patternOf(element, id, iid)
-	if pattern == nil {
-		return nil
-	}
-	return func() error {
-		defer pattern.Release()
-		return pattern.Call(method)
-	}
-}
-
-func defaultAction(element *sdk.Object) func() error {
+func defaultAction(_, e *automationElement) func() error {
 	for _, p := range []struct {
-		id     int
-		iid    *sdk.GUID
+		pattern
 		method int
 	}{
-		{sdk.UIA_TogglePatternId, &sdk.IID_IUIAutomationTogglePattern, sdk.IUIAutomationTogglePattern_Toggle},
+		{togglePattern, sdk.IUIAutomationTogglePattern_Toggle},
 		// Selecting comes first, as a click does: to invoke a file in a list is to open it.
-		{sdk.UIA_SelectionItemPatternId, &sdk.IID_IUIAutomationSelectionItemPattern, sdk.IUIAutomationSelectionItemPattern_Select},
-		{sdk.UIA_InvokePatternId, &sdk.IID_IUIAutomationInvokePattern, sdk.IUIAutomationInvokePattern_Invoke},
-		{sdk.UIA_ExpandCollapsePatternId, &sdk.IID_IUIAutomationExpandCollapsePattern, sdk.IUIAutomationExpandCollapsePattern_Expand},
+		{selectionItemPattern, sdk.IUIAutomationSelectionItemPattern_Select},
+		{invokePattern, sdk.IUIAutomationInvokePattern_Invoke},
+		{expandPattern, sdk.IUIAutomationExpandCollapsePattern_Expand},
 	} {
-		if perform := call(element, p.id, p.iid, p.method); perform != nil {
+		if perform := e.action(p.pattern, p.method); perform != nil {
 			return perform
 		}
 	}
@@ -144,20 +129,41 @@ func (d *Desktop) SetValue(ctx context.Context, w desktop.Window, id desktop.Nod
 		return fillEdit(ctx, h, edit, unixLines(text))
 	}
 	return d.operate(ctx, h, a, operation{
-		automation: func(element *sdk.Object) func() error {
-			pattern := patternOf(element, sdk.UIA_ValuePatternId, &sdk.IID_IUIAutomationValuePattern)
-			if pattern == nil {
-				return nil
-			}
-			return func() error {
-				defer pattern.Release()
-				return pattern.Put(sdk.IUIAutomationValuePattern_SetValue, text)
-			}
-		},
+		automation: func(window, e *automationElement) func() error { return valueSetter(window, e, text) },
 		accessible: func(a accessible) error {
 			return a.object.Put(sdk.IAccessible_put_accValue, text, uintptr(unsafe.Pointer(sdk.Int(a.part))))
 		},
 	})
+}
+
+// valueSetter returns the call that gives an element a value, or nil. Where a field must lose the focus to pass the value on,
+// it gets the real one, and the person gets the keyboard back afterwards.
+func valueSetter(window, e *automationElement, text string) func() error {
+	value, err := e.pattern(valuePattern)
+	if err != nil {
+		return nil
+	}
+	set := func() error { return value.Put(sdk.IUIAutomationValuePattern_SetValue, text) }
+	if !e.known.takesValueOnLeaving() || e.known.role() == desktop.RoleCell {
+		return set
+	}
+	root, err := window.explore("")
+	if err != nil {
+		return nil
+	}
+	neighbour := root.neighbour(e.known.id())
+	if neighbour == nil {
+		return nil
+	}
+	return func() error {
+		defer sdk.SetForegroundWindow(sdk.GetForegroundWindow())
+		for _, step := range []func() error{e.focus, set, neighbour.element.(*automationElement).focus, e.focus} {
+			if err := step(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 // editIn returns the standard edit control at an address or inside the combo box there, or 0.
@@ -193,12 +199,14 @@ func (d *Desktop) Reveal(ctx context.Context, w desktop.Window, id desktop.NodeI
 		ask.number(list, message, a.path[0])
 		return ask.err
 	}
-	return d.operate(ctx, h, a, operation{automation: func(element *sdk.Object) func() error {
-		if element.Variant(sdk.IUIAutomationElement_GetCurrentPropertyValue, sdk.UIA_ControlTypePropertyId).Take() == sdk.UIA_WindowControlTypeId {
-			return func() error { return element.Call(sdk.IUIAutomationElement_SetFocus) }
+	return d.operate(ctx, h, a, operation{automation: func(_, e *automationElement) func() error {
+		if e.known.kind() == sdk.UIA_WindowControlTypeId {
+			return e.focus
 		}
-		return call(element, sdk.UIA_ScrollItemPatternId, &sdk.IID_IUIAutomationScrollItemPattern,
-			sdk.IUIAutomationScrollItemPattern_ScrollIntoView)
+		if scroll := e.action(scrollItemPattern, sdk.IUIAutomationScrollItemPattern_ScrollIntoView); scroll != nil {
+			return scroll
+		}
+		return e.action(virtualPattern, sdk.IUIAutomationVirtualizedItemPattern_Realize)
 	}})
 }
 
@@ -210,15 +218,12 @@ func (d *Desktop) operate(ctx context.Context, h sdk.HWND, a address, op operati
 	}
 	if a.source == fromUIA || a.source == fromWindow {
 		err = awaitRefusal(ctx, func(ctx context.Context, begin func() bool) error {
-			_, err := automate(ctx, d, h, func(_ context.Context, automation, element *sdk.Object) (any, error) {
-				if a.source == fromUIA {
-					element = findElement(automation, element, a)
-					if element == nil {
-						return nil, fmt.Errorf("%w: the control is no longer there", desktop.ErrGone)
-					}
-					defer element.Release()
+			_, err := automate(ctx, d, h, func(window *automationElement) (any, error) {
+				e, err := window.find(a)
+				if err != nil {
+					return nil, err
 				}
-				if perform := op.automation(element); perform != nil && begin() {
+				if perform := op.automation(window, e); perform != nil && begin() {
 					return nil, perform()
 				}
 				return nil, errNoPattern

@@ -33,3 +33,16 @@ func outline(root *desktop.Node) string {
 	write(root, " ")
 	return text.String()
 }
+
+// textOfRows has a word for the headings and for each row.
+func textOfRows(rows desktop.Rows) string {
+	lines := []string{strings.Join(rows.Headers, "|")}
+	for _, row := range rows.Cells {
+		var texts []string
+		for _, cell := range row {
+			texts = append(texts, cell.Text+map[bool]string{true: "✓"}[cell.Checked])
+		}
+		lines = append(lines, strings.Join(texts, "|"))
+	}
+	return strings.Join(lines, " ")
+}

@@ -1,9 +1,12 @@
 package win32
 
 import (
+	"context"
+	"errors"
 	"image"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"unsafe"
 
@@ -15,58 +18,26 @@ import (
 
 // Under Wine no standard control describes itself, so these windows do it with COM objects of their own.
 
-// served is one interface of such an object. The objects live as long as the test binary.
-type served struct {
-	methods *[32]uintptr
-	others  map[sdk.GUID]*served
-}
-
-var allServed []*served
-
-// serve makes an interface from its methods by index. The rest fail.
-func serve(others map[sdk.GUID]*served, iid sdk.GUID, methods map[int]any) *served {
-	s := &served{methods: new([32]uintptr), others: others}
-	allServed, others[iid] = append(allServed, s), s
-	if others[sdk.IID_IUnknown] == nil {
-		others[sdk.IID_IUnknown] = s
-	}
-	methods[sdk.IUnknown_QueryInterface] = func(s *served, iid *sdk.GUID, out *uintptr) uintptr {
-		*out = uintptr(unsafe.Pointer(s.others[*iid]))
-		return flagIf[uintptr](*out == 0, sdk.E_NOINTERFACE)
-	}
-	count := func(uintptr) uintptr { return 1 }
-	methods[sdk.IUnknown_AddRef], methods[sdk.IUnknown_Release] = count, count
-	missing := windows.NewCallback(func(uintptr) uintptr { return sdk.E_NOTIMPL })
-	for i := range s.methods {
-		if s.methods[i] = missing; methods[i] != nil {
-			s.methods[i] = windows.NewCallback(methods[i])
-		}
-	}
-	return s
-}
-
-func (s *served) address() uintptr { return uintptr(unsafe.Pointer(s)) }
-
-func bstr(text string) uintptr { return sdk.SysAllocString(sdk.Wide(text)) }
-
-// describedForm opens a window that answers WM_GETOBJECT for one object.
-func describedForm(t *testing.T, object int32, answer func(h sdk.HWND, w, l uintptr) uintptr) *form {
-	return ownForm(t, windowSpec{build: func(h sdk.HWND) {
-		procedure := windows.NewCallback(func(h sdk.HWND, message uint32, w, l uintptr) uintptr {
-			if message == sdk.WM_GETOBJECT && int32(l) == object {
-				return answer(h, w, l)
-			}
-			return windowProcedure(h, message, w, l)
-		})
-		index := sdk.GWLP_WNDPROC
-		system("user32", "SetWindowLongPtrW", uintptr(h), uintptr(index), procedure)
-	}})
-}
-
 //go:uintptrescapes
 func system(library, function string, args ...uintptr) uintptr {
 	result, _, _ := windows.NewLazySystemDLL(library + ".dll").NewProc(function).Call(args...)
 	return result
+}
+
+func serveAccessible(value any, methods *methodTable) *served {
+	return serve(value, map[sdk.GUID]*methodTable{sdk.IID_IAccessible: methods, sdk.IID_IDispatch: methods})[sdk.IID_IAccessible]
+}
+
+// describedBy answers WM_GETOBJECT with an object of MSAA.
+func describedBy(client *served) func(h sdk.HWND, w, l uintptr) uintptr {
+	must(newAutomation()) // for its apartment, in which the window's thread then is
+	keepExported(sdk.IID_IAccessible, sdk.IID_IDispatch)
+	return func(_ sdk.HWND, w, l uintptr) uintptr {
+		if int32(l) != sdk.OBJID_CLIENT {
+			return 0
+		}
+		return system("oleacc", "LresultFromObject", uintptr(unsafe.Pointer(&sdk.IID_IAccessible)), w, client.address())
+	}
 }
 
 func cellAt(h sdk.HWND, i int) image.Rectangle {
@@ -79,8 +50,7 @@ func TestWindowsGridThatOnlyMSAAKnows(t *testing.T) {
 	number := func(of func(part int) int) any {
 		return func(_ uintptr, part, out *sdk.VARIANT) uintptr { *out = *sdk.Int(of(int(part.Value))); return 0 }
 	}
-	interfaces := map[sdk.GUID]*served{}
-	grid := serve(interfaces, sdk.IID_IAccessible, map[int]any{
+	methods := tableOf(map[int]any{
 		sdk.IAccessible_get_accChildCount: func(_ uintptr, out *int32) uintptr { *out = 3; return 0 },
 		sdk.IAccessible_get_accChild:      func(_, _ uintptr, out *uintptr) uintptr { *out = 0; return sdk.S_FALSE },
 		sdk.IAccessible_get_accName: func(_ uintptr, part *sdk.VARIANT, out *uintptr) uintptr {
@@ -107,11 +77,7 @@ func TestWindowsGridThatOnlyMSAAKnows(t *testing.T) {
 			return 0
 		},
 	})
-	interfaces[sdk.IID_IDispatch] = grid
-	must(newAutomation()) // for its apartment, in which the window's thread then is
-	f := describedForm(t, sdk.OBJID_CLIENT, func(_ sdk.HWND, w, _ uintptr) uintptr {
-		return system("oleacc", "LresultFromObject", uintptr(unsafe.Pointer(&sdk.IID_IAccessible)), w, grid.address())
-	})
+	f := ownForm(t, windowSpec{describe: describedBy(serveAccessible(nil, methods))})
 	window = sdk.HWND(f.window.ID)
 	f.automation = func() (*sdk.Object, error) { return nil, desktop.ErrUnsupported }
 
@@ -126,92 +92,119 @@ func TestWindowsGridThatOnlyMSAAKnows(t *testing.T) {
 	}
 }
 
-// provide makes a root and its children for UI Automation, and returns the root.
-func provide(h *sdk.HWND, elements []properties) *served {
-	objects := make([]map[sdk.GUID]*served, len(elements))
-	for i, element := range elements {
-		objects[i] = map[sdk.GUID]*served{}
-		give := func(out *uintptr, at int, iid sdk.GUID) uintptr {
-			if *out = 0; at >= 0 && at < len(elements) {
-				*out = objects[at][iid].address()
-			}
-			return 0
+// Wine has none of the patterns, so there the test ends at the error that says so.
+func TestWindowsControlsThatOnlyAutomationKnows(t *testing.T) {
+	sample := must(StartSample(false))
+	defer sample.Close()
+	f := &form{T: t, Desktop: must(Open()), ctx: t.Context()}
+	f.window = f.awaitWindow(func(w desktop.Window) bool { return w.PID == sample.PID })
+	check(t, f.Raise(f.ctx, f.window))
+	await := func(event string) {
+		t.Helper()
+		if !eventually(func() bool { return slices.Contains(sample.Events(), event) }) {
+			t.Fatalf("no %q in %q", event, sample.Events())
 		}
-		serve(objects[i], sdk.IID_IRawElementProviderSimple, map[int]any{
-			sdk.IRawElementProviderSimple_get_ProviderOptions: func(_ uintptr, out *int32) uintptr {
-				*out = sdk.ProviderOptions_ServerSideProvider
-				return 0
-			},
-			sdk.IRawElementProviderSimple_GetPatternProvider: func(_, _ uintptr, out *uintptr) uintptr { *out = 0; return 0 },
-			sdk.IRawElementProviderSimple_GetPropertyValue: func(_ uintptr, id int32, out *sdk.VARIANT) uintptr {
-				switch value := element[int(id)].(type) {
-				case int:
-					*out = *sdk.Int(value)
-				case string:
-					*out = sdk.VARIANT{Vt: sdk.VT_BSTR, Value: uint64(bstr(value))}
-				case bool:
-					*out = sdk.VARIANT{Vt: sdk.VT_BOOL, Value: uint64(flagIf[uint16](value, 0xffff))}
-				default:
-					*out = sdk.VARIANT{}
-				}
-				return 0
-			},
-			sdk.IRawElementProviderSimple_get_HostRawElementProvider: func(_ uintptr, out *uintptr) uintptr {
-				if *out = 0; i > 0 {
-					return 0
-				}
-				return system("uiautomationcore", "UiaHostProviderFromHwnd", uintptr(*h), uintptr(unsafe.Pointer(out)))
-			},
-		})
-		serve(objects[i], sdk.IID_IRawElementProviderFragment, map[int]any{
-			sdk.IRawElementProviderFragment_Navigate: func(_ uintptr, direction int32, out *uintptr) uintptr {
-				neighbours := map[int32]int{sdk.NavigateDirection_FirstChild: 1}
-				if i > 0 {
-					neighbours = map[int32]int{sdk.NavigateDirection_Parent: 0, sdk.NavigateDirection_NextSibling: i + 1}
-				}
-				if at, ok := neighbours[direction]; ok {
-					return give(out, at, sdk.IID_IRawElementProviderFragment)
-				}
-				return give(out, -1, sdk.GUID{})
-			},
-			sdk.IRawElementProviderFragment_GetRuntimeId: func(_ uintptr, out *uint64) uintptr {
-				if *out = 0; i > 0 {
-					*out = sdk.IntArray([]int32{7, int32(i)}).Value
-				}
-				return 0
-			},
-			sdk.IRawElementProviderFragment_get_BoundingRectangle: func(_ uintptr, out *[4]float64) uintptr {
-				r := cellAt(*h, i)
-				*out = [4]float64{float64(r.Min.X), float64(r.Min.Y), float64(r.Dx()), float64(r.Dy())}
-				return 0
-			},
-			sdk.IRawElementProviderFragment_get_FragmentRoot: func(_ uintptr, out *uintptr) uintptr {
-				return give(out, 0, sdk.IID_IRawElementProviderFragmentRoot)
-			},
-		})
 	}
-	serve(objects[0], sdk.IID_IRawElementProviderFragmentRoot, map[int]any{})
-	return objects[0][sdk.IID_IRawElementProviderSimple]
+	ctx, cancel := context.WithTimeout(f.ctx, patience)
+	defer cancel()
+	f.ctx = ctx
+	controls := must(f.Describe(f.ctx, f.window, 100)).Root.Children
+	controls = slices.DeleteFunc(controls, func(n *desktop.Node) bool { return n.Role == desktop.RoleMenuBar })
+	field, grid, button := controls[0], controls[1], controls[2]
+	if field.Role != desktop.RoleTextBox || button.Role != desktop.RoleButton || button.Name != SampleButton {
+		t.Fatalf("got %+v and %+v", field, button)
+	}
+	if len(grid.Children) != 3 || grid.Children[0].Children[1].Name != "Stock" || grid.Children[2].Role != desktop.RoleRow {
+		t.Errorf("got\n%s", outline(grid))
+	}
+	eventually(func() bool { return must(f.WindowAt(f.ctx, centre(button.Bounds))) == f.window.ID })
+	f.click(must(f.Input(f.window)), centre(button.Bounds))
+	await("pressed Save")
+
+	rows, err := f.Rows(f.ctx, f.window, grid.ID, desktop.Span{End: 10})
+	if IsNotImplemented(f.CheckPatterns(f.ctx, f.window, button.ID)) {
+		if !errors.Is(err, desktop.ErrUnsupported) || !errors.Is(f.Invoke(f.ctx, f.window, button.ID), desktop.ErrUnsupported) {
+			t.Errorf("without patterns, the rows are %v, %v", rows, err)
+		}
+		return
+	}
+	if got := textOfRows(rows); err != nil || got != "Item|Stock 螺丝|120 Washer|" {
+		t.Errorf("the rows are %q, %v", got, err)
+	}
+	check(t, f.SetValue(f.ctx, f.window, field.ID, "12"), f.Invoke(f.ctx, f.window, button.ID))
+	await("set 12")
+	await("invoked Save")
+	if hit := f.ControlAt(f.ctx, f.window, button.ID, centre(button.Bounds)); !slices.Contains(hit, button.ID) {
+		t.Errorf("%q is at the button %s", hit, button.ID)
+	}
 }
 
-func TestWindowsControlsThatOnlyAutomationKnows(t *testing.T) {
-	const kind, name = sdk.UIA_ControlTypePropertyId, sdk.UIA_NamePropertyId
-	var window sdk.HWND
-	root := provide(&window, []properties{
-		{},
-		{kind: sdk.UIA_ButtonControlTypeId, name: "保存", sdk.UIA_IsEnabledPropertyId: false},
-		{kind: sdk.UIA_EditControlTypeId, name: "密码", sdk.UIA_IsPasswordPropertyId: true, sdk.UIA_HasKeyboardFocusPropertyId: true},
-		{kind: sdk.UIA_TitleBarControlTypeId},
-	})
-	f := describedForm(t, sdk.UiaRootObjectId, func(h sdk.HWND, w, l uintptr) uintptr {
-		return system("uiautomationcore", "UiaReturnRawElementProvider", uintptr(h), w, l, root.address())
-	})
-	window = sdk.HWND(f.window.ID)
-	tree := f.tree(f.window)
-	if got := outline(tree.Root); !strings.HasSuffix(got, "\n  button \"保存\" disabled\n  textbox \"密码\" focused secret\n") {
-		t.Fatalf("got\n%s", got)
+// The self-test's verdict on real Windows rests on these methods, which nothing under Wine calls.
+func TestWindowsSampleAnswersItsPatterns(t *testing.T) {
+	var events []string
+	root := sampleParts()
+	root.attach(&provider{report: func(event string) { events = append(events, event) }}, nil)
+	patternOf := func(simple *sdk.Object, id uintptr, iid *sdk.GUID) *sdk.Object {
+		return must(simple.Get(sdk.IRawElementProviderSimple_GetPatternProvider, id)).As(iid)
 	}
-	if button := tree.Root.Children[0]; button.Bounds != cellAt(window, 1) || !slices.Equal(addressOf(button.ID).path, []int{7, 1}) {
-		t.Errorf("%+v", button)
+	simple := func(i int) *sdk.Object {
+		return objectOf(root.children[i].interfaces[sdk.IID_IRawElementProviderSimple])
+	}
+	check(t, patternOf(simple(0), sdk.UIA_ValuePatternId, &sdk.IID_IValueProvider).Put(sdk.IValueProvider_SetValue, "12"),
+		patternOf(simple(2), sdk.UIA_InvokePatternId, &sdk.IID_IInvokeProvider).Call(sdk.IInvokeProvider_Invoke))
+	cell := must(patternOf(simple(1), sdk.UIA_GridPatternId, &sdk.IID_IGridProvider).Get(sdk.IGridProvider_GetItem, 0, 1))
+	var headings *sdk.SAFEARRAY
+	check(t, patternOf(simple(1), sdk.UIA_TablePatternId, &sdk.IID_ITableProvider).Call(sdk.ITableProvider_GetColumnHeaders, uintptr(unsafe.Pointer(&headings))))
+	heading := unsafe.Slice((**sdk.Object)(unsafe.Pointer(headings.PvData)), headings.Length)[1]
+	events = append(events, patternOf(cell, sdk.UIA_ValuePatternId, &sdk.IID_IValueProvider).Text(sdk.IValueProvider_get_Value),
+		heading.Variant(sdk.IRawElementProviderSimple_GetPropertyValue, sdk.UIA_NamePropertyId).Take().(string))
+	if got := strings.Join(events, "|"); got != "set 12|invoked Save|120|Stock" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func objectOf(s *served) *sdk.Object { return (*sdk.Object)(unsafe.Pointer(s)) }
+
+func TestWindowsDrawnCheckBoxIsKnownByMSAA(t *testing.T) {
+	number := func(n int) any { return func(_, _ uintptr, out *sdk.VARIANT) uintptr { *out = *sdk.Int(n); return 0 } }
+	describe := describedBy(serveAccessible(nil, tableOf(map[int]any{
+		sdk.IAccessible_get_accRole: number(sdk.ROLE_SYSTEM_CHECKBUTTON), sdk.IAccessible_get_accState: number(sdk.STATE_SYSTEM_CHECKED),
+	})))
+	deriveClass("Button", "WindowsForms10.BUTTON.app.0.2", func(h sdk.HWND, message uint32, w, l uintptr) (uintptr, bool) {
+		if message != sdk.WM_GETOBJECT {
+			return 0, false
+		}
+		return describe(h, w, l), true
+	})
+	f := ownForm(t, windowSpec{build: func(h sdk.HWND) {
+		child(h, "WindowsForms10.BUTTON.app.0.2", "Paid", sdk.BS_OWNERDRAW, 0, image.Rect(0, 0, 80, 20))
+	}})
+	f.automation = func() (*sdk.Object, error) { return nil, desktop.ErrUnsupported }
+	if box := f.named(f.window, desktop.RoleCheckBox, "Paid"); !box.State.Has(desktop.Checked) {
+		t.Errorf("%+v", box)
+	}
+}
+
+// A window of a toolkit that describes everything is read by OCR too while it shows a page that sleeps, or an old form.
+func TestWindowsWhatMakesATreeSparse(t *testing.T) {
+	var woken atomic.Bool
+	deriveClass("Static", pageClass, func(_ sdk.HWND, message uint32, _, l uintptr) (uintptr, bool) {
+		woken.CompareAndSwap(false, message == sdk.WM_GETOBJECT && l == 1)
+		return 0, false
+	})
+	deriveClass("Static", "ThunderRT6FormDC", func(sdk.HWND, uint32, uintptr, uintptr) (uintptr, bool) { return 0, false })
+	for class, sparse := range map[string]bool{"Static": false, "ThunderRT6FormDC": true, pageClass: true} {
+		f := ownForm(t, windowSpec{class: "WindowsForms10.Window.8.app.0.3", build: func(h sdk.HWND) {
+			child(h, "Button", "OK", 0, 0, image.Rect(0, 0, 80, 20))
+			child(h, class, "", 0, 0, image.Rect(0, 30, 300, 100))
+			child(h, "WindowsForms10.Window.8.app.0.3", "", sdk.WS_DISABLED, sdk.WS_EX_LAYERED|sdk.WS_EX_TRANSPARENT, image.Rect(0, 0, 444, 222))
+		}})
+		tree := f.tree(f.window)
+		if tree.Sparse != sparse || slices.ContainsFunc(tree.Root.Children, func(n *desktop.Node) bool { return n.Bounds.Dx() == 444 }) {
+			t.Errorf("with %s, sparse is %v:\n%s", class, tree.Sparse, outline(tree.Root))
+		}
+	}
+	if !woken.Load() {
+		t.Error("the page was not woken")
 	}
 }

@@ -3,12 +3,13 @@ package win32
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/win32/sdk"
 )
 
-// Rows implements desktop.Controls, for the standard list box and list view, and Swing's.
+// Rows implements desktop.Controls.
 func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID, span desktop.Span) (desktop.Rows, error) {
 	first, end := span.First, span.End
 	h, a, err := target(w, id)
@@ -22,9 +23,42 @@ func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID,
 		}
 		return bridge.Rows(ctx, h, a.path, first, end)
 	}
+	var rows desktop.Rows
+	err = errNoPattern
+	if a.source == fromWindow {
+		h = sdk.HWND(a.handle)
+		rows, err = standardRows(ctx, h, first, end)
+	}
+	if errors.Is(err, errNoPattern) && (a.source == fromUIA || a.source == fromWindow && !isWindowsForms(h.Class())) {
+		rows, err = d.automationRows(ctx, h, a, span)
+	}
+	if errors.Is(err, errNoPattern) && (a.source == fromMSAA || a.source == fromWindow) {
+		return accessibleRows(ctx, a, span)
+	}
+	return rows, err
+}
+
+func (d *Desktop) automationRows(ctx context.Context, h sdk.HWND, a address, span desktop.Span) (desktop.Rows, error) {
+	if _, err := d.automation(); err != nil {
+		return desktop.Rows{}, errNoPattern
+	}
+	return automate(ctx, d, h, func(window *automationElement) (desktop.Rows, error) {
+		grid, err := window.find(a)
+		if err != nil {
+			return desktop.Rows{}, err
+		}
+		// The reading ends early enough for the grid to be scrolled back.
+		reading, cancel := share(window.session.ctx, 0.9)
+		defer cancel()
+		return readRows(reading, grid, span, h.Root().Bounds())
+	})
+}
+
+// standardRows reads a standard list box or list view.
+func standardRows(ctx context.Context, h sdk.HWND, first, end int) (desktop.Rows, error) {
 	return onThread(ctx, func(ctx context.Context) (rows desktop.Rows, err error) {
 		r := &treeReader{messenger: messenger{ctx: ctx}}
-		l := r.lister(sdk.HWND(a.handle))
+		l := r.lister(h)
 		defer l.close()
 		switch kind := r.control(l.h); {
 		case kind == listViewControl:
@@ -35,7 +69,7 @@ func (d *Desktop) Rows(ctx context.Context, w desktop.Window, id desktop.NodeID,
 				rows.Cells = append(rows.Cells, []desktop.Cell{{Text: l.itemText(i)}})
 			}
 		default:
-			return rows, cmp.Or(l.err, desktop.ErrUnsupported)
+			return rows, cmp.Or(l.err, errNoPattern)
 		}
 		return rows, cmp.Or(l.err, l.memory.err)
 	})

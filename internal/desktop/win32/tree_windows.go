@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"strconv"
 	"time"
+
+	"golang.org/x/sys/windows"
 
 	"deskbot/internal/desktop"
 	"deskbot/internal/desktop/win32/sdk"
@@ -16,8 +19,8 @@ import (
 const (
 	// treeTime bounds a reading whose context has no earlier deadline.
 	treeTime = 10 * time.Second
-	// longList is the number of items from which a list gives only those in view.
-	longList = 200
+	// wakeTime is how long a browser gets to describe its page for the first time.
+	wakeTime = time.Second
 )
 
 // treeReader holds the state of one read of a window's child windows and their items.
@@ -26,8 +29,11 @@ type treeReader struct {
 	focus    sdk.HWND
 	controls map[desktop.NodeID]control
 	hidden   map[desktop.NodeID]bool
-	partial  bool
-	hasGrid  bool // there is a list that UI Automation would take seconds over
+	overlays map[desktop.NodeID]bool // windows that let a click through
+	drawn    []*desktop.Node         // buttons that their program draws, which may be check boxes
+	pages    []sdk.HWND              // Chromium's
+
+	partial, timedOut, sparse bool
 }
 
 // Tree reads the child windows, lays them over what UI Automation describes, and asks MSAA or the controls themselves
@@ -53,7 +59,7 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 		}
 		r := &treeReader{
 			messenger: messenger{ctx: ctx}, focus: d.focusIn(h),
-			controls: map[desktop.NodeID]control{}, hidden: map[desktop.NodeID]bool{},
+			controls: map[desktop.NodeID]control{}, hidden: map[desktop.NodeID]bool{}, overlays: map[desktop.NodeID]bool{},
 		}
 		// A dialog disables its owner as a whole, which the list of windows says; the controls are as they were.
 		self := sibling{bounds: h.Bounds(), style: h.Style() &^ sdk.WS_DISABLED, control: r.control(h)}
@@ -62,9 +68,9 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 		if w.Class == menuClass {
 			root.Role = desktop.RoleMenu
 		}
-		if r.err == nil && !r.hasGrid {
-			described, complete := d.describe(ctx, h, w.Scale, maxNodes)
-			root, r.partial = merge(described, root, r.hidden), !complete
+		if r.err == nil {
+			root = merge(r.describe(d, w, maxNodes), root, r.hidden)
+			dropOverlays(root, r.overlays)
 		}
 		if w.Class == menuClass && lacksContents(root) {
 			root.Children = menuItems(0, sdk.Handle(r.send(h, sdk.MN_GETHMENU, 0, 0)))
@@ -77,7 +83,44 @@ func (d *Desktop) Tree(ctx context.Context, w desktop.Window, maxNodes int) (des
 			return desktop.Tree{}, cmp.Or(r.err, fmt.Errorf("%w: %s draws its own controls", desktop.ErrNoTree, w.App))
 		}
 		unreadMenu := !has(self.style, sdk.WS_CHILD) && sdk.GetMenu(h) != 0 && !hasMenuBar(root)
-		return desktop.Tree{Root: root, Partial: r.partial || cut || r.err != nil, Sparse: isSparse(w.Class) || unreadMenu}, nil
+		late := r.timedOut || r.err != nil
+		return desktop.Tree{
+			Root: root, Partial: r.partial || cut || late, TimedOut: late,
+			Sparse: r.sparse || late || unreadMenu || isSparse(w.Class) || lacksLabels(root),
+		}, nil
+	})
+}
+
+// describe returns what UI Automation knows of the window, or nil. Chromium describes a page only some time after it has been
+// shown that somebody listens.
+func (r *treeReader) describe(d *Desktop, w desktop.Window, maxNodes int) *desktop.Node {
+	ctx, cancel := share(r.ctx, 0.75)
+	defer cancel()
+	for _, page := range r.pages {
+		r.wake(ctx, page)
+	}
+	tree, err := d.Describe(ctx, w, maxNodes)
+	if len(r.pages) > 0 {
+		_, woken := d.woken.LoadOrStore(w.ID, true)
+		for began := time.Now(); !woken && !hasPage(tree.Root) && time.Since(began) < wakeTime && pause(ctx, wakeTime/10) == nil; {
+			tree, err = d.Describe(ctx, w, maxNodes)
+		}
+	}
+	r.partial, r.timedOut = tree.Partial, tree.TimedOut
+	r.sparse = r.sparse || err != nil || (len(r.pages) > 0 || toolkitOf(w.Class) == "Chrome") && !hasPage(tree.Root)
+	return tree.Root
+}
+
+// wake asks a page what a screen reader would: for the object that Chromium watches, and for a name.
+func (r *treeReader) wake(ctx context.Context, page sdk.HWND) {
+	const screenReaderObject = 1
+	r.send(page, sdk.WM_GETOBJECT, 0, screenReaderObject)
+	_, _ = onThread(ctx, func(context.Context) (string, error) { // whether it helped shows in the tree
+		return inApartment(windows.COINIT_MULTITHREADED, func() (string, error) {
+			client := accessibleOf(page)
+			defer client.object.Release()
+			return client.text(sdk.IAccessible_get_accName), nil
+		})
 	})
 }
 
@@ -104,6 +147,10 @@ func (r *treeReader) window(h sdk.HWND, self sibling, view image.Rectangle) *des
 		if s.bounds.Empty() {
 			continue
 		}
+		if isClickThrough(child.ExStyle()) {
+			r.overlays[windowID(uintptr(child))] = true
+			continue
+		}
 		s.control = r.control(child)
 		if s.control == customControl {
 			s.family = familyOf(child.Class(), child.ExStyle())
@@ -112,6 +159,10 @@ func (r *treeReader) window(h sdk.HWND, self sibling, view image.Rectangle) *des
 		if s.buried(above) || !s.bounds.Overlaps(client) && !scrolls {
 			r.hidden[windowID(uintptr(child))] = true
 			continue
+		}
+		r.sparse = r.sparse || paintsItsLabels(child.Class())
+		if child.Class() == pageClass {
+			r.pages = append(r.pages, child)
 		}
 		node := r.window(child, s, view.Intersect(client))
 		if r.err != nil && len(node.Children) == 0 { // it may lack its text
@@ -131,6 +182,9 @@ func (r *treeReader) contents(h sdk.HWND, self sibling, n *desktop.Node) {
 	switch self.control {
 	case buttonControl:
 		n.Name = caption(r.text(h))
+		if self.style&sdk.BS_TYPEMASK == sdk.BS_OWNERDRAW {
+			r.drawn = append(r.drawn, n)
+		}
 		if n.Role == desktop.RoleCheckBox || n.Role == desktop.RoleRadio {
 			n.State |= flagIf(r.number(h, sdk.BM_GETCHECK, 0) == sdk.BST_CHECKED, desktop.Checked)
 		}
@@ -162,7 +216,6 @@ func (r *treeReader) contents(h sdk.HWND, self sibling, n *desktop.Node) {
 	case listViewControl:
 		n.Count = r.number(h, sdk.LVM_GETITEMCOUNT, 0)
 	}
-	r.hasGrid = r.hasGrid || n.Count > longList
 }
 
 // editOfCombo returns the field of a combo box that takes text, or 0. The style does not tell: the one in a file dialog
@@ -178,6 +231,9 @@ func editOfCombo(h sdk.HWND) sdk.HWND {
 func (r *treeReader) fill(root *desktop.Node, scale float64, maxNodes int) {
 	var unknown []*desktop.Node
 	for n := range nodes(root) {
+		if slices.Contains(r.drawn, n) { // UI Automation has not described it
+			unknown = append(unknown, n)
+		}
 		c, isChild := r.controls[n.ID]
 		if !isChild || r.err != nil || !c.hasItems() || !lacksContents(n) || n.State.Has(desktop.Offscreen) {
 			continue
@@ -203,7 +259,7 @@ func (r *treeReader) fill(root *desktop.Node, scale float64, maxNodes int) {
 	found, err := onThread(ctx, func(ctx context.Context) (accessibleTrees, error) {
 		return readAccessibles(ctx, handles, scale, maxNodes)
 	})
-	r.partial = r.partial || err != nil || found.partial
+	r.partial, r.timedOut = r.partial || found.partial, r.timedOut || found.timedOut || err != nil
 	for i, tree := range found.roots {
 		graft(unknown[i], tree)
 	}

@@ -13,6 +13,9 @@ import (
 	"deskbot/internal/desktop/win32/sdk"
 )
 
+// searchRoom bounds the elements among which one is looked for by its id.
+const searchRoom = 10000
+
 // newAutomation makes the process's client of UI Automation. It lives in the multithreaded apartment, so any thread
 // that has joined it may call it.
 func newAutomation() (automation *sdk.Object, err error) {
@@ -26,211 +29,167 @@ func newAutomation() (automation *sdk.Object, err error) {
 	}
 	// Otherwise every pattern first takes the focus from the person. It works without this, so a refusal is let pass.
 	_ = automation.Call(sdk.IUIAutomation2_put_AutoSetFocus, 0)
+	_ = automation.Call(sdk.IUIAutomation2_put_TransactionTimeout, uintptr(treeTime.Milliseconds())) // else it is 20 s
 	keepTypeLibraries()
+	keepExported(wineInterfaces...)
 	return automation, nil
 }
 
-// keepTypeLibraries holds UI Automation's type libraries for good. Wine otherwise parses them again for each request,
-// and never frees some kilobytes of that.
-func keepTypeLibraries() {
-	folder, err := windows.GetSystemDirectory()
-	for resource := 1; err == nil; resource++ {
-		path := fmt.Sprintf(`%s\uiautomationcore.dll\%d`, folder, resource)
-		err = sdk.LoadTypeLibEx(sdk.Wide(path), sdk.REGKIND_NONE, new(*sdk.Object)).Err()
-	}
+// automationSession is one piece of work with a window's elements. It owns every object that it is given.
+type automationSession struct {
+	messenger
+	top                           sdk.HWND
+	automation, request, anything *sdk.Object
+	properties                    []int // those that the request fetches
+	owned                         []*sdk.Object
 }
 
 // automate runs work on a thread of its own, with the element of a window.
-func automate[T any](ctx context.Context, d *Desktop, h sdk.HWND,
-	work func(ctx context.Context, automation, element *sdk.Object) (T, error),
-) (T, error) {
+func automate[T any](ctx context.Context, d *Desktop, h sdk.HWND, work func(window *automationElement) (T, error)) (T, error) {
 	return onThread(ctx, func(ctx context.Context) (T, error) {
 		return inApartment(windows.COINIT_MULTITHREADED, func() (none T, err error) {
-			automation, err := d.automation()
+			s := &automationSession{messenger: messenger{ctx: ctx}, top: h.Root()}
+			defer s.close()
+			if s.automation, err = d.automation(); err != nil {
+				return none, err
+			}
+			window, err := s.open(h)
 			if err != nil {
 				return none, err
 			}
-			element, err := automation.Get(sdk.IUIAutomation_ElementFromHandle, uintptr(h))
-			if err != nil {
-				return none, err
-			}
-			defer element.Release()
-			return work(ctx, automation, element)
+			return work(window)
 		})
 	})
 }
 
-// describe returns what UI Automation knows of a window, or nil, and whether there was time for all of it. One request
-// fetches everything; as it cannot be cut short, a window for which it takes too long is read level by level.
-func (d *Desktop) describe(ctx context.Context, h sdk.HWND, scale float64, maxNodes int) (root *desktop.Node, complete bool) {
-	attempt := func(part float64, read func(*automationReader, *sdk.Object) (desktop.Tree, error)) (desktop.Tree, error) {
-		ctx, cancel := share(ctx, part)
-		defer cancel()
-		return automate(ctx, d, h, func(ctx context.Context, automation, window *sdk.Object) (desktop.Tree, error) {
-			request, err := automation.Get(sdk.IUIAutomation_CreateCacheRequest)
-			if err != nil {
-				return desktop.Tree{}, err
-			}
-			defer request.Release()
-			r := &automationReader{ctx: ctx, top: h, automation: automation, request: request, scale: scale, room: maxNodes}
-			for _, id := range wantedProperties {
-				if request.Call(sdk.IUIAutomationCacheRequest_AddProperty, uintptr(id)) == nil {
-					r.properties = append(r.properties, id)
-				}
-			}
-			return read(r, window)
-		})
+// open prepares the request, which is for the view without layout, and returns a window's element.
+func (s *automationSession) open(h sdk.HWND) (window *automationElement, err error) {
+	if s.request, err = s.get(s.automation, sdk.IUIAutomation_CreateCacheRequest); err != nil {
+		return nil, err
 	}
-	if _, slow := d.slow.Load(h); !slow {
-		tree, err := attempt(0.6, (*automationReader).atOnce)
-		if err == nil {
-			return tree.Root, true
-		}
-		if errors.Is(err, context.DeadlineExceeded) {
-			d.slow.Store(h, true)
+	if s.anything, err = s.get(s.automation, sdk.IUIAutomation_CreateTrueCondition); err != nil {
+		return nil, err
+	}
+	for _, id := range wantedProperties {
+		if s.request.Call(sdk.IUIAutomationCacheRequest_AddProperty, uintptr(id)) == nil {
+			s.properties = append(s.properties, id)
 		}
 	}
-	tree, err := attempt(0.7, (*automationReader).byLevels)
-	return tree.Root, !tree.Partial && !errors.Is(err, context.DeadlineExceeded)
+	return s.fetch(s.get(s.automation, sdk.IUIAutomation_ElementFromHandle, uintptr(h)))
 }
 
-// automationReader turns cached elements into nodes.
-type automationReader struct {
-	ctx                 context.Context
-	top                 sdk.HWND
-	automation, request *sdk.Object
-	properties          []int
-	scale               float64
-	room                int
+func (s *automationSession) close() {
+	for _, object := range s.owned {
+		object.Release()
+	}
 }
 
-func (r *automationReader) atOnce(window *sdk.Object) (desktop.Tree, error) {
-	if err := r.request.Call(sdk.IUIAutomationCacheRequest_put_TreeScope, sdk.TreeScope_Subtree); err != nil {
-		return desktop.Tree{}, err
+// get calls a method that gives an object, which may be nil.
+//
+//go:uintptrescapes
+func (s *automationSession) get(from *sdk.Object, method int, args ...uintptr) (*sdk.Object, error) {
+	if from == nil {
+		return nil, errNoPattern
 	}
-	cached, err := window.Get(sdk.IUIAutomationElement_BuildUpdatedCache, uintptr(unsafe.Pointer(r.request)))
-	if cached == nil {
-		return desktop.Tree{}, cmp.Or(err, desktop.ErrNoTree)
+	if err := s.ctx.Err(); err != nil {
+		return nil, err
 	}
-	defer cached.Release()
-	return desktop.Tree{Root: r.subtree(cached)}, nil
+	object, err := from.Get(method, args...)
+	s.owned = append(s.owned, object)
+	return object, automationError(err)
 }
 
-func (r *automationReader) subtree(element *sdk.Object) *desktop.Node {
-	n := r.node(element)
-	if n == nil {
-		return nil
+// automationError gives the errors that have a meaning for deskbot that meaning.
+func automationError(err error) error {
+	var code sdk.HRESULT
+	_ = errors.As(err, &code) // else it is 0
+	switch code {
+	case sdk.UIA_E_TIMEOUT:
+		return fmt.Errorf("%w: %w", context.DeadlineExceeded, err)
+	case sdk.UIA_E_ELEMENTNOTAVAILABLE:
+		return fmt.Errorf("%w: %w", desktop.ErrGone, err)
+	case sdk.E_NOTIMPL, sdk.E_NOINTERFACE, sdk.UIA_E_NOTSUPPORTED:
+		return fmt.Errorf("%w (%w)", errNoPattern, err)
 	}
-	array, _ := element.Get(sdk.IUIAutomationElement_GetCachedChildren) // none is nil
-	var children []*desktop.Node
-	for _, child := range elementsOf(array) {
-		if node := r.subtree(child); node != nil {
-			children = append(children, node)
-		}
-		child.Release()
-	}
-	adopt(n, children)
-	return n
+	return err
 }
 
-// byLevels reads the upper levels first, and does not look into what is out of view.
-func (r *automationReader) byLevels(window *sdk.Object) (tree desktop.Tree, err error) {
-	anything, err := r.automation.Get(sdk.IUIAutomation_CreateTrueCondition)
-	if err != nil {
-		return tree, err
+// fetch asks for the properties of the element that a call has given.
+func (s *automationSession) fetch(object *sdk.Object, err error) (*automationElement, error) {
+	if err == nil {
+		object, err = s.get(object, sdk.IUIAutomationElement_BuildUpdatedCache, uintptr(unsafe.Pointer(s.request)))
 	}
-	defer anything.Release()
-	_ = r.request.Call(sdk.IUIAutomationCacheRequest_put_TreeFilter, uintptr(unsafe.Pointer(anything))) // as the search
-	_ = window.Call(sdk.IUnknown_AddRef)                                                                // it returns a count
-	tree.Root = &desktop.Node{Role: desktop.RoleGeneric}
-	elements, parents := []*sdk.Object{window}, []*desktop.Node{tree.Root}
-	for i := 0; i < len(elements); i++ {
-		if r.ctx.Err() != nil || r.room <= 0 || parents[i].State.Has(desktop.Offscreen) {
-			tree.Partial = true
-			elements[i].Release()
-			continue
-		}
-		array, _ := elements[i].Get(sdk.IUIAutomationElement_FindAllBuildCache, sdk.TreeScope_Children,
-			uintptr(unsafe.Pointer(anything)), uintptr(unsafe.Pointer(r.request))) // one that has gone has no children
-		var children []*desktop.Node
-		for _, child := range elementsOf(array) {
-			n := r.node(child)
-			if n == nil {
-				child.Release()
-				continue
-			}
-			children, elements, parents = append(children, n), append(elements, child), append(parents, n)
-			if !n.State.Has(desktop.Offscreen) {
-				r.room--
-			}
-		}
-		adopt(parents[i], children)
-		elements[i].Release()
+	if object == nil {
+		return nil, cmp.Or(err, errNoPattern)
 	}
-	return tree, nil
+	return s.cached(object), nil
 }
 
-// node describes an element, or returns nil for one that is left out.
-func (r *automationReader) node(element *sdk.Object) *desktop.Node {
+// cached reads the properties that have come with an element.
+func (s *automationSession) cached(object *sdk.Object) *automationElement {
 	const ignoreDefault = 1
 	p := properties{}
-	for _, id := range r.properties {
-		if v := element.Variant(sdk.IUIAutomationElement_GetCachedPropertyValueEx, uintptr(id), ignoreDefault).Take(); v != nil {
+	for _, id := range s.properties {
+		if v := object.Variant(sdk.IUIAutomationElement_GetCachedPropertyValueEx, uintptr(id), ignoreDefault).Take(); v != nil {
 			p[id] = v
 		}
 	}
-	// UI Automation hangs dialogs and menus under their owner, but they are read as the windows that they are.
-	if h := sdk.HWND(p.handle()); p.isDecoration() || h != 0 && h.Root() != r.top {
-		return nil
-	}
-	n := p.node(r.scale)
-	_, hasValue := p[sdk.UIA_ValueValuePropertyId]
-	if n.Role == desktop.RoleTextBox && !hasValue && !hasWindow(n) && !n.State.Has(desktop.Secret|desktop.Offscreen) {
-		n.Value = unixLines(textOf(element))
-	}
-	return n
+	return &automationElement{s, object, p}
 }
 
-// textOf reads a rich text box, which has a text pattern in place of a value.
-func textOf(element *sdk.Object) string {
-	const longest = 1 << 16
-	pattern := patternOf(element, sdk.UIA_TextPatternId, &sdk.IID_IUIAutomationTextPattern)
-	defer pattern.Release()
-	whole, _ := pattern.Get(sdk.IUIAutomationTextPattern_get_DocumentRange)
-	defer whole.Release()
-	return whole.Text(sdk.IUIAutomationTextRange_GetText, longest)
-}
-
-// patternOf returns one of an element's patterns, or nil.
-func patternOf(element *sdk.Object, id int, iid *sdk.GUID) *sdk.Object {
-	pattern, _ := element.Get(sdk.IUIAutomationElement_GetCurrentPatternAs, uintptr(id), uintptr(unsafe.Pointer(iid)))
-	return pattern
-}
-
-// elementsOf releases an array and returns its elements, which the caller releases.
-func elementsOf(array *sdk.Object) (elements []*sdk.Object) {
-	defer array.Release()
-	var length int32
-	_ = array.Call(sdk.IUIAutomationElementArray_get_Length, uintptr(unsafe.Pointer(&length))) // else it has none
-	for i := range uintptr(length) {
-		if element, _ := array.Get(sdk.IUIAutomationElementArray_GetElement, i); element != nil {
-			elements = append(elements, element)
-		}
+// skips reports the windows that are better asked in another way: the standard controls, whose messages are exact and
+// quick, and the grids of Windows Forms, which have all their rows as children and tell only MSAA which are in view.
+func (s *automationSession) skips(p properties) bool {
+	h := sdk.HWND(p.handle())
+	if h == 0 {
+		return false
 	}
-	return elements
+	switch s.control(h) {
+	case editControl, richEditControl, comboControl, dateControl, listViewControl:
+		return true
+	case listBoxControl:
+		return s.number(h, sdk.LB_GETCOUNT, 0) > longList
+	}
+	return p.role() == desktop.RoleTable && isWindowsForms(h.Class())
 }
 
-// findElement returns the element of a window that has an id, or nil.
-func findElement(automation, window *sdk.Object, id address) *sdk.Object {
-	runtimeID := make([]int32, len(id.path))
-	for i, part := range id.path {
-		runtimeID[i] = int32(part)
+// explore walks a window's elements until it comes to one, or through all if that is "".
+func (window *automationElement) explore(wanted desktop.NodeID) (*found, error) {
+	s := window.session
+	w := &walk{ctx: s.ctx, view: s.top.Bounds(), room: searchRoom, skips: s.skips, wanted: wanted}
+	w.run(window)
+	if w.timedOut {
+		return nil, context.DeadlineExceeded
 	}
-	value := sdk.IntArray(runtimeID)
-	defer sdk.VariantClear(value)
-	condition, _ := automation.Get(sdk.IUIAutomation_CreatePropertyCondition, sdk.UIA_RuntimeIdPropertyId,
-		uintptr(unsafe.Pointer(value)))
-	defer condition.Release()
-	element, _ := window.Get(sdk.IUIAutomationElement_FindFirst, sdk.TreeScope_Subtree, uintptr(unsafe.Pointer(condition)))
-	return element
+	return w.root, nil
+}
+
+// find returns the element of a window that an address names.
+func (window *automationElement) find(a address) (*automationElement, error) {
+	if a.source != fromUIA {
+		return window, nil
+	}
+	root, err := window.explore(a.id())
+	if err != nil {
+		return nil, err
+	}
+	match := root.first(func(f *found) bool { return f.id() == a.id() }, nil)
+	if match == nil {
+		return nil, fmt.Errorf("%w: the control is no longer there", desktop.ErrGone)
+	}
+	return match.element.(*automationElement), nil
+}
+
+// Describe returns what UI Automation alone knows of a window. What it has read is returned also with an error.
+func (d *Desktop) Describe(ctx context.Context, w desktop.Window, maxNodes int) (desktop.Tree, error) {
+	h := sdk.HWND(w.ID)
+	reading := &walk{view: h.Bounds(), room: maxNodes}
+	_, err := automate(ctx, d, h, func(window *automationElement) (any, error) {
+		reading.ctx, reading.skips = window.session.ctx, window.session.skips
+		reading.run(window)
+		return nil, nil
+	})
+	reading.fail(err)
+	tree, failure := reading.tree(w.Scale)
+	return tree, cmp.Or(failure, err)
 }

@@ -18,10 +18,13 @@ type windowSpec struct {
 	class, title   string
 	style, exStyle uint32
 	bounds         image.Rectangle
+	stretched      bool // Windows scales it, as it does an old program
 	// build adds the controls and shows the window.
 	build func(h sdk.HWND)
 	// handle reports whether it has dealt with a message.
 	handle func(h sdk.HWND, message uint32, w, l uintptr) bool
+	// describe answers WM_GETOBJECT, or returns 0.
+	describe func(h sdk.HWND, w, l uintptr) uintptr
 }
 
 // ownWindow is a window with a thread of its own, on which build and handle run.
@@ -33,7 +36,7 @@ type ownWindow struct {
 var ownWindows struct {
 	sync.Once
 	procedure uintptr
-	handlers  sync.Map // HWND → windowSpec.handle
+	handlers  sync.Map // HWND → windowSpec
 }
 
 func openWindow(spec windowSpec) (*ownWindow, error) {
@@ -42,15 +45,17 @@ func openWindow(spec windowSpec) (*ownWindow, error) {
 	go func() {
 		runtime.LockOSThread() // and never unlocked: the thread ends with its queue
 		defer close(w.closed)
+		if spec.stretched {
+			unaware := sdk.DPI_AWARENESS_CONTEXT_UNAWARE
+			sdk.SetThreadDpiAwarenessContext(sdk.Handle(unaware))
+		}
 		var err error
 		if w.h, err = spec.create(); err != nil {
 			opened <- fmt.Errorf("opening a window: %w", err)
 			return
 		}
-		if spec.handle != nil {
-			ownWindows.handlers.Store(w.h, spec.handle)
-			defer ownWindows.handlers.Delete(w.h)
-		}
+		ownWindows.handlers.Store(w.h, spec)
+		defer ownWindows.handlers.Delete(w.h)
 		if spec.build != nil {
 			spec.build(w.h)
 		}
@@ -74,8 +79,15 @@ func (spec windowSpec) create() (sdk.HWND, error) {
 }
 
 func windowProcedure(h sdk.HWND, message uint32, w, l uintptr) uintptr {
-	if handle, ok := ownWindows.handlers.Load(h); ok && handle.(func(sdk.HWND, uint32, uintptr, uintptr) bool)(h, message, w, l) {
+	stored, _ := ownWindows.handlers.Load(h)
+	spec, _ := stored.(windowSpec) // there is none while the window is being made
+	if spec.handle != nil && spec.handle(h, message, w, l) {
 		return 0
+	}
+	if spec.describe != nil && message == sdk.WM_GETOBJECT {
+		if answer := spec.describe(h, w, l); answer != 0 {
+			return answer
+		}
 	}
 	if message == sdk.WM_DESTROY {
 		sdk.PostQuitMessage(0)

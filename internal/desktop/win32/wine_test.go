@@ -18,6 +18,7 @@ func underWine(d *testbed.Desk, pattern string) {
 func TestUnderWine(t *testing.T) {
 	d := testbed.Wine(t)
 	d.Spawn("xcompmgr", "-a") // keeps the pixels of covered windows, as Windows' compositor does
+	d.Setenv("WANT_MONITORS", "[{(0,0)-(1280,800) 1}]")
 	underWine(d, "^TestWindows")
 }
 

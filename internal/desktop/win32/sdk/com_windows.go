@@ -49,12 +49,20 @@ func (o *Object) Get(method int, args ...uintptr) (*Object, error) {
 //
 //go:uintptrescapes
 func (o *Object) Text(method int, args ...uintptr) string {
+	text, _, _ := o.OptionalText(method, args...)
+	return text
+}
+
+// OptionalText is Text that tells an empty BSTR from none, and both from a failure.
+//
+//go:uintptrescapes
+func (o *Object) OptionalText(method int, args ...uintptr) (text string, given bool, err error) {
 	got := escape(new(*uint16))
-	if o.Call(method, append(args, uintptr(unsafe.Pointer(got)))...) != nil {
-		return ""
+	if err := o.Call(method, append(args, uintptr(unsafe.Pointer(got)))...); err != nil {
+		return "", false, err
 	}
 	defer SysFreeString(uintptr(unsafe.Pointer(*got)))
-	return bstrText(*got)
+	return bstrText(*got), *got != nil, nil
 }
 
 // Variant calls a method whose last parameter receives a VARIANT, which the caller clears. A failure is an empty one.

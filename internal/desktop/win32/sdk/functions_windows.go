@@ -166,6 +166,7 @@ package sdk
 // COM.
 
 //sys	CoIncrementMTAUsage(cookie *Handle) (result HRESULT) = ole32.CoIncrementMTAUsage
+//sys	CoMarshalInterThreadInterfaceInStream(iid *GUID, object uintptr, stream **Object) (result HRESULT) = ole32.CoMarshalInterThreadInterfaceInStream
 //sys	CoCreateInstance(class *GUID, outer uintptr, context uint32, iid *GUID, object **Object) (result HRESULT) = ole32.CoCreateInstance
 //sys	SysAllocString(text *uint16) (bstr uintptr) = oleaut32.SysAllocString
 //sys	SysFreeString(bstr uintptr) = oleaut32.SysFreeString
@@ -173,6 +174,9 @@ package sdk
 //sys	SafeArrayCreateVector(kind uint16, first int32, length int) (array uintptr) = oleaut32.SafeArrayCreateVector
 //sys	VariantClear(value *VARIANT) = oleaut32.VariantClear
 //sys	LoadTypeLibEx(path *uint16, registration int32, library **Object) (result HRESULT) = oleaut32.LoadTypeLibEx
+//sys	SafeArrayPutElement(array uintptr, index *int32, element uintptr) (result HRESULT) = oleaut32.SafeArrayPutElement
+//sys	UiaReturnRawElementProvider(h HWND, w uintptr, l uintptr, provider uintptr) (answer uintptr) = uiautomationcore.UiaReturnRawElementProvider
+//sys	UiaHostProviderFromHwnd(h HWND, provider *uintptr) (result HRESULT) = uiautomationcore.UiaHostProviderFromHwnd
 //sys	AccessibleObjectFromWindow(h HWND, id int32, iid *GUID, object **Object) (result HRESULT) = oleacc.AccessibleObjectFromWindow
 //sys	AccessibleChildren(parent *Object, first int, count int, children *VARIANT, obtained *int32) (result HRESULT) = oleacc.AccessibleChildren
 //sys	SHCreateItemFromParsingName(name *uint16, context uintptr, iid *GUID, item **Object) (result HRESULT) = shell32.SHCreateItemFromParsingName
