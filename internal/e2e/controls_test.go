@@ -116,7 +116,7 @@ func TestSomeStockControlsOfEachToolkit(t *testing.T) {
 	some := map[string][]string{
 		"GTK 3": {"editable combo box", "tree"}, "GTK 4": {"text", "drop-down", "tab"}, "Qt 6": {"date", "tree"}, "Tk": {"list", "tree"},
 		"Swing": {"number", "menu"}, "Chromium": {"date", "rich text", "menu"}, "Lazarus": {"table"},
-		"Common controls": {"date", "tick in a cell"}, "Swing on Windows": {"drop-down", "table"},
+		"Common controls": {"date", "toolbar", "tick in a cell"}, "Swing on Windows": {"drop-down", "table"},
 	}
 	for _, g := range galleries {
 		if kinds := some[g.name]; kinds != nil {

@@ -12,7 +12,7 @@ import (
 
 // items asks a standard control for its items. It reports false if MSAA may know more.
 func (r *treeReader) items(h sdk.HWND, c control) (items []*desktop.Node, ok bool) {
-	if c == customControl || c == toolbarControl {
+	if c == customControl {
 		return nil, false
 	}
 	l := r.lister(h)
@@ -31,6 +31,8 @@ func (r *treeReader) items(h sdk.HWND, c control) (items []*desktop.Node, ok boo
 		items = l.treeView()
 	case tabControl:
 		items = l.tabs()
+	case toolbarControl:
+		items = l.toolbar()
 	case statusControl:
 		items = l.statusBar()
 	}

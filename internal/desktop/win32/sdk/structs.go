@@ -179,6 +179,14 @@ type LVITEMW struct {
 	_                  [6]uintptr
 }
 
+type TTTOOLINFOW struct {
+	CbSize, UFlags  uint32
+	Hwnd, UId       uintptr
+	Rect            RECT
+	Hinst, LpszText uintptr
+	_               [2]uintptr
+}
+
 type LVHITTESTINFO struct {
 	Pt                      POINT
 	Flags                   uint32

@@ -189,6 +189,7 @@ var
   Window: HWND;
   Wanted: TInitCommonControlsEx = (dwSize: SizeOf(TInitCommonControlsEx); dwICC: ICC_DATE_CLASSES or ICC_WIN95_CLASSES);
   Tool: TTBButton;
+  Tip: TToolInfoA;
   Item: TTVInsertStruct;
   Start: Windows.SYSTEMTIME;
   Title: string;
@@ -196,14 +197,20 @@ var
 begin
   InitCommonControlsEx(Wanted);
   LoadLibrary('riched20.dll');
-  Window := Host('ToolbarWindow32', '', TBSTYLE_LIST or TBSTYLE_FLAT, 10, 4, 32);
+  Window := Host('ToolbarWindow32', '', TBSTYLE_TOOLTIPS or TBSTYLE_FLAT, 10, 4, 32);
   Tool := Default(TTBButton);
   Tool.iBitmap := I_IMAGENONE;
   Tool.idCommand := RefreshCommand;
   Tool.fsState := TBSTATE_ENABLED;
-  Tool.iString := PtrInt(PChar('Refresh'));
+  Tool.iString := -1;
   SendMessage(Window, TB_BUTTONSTRUCTSIZE, SizeOf(Tool), 0);
   SendMessage(Window, TB_ADDBUTTONSA, 1, PtrInt(@Tool));
+  Tip := Default(TToolInfoA);
+  Tip.cbSize := SizeOf(Tip) - SizeOf(Pointer);
+  Tip.hwnd := Window;
+  Tip.uId := RefreshCommand;
+  Tip.lpszText := 'Refresh';
+  SendMessage(SendMessage(Window, TB_GETTOOLTIPS, 0, 0), TTM_UPDATETIPTEXTA, 0, PtrInt(@Tip));
   Window := Host('SysDateTimePick32', 'Day', 0, 10, 112, 26);
   DateTimeToSystemTime(EncodeDate(2020, 2, 6), Start);
   SendMessage(Window, DTM_SETFORMATA, 0, PtrInt(PChar('yyyy-MM-dd')));
