@@ -16,7 +16,7 @@ import (
 // layers are the product's packages, from the top. One may import those that come after it, and its own subpackages.
 var layers = strings.Fields(`
 	cli server console
-	demo report health app
+	demo report health app bundle
 	agent guide batch compile routine
 	engine
 	record gui system mcpclient

@@ -25,6 +25,12 @@ func (l *Live) App() *App {
 	return l.app
 }
 
+// Check reports a configuration that would not load now.
+func (l *Live) Check() error {
+	_, err := config.Load(l.source)
+	return err
+}
+
 // Reload reads the configuration again. It is BUSY while a job is at work, and on any error the old app stays.
 func (l *Live) Reload() error {
 	l.mu.Lock()

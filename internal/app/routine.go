@@ -46,7 +46,7 @@ func (a *App) guideRoutines() (routines []guide.Routine) {
 func (a *App) RoutineRunner(heal bool) *routine.Runner {
 	runner := &routine.Runner{Home: a.Config.Home, Library: a.Routines(), Redact: a.Vault.Redact}
 	if heal {
-		runner.Healer = &compile.Healer{Compiler: a.compiler(), Logs: a.Config.LogsDir(), Redact: a.Vault.Redact, RunTask: a.heal}
+		runner.Healer = &compile.Healer{Compiler: a.Compiler(), Logs: a.Config.LogsDir(), Redact: a.Vault.Redact, RunTask: a.heal}
 	}
 	return runner
 }
@@ -56,7 +56,8 @@ func (a *App) RunRoutine(ctx context.Context, job *engine.Job, r *routine.Routin
 	return a.RoutineRunner(false).Run(ctx, job, r, values)
 }
 
-func (a *App) compiler() *compile.Compiler {
+// Compiler turns runs and places into a routine's steps.
+func (a *App) Compiler() *compile.Compiler {
 	return &compile.Compiler{Library: a.Routines(), Engine: a.Engine, Reader: a.Reader}
 }
 
@@ -66,7 +67,7 @@ func (a *App) SaveRoutine(ctx context.Context, runID string, as compile.Options)
 	if err != nil {
 		return nil, action.Errorf(action.BadArguments, "%v", err)
 	}
-	return a.compiler().Save(ctx, run, as)
+	return a.Compiler().Save(ctx, run, as)
 }
 
 func (a *App) heal(ctx context.Context, job *engine.Job, task string) journal.End {

@@ -22,7 +22,12 @@ func (a *App) CheckRoutine(ctx context.Context, r *routine.Routine) error {
 
 // RoutineSchema describes a routine's file. It is the same on every machine, and starts no MCP server.
 func (a *App) RoutineSchema(ctx context.Context) *jsonschema.Schema {
-	return routine.FileSchema(slices.Concat(a.GUI.Tools(ctx, "all"), a.systemTools))
+	return routine.FileSchema(a.BuiltInTools(ctx))
+}
+
+// BuiltInTools are those of the desktop and the system.
+func (a *App) BuiltInTools(ctx context.Context) []action.Tool {
+	return slices.Concat(a.GUI.Tools(ctx, "all"), a.systemTools)
 }
 
 // RenameRoutine gives a saved routine another name. It keeps its ledger and its pictures.

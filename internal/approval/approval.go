@@ -26,6 +26,7 @@ type Request struct {
 	Verdict gate.Verdict
 	Shown   []action.Shown // the values in the window
 	Changed []Difference   // why an earlier yes for it has lapsed
+	Edited  bool           // it is about a routine that was approved before, and has changed since
 	List    bool           // the summary lists a batch's or a routine's steps, which are no one program's
 }
 

@@ -35,14 +35,15 @@ func (r Rules) ApproveRoutine(ctx context.Context, home string, routine Routine)
 		return true, nil
 	}
 	summary := "the routine " + routine.Name
-	if err == nil {
+	edited := err == nil
+	if edited {
 		summary += ", which has changed since it was approved,"
 	}
 	if r.Prompt != nil {
 		summary = "run " + summary + " now and until its file changes" + routine.Listing
 	}
 	intent := action.Intent{Tool: routine.Tool, Effect: action.Write, Summary: summary}
-	if _, err := r.ask(ctx, Request{Intent: intent, Verdict: gate.Verdict{Tier: gate.Ask}, List: true}); err != nil {
+	if _, err := r.ask(ctx, Request{Intent: intent, Verdict: gate.Verdict{Tier: gate.Ask}, List: true, Edited: edited}); err != nil {
 		return false, err
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"deskbot/internal/action"
 	"deskbot/internal/engine"
+	"deskbot/internal/lang"
 	"deskbot/internal/ledger"
 	"deskbot/internal/routine"
 	"deskbot/internal/rows"
@@ -47,6 +48,12 @@ type Options struct {
 	Taught   int    // the rows that First has just entered, which count as this run's
 	Results  string // the results file; by default beside Path
 
+	Columns     map[string]string // the header of a parameter's column, where that is not its name
+	Limit       int               // the most records that are entered, those that are Taught included; 0 for all
+	OnlyDecided bool              // no record is entered but those that InDoubt is for
+	Lang        lang.Lang         // of the results file; by default the user's
+	Watcher     Watcher           // may be nil
+
 	// Progress, if set, is told after each row.
 	Progress func(Progress)
 }
@@ -76,7 +83,7 @@ type batch struct {
 	Options
 	routine *routine.Routine
 	session *routine.Session
-	job     *engine.Job
+	job     runLog
 	dryRun  bool
 	redact  func(string) string
 	ledger  Ledger
@@ -132,11 +139,18 @@ func work(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routi
 	if err := b.plan(history); err != nil {
 		return notStarted(err)
 	}
+	b.tellPlan()
 	if err := session.Approve(ctx); err != nil {
 		return notStarted(err)
 	}
 	if err := b.begin(); err != nil {
 		return notStarted(err)
+	}
+	if err := b.keepOrigin(job); err != nil {
+		return notStarted(err)
+	}
+	if b.Watcher != nil {
+		b.Watcher.Planned(b.report())
 	}
 	outcome := enter(b)
 	digest, err := b.results.write(false)

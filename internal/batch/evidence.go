@@ -38,6 +38,17 @@ func (b *batch) readEarlierResults(history *ledger.Ledger) (own string, err erro
 	return own, nil
 }
 
+func (b *batch) wantedOfResults() rows.Wanted {
+	wanted := rows.Wanted{Results: true, Headers: b.Columns}
+	if b.Key != "" {
+		wanted.Optional = []string{b.Key}
+	}
+	for _, f := range b.fills {
+		wanted.Optional = append(wanted.Optional, f.Name)
+	}
+	return wanted
+}
+
 func (b *batch) readResults(history *ledger.Ledger, path string) (digest string, err error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
@@ -52,13 +63,7 @@ func (b *batch) readResults(history *ledger.Ledger, path string) (digest string,
 	if history.HasRead(digest) || path != b.Path && !sheet.IsWorkbook(path) && !bytes.HasPrefix(start, []byte(rows.LineColumn)) {
 		return digest, nil
 	}
-	wanted := rows.Wanted{Results: true}
-	if b.Key != "" {
-		wanted.Optional = []string{b.Key}
-	}
-	for _, f := range b.fills {
-		wanted.Optional = append(wanted.Optional, f.Name)
-	}
+	wanted := b.wantedOfResults()
 	if path == b.Path {
 		wanted.Encoding, wanted.Sheet = b.Encoding, b.Sheet
 	}

@@ -41,8 +41,7 @@ func First(ctx context.Context, runner *routine.Runner, job *engine.Job, lesson 
 	if err != nil {
 		return notStarted(err)
 	}
-	whose := ledger.Routine{Name: r.Name, FileName: routine.Portable(r.Name), Steps: "of " + r.Name, Unknown: true}
-	return work(ctx, runner, job, r, whose, opts, func(b *batch) routine.Outcome {
+	return work(ctx, runner, job, r, ledgerOfLesson(r), opts, func(b *batch) routine.Outcome {
 		due := b.due()
 		if due == nil {
 			return b.withUndecided(routine.Outcome{End: journal.End{Status: journal.Done}})
@@ -54,6 +53,10 @@ func First(ctx context.Context, runner *routine.Runner, job *engine.Job, lesson 
 		}
 		return b.teach(ctx, s, func() routine.Outcome { return lesson.Teach(ctx, columns) })
 	})
+}
+
+func ledgerOfLesson(r *routine.Routine) ledger.Routine {
+	return ledger.Routine{Name: r.Name, FileName: routine.Portable(r.Name), Steps: "of " + r.Name, Unknown: true}
 }
 
 // unclear counts the cells of a row that are empty, or the same as another.
@@ -73,6 +76,8 @@ func (b *batch) teach(ctx context.Context, s span, teach func() routine.Outcome)
 	if err := cmp.Or(ctx.Err(), b.note(s, ledger.Begun, inDoubt, nil, nil)); err != nil {
 		return routine.NotStarted(err)
 	}
+	b.watch(s, true)
+	defer b.watch(s, false)
 	outcome := teach()
 	if outcome.Status == journal.Done {
 		if err := b.note(s, ledger.Finished, done, b.open(b.given(s.first)), nil); err != nil {

@@ -47,7 +47,7 @@ func (b *batch) load() (err error) {
 	if wanted.Columns == nil && wanted.Optional == nil {
 		return fmt.Errorf("the routine %s has no parameter left that a row could fill", b.routine.Name)
 	}
-	wanted.Encoding, wanted.Sheet = b.Encoding, b.Sheet
+	wanted.Encoding, wanted.Sheet, wanted.Headers = b.Encoding, b.Sheet, b.Columns
 	if b.Key != "" {
 		wanted.Columns = append(wanted.Columns, b.Key)
 	}

@@ -20,7 +20,7 @@ var statusOf = map[ledger.Standing]status{
 	ledger.New: pending, ledger.Done: done, ledger.LeftAlone: skipped, ledger.InDoubt: inDoubt, ledger.Edited: edited, ledger.Duplicate: duplicate,
 }
 
-// plan decides for the whole file which rows are entered, checks those, and tells the person.
+// plan decides for the whole file which rows are entered, and checks those.
 func (b *batch) plan(history *ledger.Ledger) error {
 	for _, param := range history.Secrets() {
 		b.session.KeepSecret(param)
@@ -56,7 +56,6 @@ func (b *batch) plan(history *ledger.Ledger) error {
 		return action.Errorf(action.BadArguments, "%v", err)
 	}
 	b.noteRounding(due)
-	b.tellPlan()
 	return nil
 }
 

@@ -204,7 +204,7 @@ func (f *resultsFile) line(i int, variables []string) []string {
 			cells = append(cells, output[name])
 		}
 	}
-	return append(cells, f.detail(i).In(lang.User()))
+	return append(cells, f.detail(i).In(cmp.Or(f.Lang, lang.User())))
 }
 
 // rewrite writes the file whole in the course of a run. A large one waits until that takes only a small share of the time.

@@ -42,11 +42,13 @@ func (b *batch) due() (due []span) {
 // runRows goes through the records that are due. Its outcome is that of the one that stopped it, or else of the last.
 func (b *batch) runRows(ctx context.Context) (outcome routine.Outcome) {
 	outcome.Status = journal.Done
-	due, misses := b.due(), 0
+	due, misses := b.limited(b.due()), 0
 	meter := b.newMeter(due)
 	for n, s := range due {
 		var goOn bool
+		b.watch(s, true)
 		outcome, goOn = b.runAndRecover(ctx, s, n == len(due)-1)
+		b.watch(s, false)
 		meter.add(b.rows[s.first].status, s)
 		switch {
 		case outcome.Status == journal.Done || outcome.Status == journal.Planned:

@@ -30,7 +30,9 @@ type Config struct {
 	ModelURL      string     `yaml:"mcp_server"`
 	HostServers   MCPServers `yaml:"mcpServers"`
 	EditorServers MCPServers `yaml:"servers"`
-	Inputs        yaml.Node  `yaml:"inputs"`
+	// DisabledServers are those that the file switches off.
+	DisabledServers MCPServers `yaml:"-"`
+	Inputs          yaml.Node  `yaml:"inputs"`
 
 	Path     string   `yaml:"-"` // the file that was read
 	Created  bool     `yaml:"-"` // there was none, so the template has just been written to Path

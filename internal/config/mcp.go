@@ -165,7 +165,7 @@ func isWebAddress(address string) bool {
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
 
-// finishServers gathers the MCP servers under one key, leaves out those that are disabled, and reports what is wrong
+// finishServers gathers the MCP servers under one key, sets aside those that are disabled, and reports what is wrong
 // with them and with the serve section.
 func (c *Config) finishServers() error {
 	written := slices.Concat(c.MCPServers, c.HostServers, c.EditorServers)
@@ -173,6 +173,7 @@ func (c *Config) finishServers() error {
 	faults := []error{c.finishServe()}
 	for _, s := range written {
 		if s.Disabled {
+			c.DisabledServers = append(c.DisabledServers, s)
 			continue
 		}
 		err := s.validate()

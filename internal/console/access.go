@@ -16,6 +16,8 @@ import (
 const (
 	ticketLife   = 10 * time.Minute
 	maxFormBytes = 8 << 20
+	// maxUpload is the size of the largest file of rows.
+	maxUpload = 32 << 20
 )
 
 // Link returns an address that signs one browser in to the console at base, once, within ten minutes. Its ticket is a
@@ -95,7 +97,15 @@ func (v *visit) admitted() bool {
 		v.audience.saw()
 		return true
 	}
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
+	limit := int64(maxFormBytes)
+	if strings.HasPrefix(v.r.Header.Get("Content-Type"), "multipart/") {
+		limit = maxUpload + 1<<20 // with the form's other fields
+		if v.r.ContentLength > limit {
+			v.problem(http.StatusRequestEntityTooLarge, v.say("Nothing was changed"), v.tooLarge())
+			return false
+		}
+	}
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit)
 	if !sameOrigin(v.r) || !same(v.r.PostFormValue("form_token"), v.formToken) {
 		v.problem(http.StatusForbidden, v.say("Nothing was changed"), v.say(
 			"That form did not come from this console, or was larger than %d MB. Open the page again and retry.", maxFormBytes>>20))

@@ -2,7 +2,6 @@ package console
 
 import (
 	"fmt"
-	"image/png"
 	"net/http"
 	"strconv"
 	"strings"
@@ -32,6 +31,9 @@ func (v *visit) questionCards(open []*question, back string) markup.HTML {
 	return markup.Each(open, func(q *question) markup.HTML {
 		if q.request == nil {
 			return keyed("section.card.question", v.agentQuestion(q, back))
+		}
+		if q.routine != nil {
+			return keyed("section.card.question", v.routineQuestion(q, back))
 		}
 		return keyed("section.card.question", v.approvalQuestion(q, back))
 	})
@@ -68,7 +70,20 @@ func (v *visit) approvalQuestion(q *question, back string) markup.HTML {
 		v.questionHead(q, back, v.say("Needs your approval"), replay.Describe(v.lang, req.Intent)),
 		markup.If(req.Verdict.Irreversible, text("p.notice.warn", v.say("Take care: %s", v.lang.Translate(req.Verdict.Reason)))),
 		markup.Each(req.Changes(), func(change lang.Text) markup.HTML { return text("p.notice.warn", v.lang.Translate(change.EN)) }),
-		el("div.pair", picture, el("div", v.intentDetails(req.Intent), v.answers(path, back, req))))
+		el("div.pair", el("div", v.intentDetails(req.Intent), v.answers(path, back, req)), picture))
+}
+
+// routineQuestion shows all that a routine may do in plain words, with the values that it is about to enter.
+func (v *visit) routineQuestion(q *question, back string) markup.HTML {
+	r := q.routine
+	return markup.Join(
+		v.questionHead(q, back, v.say("Needs your approval"), v.say("May deskbot run the routine %q?", r.Name)),
+		text("p.quiet", strings.TrimSpace(v.scopeOf(r)+" "+v.say("Your yes holds, with any values, until the routine is changed."))),
+		markup.If(q.request.Edited, text("p.notice.warn", v.say("It has been changed since you last approved it."))),
+		stepList{visit: v, routine: r, values: q.values, complete: true}.sections(),
+		v.form("form.buttons", "/approvals/"+q.id, hidden("back", back),
+			button("button.primary", "answer", "yes", v.say("Approve")), button("button.danger", "answer", "no", v.say("Refuse"))),
+		el("details", text("summary", v.say("Technical details")), text("pre", escapeInvisible(v.lang.Translate(q.text)))))
 }
 
 func (v *visit) answers(path, back string, req *approval.Request) markup.HTML {
@@ -129,7 +144,11 @@ func escapeInvisible(value string) string {
 }
 
 func (v *visit) answer() {
-	q := v.questions.take(v.r.PathValue("question"))
+	q, repeated := v.questions.answer(v.r.PathValue("question"), v.formDigest())
+	if repeated {
+		v.goBack()
+		return
+	}
 	if q == nil {
 		v.problem(http.StatusGone, v.say("That question is no longer open"),
 			v.say("It was answered already, or its job has ended. This answer had no effect."))
@@ -143,9 +162,7 @@ func (v *visit) answer() {
 func (v *visit) questionPicture() {
 	for _, q := range v.questions.list() {
 		if q.id == v.r.PathValue("question") && q.request != nil && q.request.Intent.Picture != nil {
-			v.w.Header().Set("Content-Type", "image/png")
-			encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-			_ = encoder.Encode(v.w, q.request.Intent.Picture) // the browser has gone
+			v.sendPicture(q.request.Intent.Picture)
 			return
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"deskbot/internal/approval"
 	"deskbot/internal/engine"
 	"deskbot/internal/locate"
+	"deskbot/internal/routine"
 )
 
 // question is a write that waits for a yes, or else the agent's own question.
@@ -21,6 +22,8 @@ type question struct {
 	caller  string // who wants it; empty for a job that the console started
 	request *approval.Request
 	text    string
+	routine *routine.Routine     // the one that is to be approved as a whole, or nil
+	values  routine.Values       // those that it is about to run with, as far as they may be shown
 	reply   chan approval.Answer // for the agent's question, the Reason is the reply
 }
 
@@ -28,6 +31,9 @@ type question struct {
 type questions struct {
 	mu   sync.Mutex
 	open []*question
+
+	answering sync.Mutex
+	answered  string // the last form that closed one
 }
 
 func (qs *questions) add(q *question) {
@@ -55,17 +61,31 @@ func (qs *questions) take(id string) *question {
 	return q
 }
 
+// answer closes a question by a form. Repeated says that the same form has just closed it.
+func (qs *questions) answer(id, form string) (q *question, repeated bool) {
+	qs.answering.Lock()
+	defer qs.answering.Unlock()
+	q = qs.take(id)
+	if q != nil {
+		qs.answered = form
+	}
+	return q, q == nil && qs.answered == form
+}
+
 // approver puts a job's questions to the person at the console.
 type approver struct {
 	*Console
 	caller string
+	values routine.Values
 }
 
 // Approver asks on behalf of a caller such as "gateway" or "mcp". While no page of the console is open, nobody is there.
-func (c *Console) Approver(caller string) approval.Approver { return approver{c, caller} }
+func (c *Console) Approver(caller string) approval.Approver {
+	return approver{Console: c, caller: caller}
+}
 
 func (a approver) Approve(ctx context.Context, req approval.Request) (approval.Answer, error) {
-	return a.put(ctx, &question{run: req.Run, request: &req, text: req.Intent.Summary})
+	return a.put(ctx, &question{run: req.Run, request: &req, text: req.Intent.Summary, routine: routine.BeingApproved(ctx), values: a.values})
 }
 
 func (a approver) Ask(ctx context.Context, text string) (string, error) {

@@ -41,6 +41,7 @@ func TestEachAnswerReachesTheJobOnce(t *testing.T) {
 		if got, err := outcome(); !reflect.DeepEqual(got, c.want) || err != nil {
 			t.Errorf("%q gave %+v, %v", c.choice, got, err)
 		}
+		r.post(path, "answer", c.choice, "reason", c.reason, "back", "/approvals").is(http.StatusOK) // a double click
 		r.post(path, "answer", "yes").is(http.StatusGone)
 	}
 }

@@ -1,5 +1,6 @@
-// Package console is the web page through which a person gives tasks, approves steps, reads past runs and changes
-// settings. Pages are rendered here and work as plain forms; a small script only keeps them current.
+// Package console is the web page through which a person gives tasks, runs spreadsheets, corrects routines, approves
+// steps, reads past runs and changes settings.
+// Pages are rendered here and work as plain forms; a small script only keeps them current.
 package console
 
 import (
@@ -8,7 +9,9 @@ import (
 	_ "embed"
 	"io"
 	"net/http"
+	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"deskbot/internal/app"
 	"deskbot/internal/replay"
@@ -44,7 +47,19 @@ type Console struct {
 
 	questions questions
 	audience  audience
-	changing  sync.Mutex // held to start a job or to change the settings
+	starting  sync.Mutex // held from the look at a spreadsheet to what is done about it
+	changing  sync.Mutex // held to start a job, or to change the settings or a routine
+
+	latest     atomic.Pointer[launched]
+	lastChange atomic.Pointer[change]
+	loaded     atomic.Pointer[string] // the version of the configuration that is in effect
+	encounter  atomic.Pointer[encounter]
+	lastOnce   atomic.Pointer[onceRun]
+	recording  atomic.Pointer[string] // the run whose recorder is watching
+	snapshot   atomic.Pointer[snapshot]
+	runIndex   runIndex
+	sheets     sheetStore
+	thumbnails thumbnails
 
 	ctx  context.Context // of the jobs that the console starts
 	stop context.CancelFunc
@@ -55,6 +70,10 @@ type Console struct {
 func New(live *app.Live, opts Options) *Console {
 	c := &Console{live: live, opts: opts, routes: http.NewServeMux(), session: rand.Text(), formToken: rand.Text()}
 	c.ctx, c.stop = context.WithCancel(context.Background())
+	c.runIndex.entries = map[string]*runEntry{}
+	c.sheets.dir = filepath.Join(live.App().Config.Home, "sheets")
+	c.thumbnails.dir = filepath.Join(live.App().Config.Home, "thumbnails")
+	c.loaded.Store(new(fileVersion(live.App().Config.Path)))
 
 	c.routes.HandleFunc("GET /console.css", func(w http.ResponseWriter, r *http.Request) {
 		send(w, "text/css", theme.Style(schemeOf(r), replay.Style, styleSheet))
@@ -63,32 +82,49 @@ func New(live *app.Live, opts Options) *Console {
 	c.routes.HandleFunc("GET /icon.svg", func(w http.ResponseWriter, _ *http.Request) { send(w, "image/svg+xml", pageIcon) })
 	c.routes.HandleFunc("GET /enter", func(w http.ResponseWriter, r *http.Request) { c.visit(w, r).enter() })
 	for pattern, handle := range map[string]func(*visit){
-		"/":                                (*visit).notFound,
-		"GET /{$}":                         (*visit).home,
-		"POST /tasks":                      (*visit).startTask,
-		"POST /demo":                       (*visit).startDemo,
-		"POST /preferences":                (*visit).savePreferences,
-		"GET /approvals":                   (*visit).approvals,
-		"POST /approvals/{question}":       (*visit).answer,
-		"GET /approvals/{question}/window": (*visit).questionPicture,
-		"GET /runs":                        (*visit).runs,
-		"GET /runs/{run}":                  (*visit).run,
-		"POST /runs/{run}":                 (*visit).controlRun,
-		"GET /runs/{run}/pictures/{file}":  (*visit).runPicture,
-		"GET /runs/{run}/export/{format}":  (*visit).exportRun,
-		"POST /runs/{run}/routine":         (*visit).saveRoutine,
-		"GET /routines":                    (*visit).routines,
-		"GET /routines/{name}":             (*visit).routineForm,
-		"POST /routines/{name}":            (*visit).startRoutine,
-		"GET /health":                      (*visit).health,
-		"GET /settings/model":              (*visit).modelSettings,
-		"POST /settings/model":             (*visit).saveModel,
-		"GET /settings/safety":             (*visit).safetySettings,
-		"POST /settings/safety":            (*visit).saveSafety,
-		"GET /settings/servers":            (*visit).serverSettings,
-		"POST /settings/servers":           (*visit).saveServers,
-		"GET /settings/gateway":            (*visit).gatewaySettings,
-		"POST /settings/gateway":           (*visit).saveGateway,
+		"/":                                  (*visit).notFound,
+		"GET /{$}":                           (*visit).home,
+		"POST /tasks":                        (*visit).startTask,
+		"POST /demo":                         (*visit).startDemo,
+		"POST /preferences":                  (*visit).savePreferences,
+		"GET /approvals":                     (*visit).approvals,
+		"POST /approvals/{question}":         (*visit).answer,
+		"GET /approvals/{question}/window":   (*visit).questionPicture,
+		"GET /runs":                          (*visit).runs,
+		"GET /runs/{run}":                    (*visit).run,
+		"POST /runs/{run}":                   (*visit).controlRun,
+		"GET /runs/{run}/pictures/{file}":    (*visit).runPicture,
+		"GET /runs/{run}/export/{format}":    (*visit).exportRun,
+		"POST /runs/{run}/routine":           (*visit).saveRoutine,
+		"POST /runs/{run}/sheet":             (*visit).openRunAsSheet,
+		"POST /undo":                         (*visit).undo,
+		"GET /dialog":                        (*visit).dialogPicture,
+		"POST /dialog":                       (*visit).rememberDialog,
+		"GET /sheets":                        (*visit).sheetList,
+		"POST /sheets":                       (*visit).uploadSheet,
+		"GET /sheets/{sheet}":                (*visit).sheetPage,
+		"POST /sheets/{sheet}":               (*visit).controlSheet,
+		"GET /sheets/{sheet}/results":        (*visit).sheetResults,
+		"POST /recordings":                   (*visit).startRecording,
+		"POST /imports":                      (*visit).importRoutine,
+		"GET /thumbnails/{file}":             (*visit).thumbnail,
+		"GET /snapshot":                      (*visit).snapshotPicture,
+		"GET /routines/{name}/export":        (*visit).exportRoutine,
+		"POST /routines/{name}/manage":       (*visit).manageRoutine,
+		"GET /routines/{name}/steps/{step}":  (*visit).stepPage,
+		"POST /routines/{name}/steps/{step}": (*visit).changeStep,
+		"GET /routines":                      (*visit).routines,
+		"GET /routines/{name}":               (*visit).routinePage,
+		"POST /routines/{name}":              (*visit).startRoutine,
+		"GET /health":                        (*visit).health,
+		"GET /settings/model":                settingsPage((*visit).modelSettings),
+		"POST /settings/model":               settingsPage((*visit).saveModel),
+		"GET /settings/safety":               settingsPage((*visit).safetySettings),
+		"POST /settings/safety":              settingsPage((*visit).saveSafety),
+		"GET /settings/servers":              settingsPage((*visit).serverSettings),
+		"POST /settings/servers":             settingsPage((*visit).saveServers),
+		"GET /settings/gateway":              settingsPage((*visit).gatewaySettings),
+		"POST /settings/gateway":             settingsPage((*visit).saveGateway),
 	} {
 		c.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if v := c.visit(w, r); v.admitted() {
@@ -104,7 +140,6 @@ func (c *Console) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Security-Policy", securityPolicy)
 	header.Set("X-Frame-Options", "DENY")
 	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("X-UA-Compatible", "IE=edge")
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")
 	header.Set("Referrer-Policy", "same-origin")

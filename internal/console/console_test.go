@@ -25,12 +25,12 @@ const gatewayToken = "the-gateway-token"
 // rig is a console with no desktop, and a browser that is signed in to it.
 type rig struct {
 	*Console
-	t      *testing.T
+	t      testing.TB
 	desk   *testbed.Desk
 	client *http.Client
 }
 
-func newRig(t *testing.T, configuration string) *rig {
+func newRig(t testing.TB, configuration string) *rig {
 	t.Helper()
 	d := testbed.Headless(t)
 	d.Enter(t)
@@ -55,7 +55,7 @@ func newRig(t *testing.T, configuration string) *rig {
 	return r
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -84,7 +84,7 @@ func (r *rig) configFile() string {
 }
 
 type answer struct {
-	t      *testing.T
+	t      testing.TB
 	status int
 	header http.Header
 	path   string // after redirects
@@ -93,7 +93,12 @@ type answer struct {
 
 func (r *rig) send(method, path string, form url.Values, header ...string) answer {
 	r.t.Helper()
-	req, err := http.NewRequestWithContext(context.Background(), method, r.opts.URL+path, strings.NewReader(form.Encode()))
+	return r.request(method, path, strings.NewReader(form.Encode()), header...)
+}
+
+func (r *rig) request(method, path string, content io.Reader, header ...string) answer {
+	r.t.Helper()
+	req, err := http.NewRequestWithContext(context.Background(), method, r.opts.URL+path, content)
 	check(r.t, err)
 	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	for i := 0; i < len(header); i += 2 {
@@ -115,7 +120,7 @@ func (r *rig) get(path string, header ...string) answer {
 // post sends one of the console's own forms, with these names and values.
 func (r *rig) post(path string, fields ...string) answer {
 	r.t.Helper()
-	form := url.Values{"form_token": {r.formToken}}
+	form := url.Values{"form_token": {r.formToken}, "version": {*r.loaded.Load()}}
 	for i := 0; i < len(fields); i += 2 {
 		form.Set(fields[i], fields[i+1])
 	}
@@ -136,7 +141,7 @@ func (a answer) is(status int, texts ...string) answer {
 }
 
 var pages = []string{
-	"/", "/approvals", "/routines", "/runs", "/health",
+	"/", "/approvals", "/sheets", "/routines", "/runs", "/health",
 	"/settings/model", "/settings/safety", "/settings/servers", "/settings/gateway",
 }
 

@@ -87,6 +87,7 @@ func (v *visit) currentVersion(runDirs []string) string {
 	for _, job := range v.live.App().Engine.Active() {
 		fmt.Fprint(&state, job.ID(), job.Paused())
 	}
+	fmt.Fprint(&state, v.latest.Load().working(), v.sheets.changes.Load())
 	if info, err := os.Stat(v.app.Config.LogsDir()); err == nil {
 		fmt.Fprint(&state, info.ModTime())
 	}

@@ -2,8 +2,10 @@ package console
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"deskbot/internal/config"
 	"deskbot/internal/health"
@@ -13,7 +15,11 @@ import (
 	"deskbot/internal/theme"
 )
 
-const modelPath = "/settings/model"
+const (
+	modelPath = "/settings/model"
+	// longestTest leaves a model on this machine the time to load.
+	longestTest = 3 * time.Minute
+)
 
 func describeModel(m config.Model) string { return cmp.Or(m.Name, m.Address()) }
 
@@ -25,7 +31,10 @@ func (v *visit) welcome(trial ...health.Finding) {
 		v.errorNotice(), v.trialReport(trial), v.modelChoices(),
 		v.form("form.card.row", "/demo", el("div.grow", text("h2", v.say("See it work first")),
 			text("p.quiet", v.say("deskbot fills in a practice form. This needs no model."))),
-			text("button", v.say("Run the demo"))))})
+			text("button", v.say("Run the demo"))),
+		el("div.card.row", el("div.grow", text("h2", v.say("Or show it yourself")),
+			text("p.quiet", v.say("Record a job once, and run it for each row of a spreadsheet. This needs no model either."))),
+			link("a.button", "/routines", v.say("Routines"))))})
 }
 
 func (v *visit) modelSettings() { v.showModel(nil) }
@@ -39,7 +48,7 @@ func (v *visit) showModel(trial health.Findings) {
 	var inUse markup.HTML
 	if current.Named() {
 		inUse = el("div.card.row", el("div.grow", text("p.quiet.small", v.say("In use")),
-			text("h2", describeModel(current)), text("p.quiet", current.Provider+" · "+current.Address())),
+			text("h2", describeModel(current)), text("p.quiet", v.providerName(current.Provider)+" · "+current.Address())),
 			link("a.button.primary", "/", v.say("Give a task")))
 	}
 	v.showSettings(modelPath, v.trialReport(trial), inUse, v.modelChoices())
@@ -71,9 +80,9 @@ func (v *visit) modelChoices() markup.HTML {
 func (v *visit) foundModels(source model.Source) markup.HTML {
 	at := source.Settings
 	offer := func(name, label, waiting string, more ...markup.HTML) markup.HTML {
-		return el("li", v.form("form.row", modelPath,
-			el("div.grow", text("h3", name), text("p.quiet.small", at.Provider+" · "+at.Address())),
-			el("button.primary", attr("data-waiting", waiting), markup.Text(label)),
+		return el("li", v.settingsForm("form.row", modelPath,
+			el("div.grow", text("h3", name), text("p.quiet.small", v.providerName(at.Provider)+" · "+at.Address())),
+			el("button.primary", attr("data-waiting", waiting), markup.Text(label)), v.cancelLink(),
 			hidden("provider", at.Provider), hidden("api_base", at.APIBase), hidden("model_name", name), markup.Join(more...)))
 	}
 	if at.Provider == "ollama" && len(source.Models) == 0 {
@@ -88,9 +97,9 @@ func (v *visit) foundModels(source model.Source) markup.HTML {
 func (v *visit) modelForm(current config.Model) markup.HTML {
 	var providers []option
 	for _, preset := range config.Presets() {
-		label := preset.Name
+		label := v.providerName(preset.Name)
 		if preset.Name == "openai" {
-			label = v.say("openai, or any compatible server")
+			label = v.say("OpenAI, or any compatible server")
 		}
 		providers = append(providers, option{preset.Name, label})
 		if current.Provider == preset.Name { // what goes without saying would be wrong for the next provider
@@ -102,7 +111,7 @@ func (v *visit) modelForm(current config.Model) markup.HTML {
 	if current.APIKey+current.APIKeyKeyring != "" {
 		keyHint = v.say("Leave it empty to keep the key that is stored.")
 	}
-	return v.form("form.card.composer", modelPath, attr("id", "other"),
+	return v.settingsForm("form.card.composer", modelPath, attr("id", "other"),
 		el("div.pair",
 			field("provider", v.say("Provider"), "", v.dropdown("provider", current.Provider, providers)),
 			field("model_name", v.say("Model name"), "", v.input("model_name", current.Name, markup.Flag("required", true)))),
@@ -114,7 +123,20 @@ func (v *visit) modelForm(current config.Model) markup.HTML {
 				el("input", attr("type", "password"), attr("id", "api_key"), attr("name", "api_key"), attr("autocomplete", "off"))),
 			field("api_key_env", v.say("Or the variable that holds it"), "", v.input("api_key_env", current.APIKeyEnv))),
 		el("div.buttons", el("button.primary", attr("data-waiting", v.say("Testing…")),
-			markup.Text(v.say("Test and use")))))
+			markup.Text(v.say("Test and use"))), v.cancelLink()))
+}
+
+// cancelLink shows while a test runs. Leaving the page ends the test.
+func (v *visit) cancelLink() markup.HTML {
+	return el("a.button.cancel", attr("href", modelPath), markup.Flag("hidden", true), markup.Text(v.say("Cancel")))
+}
+
+func (v *visit) providerName(preset string) string {
+	return cmp.Or(map[string]string{
+		"openai": "OpenAI", "responses": "OpenAI Responses API", "anthropic": "Anthropic Claude", "gemini": "Google Gemini",
+		"deepseek": "DeepSeek", "qwen": v.say("Alibaba Qwen"), "moonshot": v.say("Moonshot Kimi"), "openrouter": "OpenRouter",
+		"azure": "Microsoft Azure OpenAI", "ollama": "Ollama", "vllm": "vLLM", "lmstudio": "LM Studio", "litellm": "LiteLLM",
+	}[preset], preset)
 }
 
 // unless returns a value, or nothing if it is the usual one.
@@ -129,14 +151,14 @@ func unless(value, usual string) string {
 func (v *visit) saveModel() {
 	var trial health.Findings
 	chosen, err := v.postedModel()
+	if err == nil {
+		err = v.checkKeyring()
+	}
 	if err == nil && v.posted("pull") != "" {
 		err = v.pull(chosen)
 	}
 	if err == nil {
-		trial = health.TestModel(v.r.Context(), chosen)
-		if !trial.Ready() {
-			err = errors.New(v.say("The model did not pass its test, so nothing was saved."))
-		}
+		trial, err = v.testModel(chosen)
 	}
 	if err == nil {
 		err = v.keepModel(chosen)
@@ -147,6 +169,30 @@ func (v *visit) saveModel() {
 		v.saved = true
 	}
 	v.showModel(trial)
+}
+
+// checkKeyring reports, before any test, a key that could not be kept.
+func (v *visit) checkKeyring() error {
+	if v.posted("api_key") == "" {
+		return nil
+	}
+	if _, err := secret.Get("model-key"); errors.Is(err, secret.ErrNoKeyring) {
+		return errors.New(v.say("This machine has no keyring to keep the key in. Ask your IT person to put it in an environment variable, and give that variable's name here."))
+	}
+	return nil
+}
+
+func (v *visit) testModel(chosen config.Model) (health.Findings, error) {
+	ctx, cancel := context.WithTimeout(v.r.Context(), longestTest)
+	defer cancel()
+	trial := health.TestModel(ctx, chosen)
+	switch {
+	case ctx.Err() != nil:
+		return nil, errors.New(v.say("The model's server did not answer in %d minutes, so nothing was saved. Check its address.", longestTest/time.Minute))
+	case !trial.Ready():
+		return trial, errors.New(v.say("The model did not pass its test, so nothing was saved."))
+	}
+	return trial, nil
 }
 
 // postedModel returns the configured model as the form changes it. A stored key never follows it to another address.
@@ -176,7 +222,7 @@ func (v *visit) pull(chosen config.Model) error {
 
 // keepModel saves what the form decides, and leaves the model's other settings as the file has them.
 func (v *visit) keepModel(chosen config.Model) error {
-	if err := v.idle(); err != nil {
+	if err := v.mayChange(); err != nil {
 		return err
 	}
 	if key := v.posted("api_key"); key != "" {

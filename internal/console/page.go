@@ -3,6 +3,9 @@ package console
 import (
 	"cmp"
 	"net/http"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +13,7 @@ import (
 	"deskbot/internal/lang"
 	"deskbot/internal/locate"
 	"deskbot/internal/markup"
+	"deskbot/internal/replay"
 	"deskbot/internal/theme"
 )
 
@@ -21,9 +25,10 @@ type visit struct {
 	app  *app.App
 	lang lang.Lang
 
-	version   string // of what a live page shows; see awaitChange
-	saved     bool   // the form that was sent has had its effect
-	formError error  // why the form that was sent is shown again
+	version    string // of what a live page shows; see awaitChange
+	saved      bool   // the form that was sent has had its effect
+	unreadable error  // why the configuration's file does not load
+	formError  error  // why the form that was sent is shown again
 }
 
 func (c *Console) visit(w http.ResponseWriter, r *http.Request) *visit {
@@ -33,6 +38,37 @@ func (c *Console) visit(w http.ResponseWriter, r *http.Request) *visit {
 
 func (v *visit) say(format string, args ...any) string {
 	return v.lang.Say(format, args...)
+}
+
+// plain words an error for someone who has no terminal. deskbot's own folders are left out of it.
+func (v *visit) plain(err error) string { return v.plainText(err.Error()) }
+
+func (v *visit) plainText(english string) string {
+	separator := string(filepath.Separator)
+	own := regexp.QuoteMeta(v.app.Config.RoutinesDir()+separator) + "|" + regexp.QuoteMeta(v.sheets.dir+separator) + `\w+.`
+	return regexp.MustCompile(own).ReplaceAllString(replay.Plain(v.lang, v.app.Vault.Redact(english)), "")
+}
+
+// bare is an address without its query.
+func bare(address string) string {
+	path, _, _ := strings.Cut(address, "?")
+	return path
+}
+
+// here is the page's address, with these names and values set in its query.
+func (v *visit) here(pairs ...string) string {
+	query := v.r.URL.Query()
+	query.Del("since")
+	for pair := range slices.Chunk(pairs, 2) {
+		query.Set(pair[0], pair[1])
+	}
+	return strings.TrimSuffix(v.r.URL.EscapedPath()+"?"+query.Encode(), "?")
+}
+
+// number returns a number of the query, or 0.
+func (v *visit) number(name string) int {
+	n, _ := strconv.Atoi(v.r.URL.Query().Get(name))
+	return n
 }
 
 func (v *visit) redirect(path string) { http.Redirect(v.w, v.r, path, http.StatusSeeOther) }
@@ -62,10 +98,11 @@ func (v *visit) show(p page) {
 		markup.If(p.reloads, el("noscript", el("meta", attr("http-equiv", "refresh"), attr("content", "2")))),
 		attr("data-watch", watch), attr("data-version", v.version), attr("data-alert", alert),
 		link("a.skip", "#main", v.say("Skip to the content")),
-		el("header.side", brand(), v.navigation(p.path, waiting), v.preferences(p.path)),
+		el("header.side", brand(), v.navigation(p.path, waiting)),
 		el("div.content", el("main", attr("id", "main"), attr("tabindex", "-1"),
 			text("p.offline.notice.bad", v.say("The connection to deskbot is lost. If it has ended, start it again.")),
-			p.content)),
+			v.activity(p.path), p.content)),
+		v.preferences(p.path),
 		el("script", attr("src", "/console.js")))
 }
 
@@ -89,7 +126,7 @@ func brand() markup.HTML {
 
 func (v *visit) navigation(current string, waiting int) markup.HTML {
 	section := func(path string) string {
-		first, _, _ := strings.Cut(strings.TrimPrefix(strings.ReplaceAll(path, "?", "/"), "/"), "/")
+		first, _, _ := strings.Cut(strings.TrimPrefix(bare(path), "/"), "/")
 		return first
 	}
 	entry := func(path string, icon theme.Icon, name string, more ...markup.HTML) markup.HTML {
@@ -98,9 +135,10 @@ func (v *visit) navigation(current string, waiting int) markup.HTML {
 	}
 	return el("nav",
 		entry("/", theme.Pointer, v.say("New task")),
+		entry("/sheets", theme.Grid, v.say("Spreadsheets")),
+		entry("/routines", theme.Repeat, v.say("Routines")),
 		entry("/approvals", theme.Shield, v.say("Approvals"),
 			region("span", "waiting", markup.If(waiting > 0, keyed("span", theme.Warn.Badge(strconv.Itoa(waiting)))))),
-		entry("/routines", theme.Repeat, v.say("Routines")),
 		entry("/runs", theme.Clock, v.say("Runs")),
 		entry("/health", theme.Pulse, v.say("Health")),
 		entry("/settings/model", theme.Sliders, v.say("Settings")))
@@ -143,7 +181,9 @@ func (v *visit) savePreferences() {
 }
 
 // goBack returns to the console's page that a form names.
-func (v *visit) goBack() { v.redirect("/" + strings.TrimLeft(v.r.PostFormValue("back"), "/\\\t\r\n")) }
+func (v *visit) goBack() { v.redirect(v.back()) }
+
+func (v *visit) back() string { return "/" + strings.TrimLeft(v.r.PostFormValue("back"), "/\\\t\r\n") }
 
 // problem is a page that says why a request came to nothing.
 func (v *visit) problem(status int, title, detail string) {

@@ -2,14 +2,14 @@ package console
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"deskbot/internal/app"
-	"deskbot/internal/compile"
+	"deskbot/internal/bundle"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
 	"deskbot/internal/markup"
@@ -22,136 +22,153 @@ func routinePath(name string) string { return "/routines/" + url.PathEscape(name
 
 func (v *visit) routines() {
 	entries := v.app.Routines().List()
-	list := el("ul.card.list", markup.Each(entries, func(entry routine.Entry) markup.HTML {
-		if entry.Err != nil {
-			return el("li", text("h3", entry.Name), text("p.notice.bad", v.say("%v", entry.Err)))
-		}
-		return el("li.row", el("div.grow", link("a.title", routinePath(entry.Name), entry.Name),
-			text("p.quiet.small", entry.Routine.Description)),
-			theme.Plain.Badge(v.say("Steps: %d", len(entry.Routine.Steps))))
-	}))
+	list := el("ul.card.list", markup.Each(entries, v.routineEntry))
 	if len(entries) == 0 {
-		list = empty(theme.Repeat, v.say("No routines yet"),
-			v.say("Once a task is done, save it as a routine from the page of its run."),
-			link("a.button.primary", "/", v.say("Give a task")))
+		list = empty(theme.Repeat, v.say("No routines yet"), v.say("Record one below, or save a task that is done from the page of its run."))
 	}
 	title := v.say("Routines")
-	v.show(page{path: "/routines", title: title, content: markup.Join(heading(title,
-		v.say("A job that was done once runs again with new values, and with no model.")), list)})
+	v.show(page{path: "/routines", title: title, content: markup.Join(
+		heading(title, v.say("A job that was done once runs again with new values, and with no model.")),
+		v.errorNotice(), v.changeNotice(), list, v.recordingForm(),
+		el("details.card", markup.Flag("open", v.r.URL.Path == "/imports"), text("summary.offer", v.say("Import a routine from a colleague")),
+			v.uploadForm("form", "/imports", v.say("Choose a file, or drop it here"), "*"+bundle.Extension, ".zip,.yaml,.yml",
+				field("name", v.say("Name"), v.say("Empty: the name that it has."), v.input("name", "")),
+				el("div.buttons", text("button.primary", v.say("Import"))))),
+		v.trashList())})
 }
 
-// routine reads the saved routine that the path names. If it cannot, it says why and returns nil.
-func (v *visit) routine() *routine.Routine {
-	r, err := v.app.Routines().Named(v.r.PathValue("name"))
-	if err != nil {
-		v.problem(http.StatusNotFound, v.say("This routine cannot be opened"), v.say("%v", err))
+// faultOf returns what would keep a routine from running. It does not wait for MCP servers.
+func (v *visit) faultOf(r *routine.Routine) error {
+	if err := r.Link(v.app.Routines()); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(r.Steps, func(step *routine.Step) bool { return strings.HasPrefix(step.Action, "mcp__") }) {
 		return nil
 	}
+	return v.app.CheckRoutine(v.r.Context(), r)
+}
+
+func (v *visit) routineEntry(entry routine.Entry) markup.HTML {
+	if entry.Err != nil {
+		return el("li", el("div.row", text("h3.grow", entry.Name), theme.Bad.Badge(v.say("Cannot be read")),
+			v.form("form", routinePath(entry.Name)+"/manage", button("button.slim.danger", "do", "delete", v.say("Delete")))),
+			text("p.notice.bad", v.plain(entry.Err)))
+	}
+	state := theme.Plain.Badge(v.say("Steps: %d", len(entry.Routine.Steps)))
+	if v.faultOf(entry.Routine) != nil {
+		state = theme.Bad.Badge(v.say("Needs correcting"))
+	}
+	return el("li.row", el("div.grow", link("a.title", routinePath(entry.Name), entry.Name),
+		text("p.quiet.small", replay.Clip(entry.Routine.Description, 200))), state)
+}
+
+// namedRoutine reads the saved routine that the path names. If it cannot, it says why and returns nil.
+func (v *visit) namedRoutine() *routine.Routine {
+	r, err := v.app.Routines().Named(v.r.PathValue("name"))
+	if err != nil {
+		v.problem(http.StatusNotFound, v.say("This routine cannot be opened"), v.plain(err))
+		return nil
+	}
+	_ = r.Link(v.app.Routines()) // faultOf reports it
 	return r
 }
 
 func paramField(p routine.Param) string { return "param-" + url.QueryEscape(p.Name) }
 
-func (v *visit) routineForm() {
-	r := v.routine()
+func (v *visit) routinePage() {
+	r := v.namedRoutine()
 	if r == nil {
 		return
 	}
-	name := v.r.PathValue("name")
-	v.show(page{path: routinePath(name), title: name, content: markup.Join(heading(name, r.Description), v.errorNotice(),
-		markup.If(v.r.URL.Query().Has("saved"), v.savedNotice(r)),
-		v.form("form.card.composer", routinePath(name),
-			markup.Each(r.Params, func(p routine.Param) markup.HTML {
-				usual := ""
-				if p.Default != nil {
-					usual = *p.Default
-				}
-				if p.Secret {
-					box := el("input", attr("id", paramField(p)), attr("name", paramField(p)), attr("type", "password"),
-						attr("autocomplete", "off"), markup.Flag("required", p.Default == nil))
-					return field(paramField(p), p.Name, p.Description, box)
-				}
-				return field(paramField(p), p.Name, p.Description, v.input(paramField(p), usual, markup.Flag("required", p.Default == nil)))
-			}),
-			el("div.field", v.dryRunBox()), el("div.buttons", text("button.primary", v.say("Start")))))})
+	if shot := v.snapshot.Load(); shot != nil {
+		v.thumbnails.fromSnapshot(r, shot)
+	}
+	v.thumbnails.fromRuns(r, v.app.Config.LogsDir())
+	path, steps := routinePath(r.Name), r.Tree().Steps
+	var fault markup.HTML
+	if err := v.faultOf(r); err != nil {
+		fault = text("p.notice.bad", v.say("This needs correcting: %s", v.plain(err)))
+	}
+	v.show(page{path: path, title: r.Name, content: markup.Join(
+		link("a.crumb", "/routines", "‹ "+v.say("Routines")),
+		el("div.head", text("h1.grow", r.Name),
+			markup.If(len(r.Params) > 0, el("a.button.primary", attr("href", "/sheets?routine="+url.QueryEscape(r.Name)), theme.Grid.HTML(),
+				markup.Text(v.say("Run it for a spreadsheet")))),
+			downloadLink("a.button", path+"/export", v.say("Export"))),
+		text("p.lead", strings.TrimSpace(replay.Clip(r.Description, 300)+" "+v.scopeOf(r))),
+		v.errorNotice(), v.changeNotice(), fault, v.onceForm(r),
+		el("div.head.section", text("h2.grow", v.say("Steps")), markup.If(r.Windows != nil && len(v.thumbnails.missing(r)) > 0,
+			v.form("form", path+"/manage", button("button.slim", "do", "shoot", v.say("Take pictures of the targets"))))),
+		stepList{visit: v, routine: r}.sections(), v.addStepForm(r, steps[len(steps)-1].Step, v.say("Add a step at the end")),
+		v.manageForms(r))})
 }
 
-// savedNotice follows the saving of a routine, with what should be checked in it.
-func (v *visit) savedNotice(r *routine.Routine) markup.HTML {
-	notices := []markup.HTML{good(v.say("Saved. Try it with other values."))}
-	r.Review(func(format string, args ...any) {
-		notices = append(notices, text("p.notice", v.lang.Say(format, args...)))
+// onceForm runs the routine once. After a run of this console it has that run's values.
+func (v *visit) onceForm(r *routine.Routine) markup.HTML {
+	query := v.r.URL.Query()
+	var earlier onceRun
+	if last := v.lastOnce.Load(); last != nil && last.run == query.Get("again") {
+		earlier = *last
+	}
+	return el("details.card", markup.Flag("open", len(r.Params) == 0 || query.Has("again") || v.r.URL.Path == "/routines/"+r.Name && v.formError != nil),
+		text("summary.offer", v.say("Run it once")),
+		v.form("form", routinePath(r.Name), v.paramFields(r, earlier.values), el("div.field", v.dryRunBox(earlier.dryRun && !query.Has("real"))),
+			el("div.buttons", text("button.primary", v.say("Start")))))
+}
+
+func (v *visit) paramFields(r *routine.Routine, values routine.Values) markup.HTML {
+	return markup.Each(r.Params, func(p routine.Param) markup.HTML {
+		name, required := paramField(p), markup.Flag("required", p.Default == nil)
+		if r.IsSecret(p.Name) {
+			return field(name, p.Name, p.Description, el("input", attr("id", name), attr("name", name), attr("type", "password"), attr("autocomplete", "off"), required))
+		}
+		usual, given := values[p.Name]
+		if !given && p.Default != nil {
+			usual = *p.Default
+		}
+		return field(name, p.Name, p.Description, v.input(name, usual, required))
 	})
-	return markup.Join(notices...)
+}
+
+// onceRun is how a routine was last run from a form, without its secrets.
+type onceRun struct {
+	run    string
+	values routine.Values
+	dryRun bool
 }
 
 func (v *visit) startRoutine() {
-	r := v.routine()
+	r := v.namedRoutine()
 	if r == nil {
 		return
 	}
-	values := map[string]string{}
+	v.formError = v.runOnce(r, v.posted("dry_run") != "")
+	if v.formError != nil {
+		v.routinePage()
+	}
+}
+
+// runOnce starts a routine with the values of the form.
+func (v *visit) runOnce(r *routine.Routine, dryRun bool) error {
+	values, open := routine.Values{}, routine.Values{}
 	for _, p := range r.Params {
-		value := v.r.PostFormValue(paramField(p))
+		value, secret := v.r.PostFormValue(paramField(p)), r.IsSecret(p.Name)
 		if strings.TrimSpace(value) == "" && p.Default == nil {
-			v.formError = fmt.Errorf("%q is empty; fill it in", p.Name)
-			v.routineForm()
-			return
+			return fmt.Errorf("%q is empty; fill it in", p.Name)
 		}
-		if value != "" || !p.Secret {
+		if value != "" || !secret {
 			values[p.Name] = value
 		}
-	}
-	opts := engine.Options{Kind: "routine", Task: r.Name, DryRun: v.posted("dry_run") != ""}
-	v.formError = v.launch(opts, func(ctx context.Context, a *app.App, job *engine.Job) journal.End {
-		return a.RunRoutine(ctx, job, r, values).End
-	})
-	if v.formError != nil {
-		v.routineForm()
-	}
-}
-
-// routineOffer is the form that turns a run which succeeded into a routine.
-func (v *visit) routineOffer(story *replay.Story) markup.HTML {
-	if end := story.End(); end == nil || end.Status != journal.Done || story.Start().Kind == "routine" {
-		return markup.HTML{}
-	}
-	return keyed("div", el("details.card", markup.Flag("open", v.formError != nil),
-		text("summary.offer", v.say("Save as a routine, to run it again with no model")),
-		v.form("form", "/runs/"+story.ID+"/routine",
-			el("div.pair",
-				field("routine", v.say("Name"), "",
-					v.input("routine", "", markup.Flag("required", true), attr("placeholder", "add-customer"))),
-				field("params", v.say("Values that change"),
-					v.say("NAME=VALUE, one a line. Empty: the values from the task."),
-					v.textarea("params", 2, nil))),
-			el("div.buttons", text("button.primary", v.say("Save the routine"))))))
-}
-
-func (v *visit) saveRoutine() {
-	params, err := v.postedParams()
-	if err == nil {
-		_, err = v.app.SaveRoutine(v.ctx, v.r.PathValue("run"), compile.Options{Name: v.posted("routine"), Params: params})
-	}
-	v.formError = err
-	if err != nil {
-		v.run()
-		return
-	}
-	v.redirect(routinePath(v.posted("routine")) + "?saved")
-}
-
-// postedParams reads the lines NAME=VALUE, or returns nil if there are none.
-func (v *visit) postedParams() (params map[string]string, err error) {
-	for _, line := range v.postedLines("params") {
-		name, value, found := strings.Cut(line, "=")
-		if !found {
-			return nil, errors.New(v.say("Write %q as NAME=VALUE.", line))
+		if !secret {
+			open[p.Name] = value
 		}
-		if params == nil {
-			params = map[string]string{}
-		}
-		params[strings.TrimSpace(name)] = strings.TrimSpace(value)
 	}
-	return params, nil
+	opts := engine.Options{Kind: "routine", Task: r.Name, DryRun: dryRun, Approver: approver{Console: v.Console, values: open}}
+	return v.launchAt("", opts, func(ctx context.Context, a *app.App, job *engine.Job) journal.End {
+		outcome := a.RunRoutine(ctx, job, r, values)
+		if fileVersion(r.Path) == versionOf(r) { // a single step has no file to teach
+			v.meet(job.ID(), outcome.Halt.Encounter())
+		}
+		return outcome.End
+	}, func(job *engine.Job) { v.lastOnce.Store(&onceRun{job.ID(), open, dryRun}) })
 }

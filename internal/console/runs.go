@@ -10,92 +10,23 @@ import (
 	"strings"
 	"time"
 
-	"deskbot/internal/app"
-	"deskbot/internal/engine"
+	"deskbot/internal/batch"
 	"deskbot/internal/journal"
 	"deskbot/internal/markup"
 	"deskbot/internal/replay"
-	"deskbot/internal/theme"
 )
 
 const (
-	runsPerPage    = 25
 	momentsPerPage = 100
 	// pictureDelay is how long after its event a live run's picture is waited for.
 	pictureDelay = 10 * time.Second
 )
 
-// pageOf returns the part of a list that the request's "from" names, with links to the parts around it.
-func pageOf[T any](v *visit, items []T, size int) (part []T, links markup.HTML) {
-	from, _ := strconv.Atoi(v.r.URL.Query().Get("from"))
-	from = max(0, min(from, len(items)))
-	to := min(from+size, len(items))
-	at := func(n int) string { return v.r.URL.Path + "?from=" + strconv.Itoa(n) }
-	return items[from:to], markup.If(len(items) > size, el("div.buttons",
-		markup.If(from > 0, link("a.button", at(max(0, from-size)), v.say("Previous"))),
-		markup.If(to < len(items), link("a.button", at(to), v.say("Next"))),
-		text("span.quiet.small", v.say("%d to %d of %d", from+1, to, len(items)))))
-}
-
-// place is the part of the page's address that says where in its list it is.
-func (v *visit) place() string {
-	if from, err := strconv.Atoi(v.r.URL.Query().Get("from")); err == nil {
-		return "?from=" + strconv.Itoa(from)
-	}
-	return ""
-}
-
-// newestRuns returns the folders of the runs that may still change.
-func (v *visit) newestRuns() []string {
-	ids, _ := journal.List(v.app.Config.LogsDir()) // the page itself shows the error
-	dirs := ids[:min(len(ids), recentRuns)]
-	for i, id := range dirs {
-		dirs[i] = filepath.Join(v.app.Config.LogsDir(), id)
-	}
-	return dirs
-}
-
-func (v *visit) runs() {
-	if !v.awaitChange(v.newestRuns()...) {
-		return
-	}
-	var ids []string
-	ids, v.formError = journal.List(v.app.Config.LogsDir())
-	shown, links := pageOf(v, ids, runsPerPage)
-	list := markup.Join(v.runList(shown), links)
-	if len(ids) == 0 {
-		list = empty(theme.Clock, v.say("No runs yet"),
-			v.say("Each task is kept here, step by step, with pictures from before and after."),
-			link("a.button.primary", "/", v.say("Give a task")))
-	}
-	title := v.say("Runs")
-	v.show(page{path: "/runs" + v.place(), title: title, content: markup.Join(
-		heading(title, v.say("Everything that deskbot has done, whoever asked for it.")),
-		v.errorNotice(), region("div", "runs", keyed("div", list)))})
-}
-
-func (v *visit) runList(ids []string) markup.HTML {
-	return el("ul.card.list", markup.Each(ids, func(id string) markup.HTML {
-		story, err := replay.Read(v.app.Config.LogsDir(), id, v.lang)
-		if err != nil {
-			return text("li.quiet", v.say("%v", err))
-		}
-		word, tone := story.Status()
-		facts := []string{story.Began(), story.Origin()}
-		if !story.Live {
-			facts = append(facts, replay.Duration(story.Took()))
-		}
-		return el("li.row", tone.Dot(),
-			el("div.grow", link("a.title", "/runs/"+id, story.Title()), text("p.quiet.small", strings.Join(facts, " · "))),
-			tone.Badge(word))
-	}))
-}
-
 // story reads the run that the path names. If it cannot, it says why and returns nil.
 func (v *visit) story() *replay.Story {
 	story, err := replay.Read(v.app.Config.LogsDir(), v.r.PathValue("run"), v.lang)
 	if err != nil {
-		v.problem(http.StatusNotFound, v.say("This run cannot be shown"), v.say("%v", err))
+		v.problem(http.StatusNotFound, v.say("This run cannot be shown"), v.plain(err))
 	}
 	return story
 }
@@ -113,24 +44,26 @@ func (v *visit) run() {
 	if story == nil {
 		return
 	}
-	path := "/runs/" + story.ID
-	timeline := replay.Timeline{Story: story, Linked: true, Source: func(p *journal.Picture) string {
-		return path + "/pictures/" + p.File
-	}}
-	asked := slices.DeleteFunc(v.questions.list(), func(q *question) bool { return q.run != story.ID })
+	path, timeline, asked := "/runs/"+story.ID, timelineOf(story), v.questionsOf(story.ID)
 	word, tone := story.Status()
-	if len(asked) > 0 {
-		word, tone = v.say("Waiting for you"), theme.Warn
-	} else if job := v.job(story.ID); job != nil && job.Paused() {
-		word, tone = v.say("Paused"), theme.Warn
+	word, tone = v.liveState(story.ID, word, tone)
+	var whole markup.HTML
+	if title := story.Title(); len(title) > len(story.Headline()) {
+		whole = el("details", text("summary", v.say("The whole task")), text("pre", title))
 	}
-	v.show(page{path: path + v.place(), title: word, reloads: story.Live && len(asked) == 0, content: markup.Join(
-		v.errorNotice(), region("div", "run",
-			keyed("div.row.top", text("h1.grow", story.Title()), el("span", attr("role", "status"), tone.Badge(word))),
-			keyed("div", timeline.Facts()),
-			keyed("div", timeline.Ending(), v.runControls(story)),
-			v.questionCards(asked, path), v.routineOffer(story)),
+	v.show(page{path: path + strings.TrimPrefix(v.here(), v.r.URL.EscapedPath()), title: word, reloads: story.Live && len(asked) == 0, content: markup.Join(
+		v.errorNotice(), v.changeNotice(), region("div", "run",
+			keyed("div.row.top", text("h1.grow", story.Headline()), el("span", attr("role", "status"), tone.Badge(word))),
+			keyed("div", timeline.Facts()), markup.If(!whole.Empty(), keyed("div", whole)),
+			keyed("div", v.runState(timeline)),
+			v.questionCards(asked, path), v.dialogOffer(story.ID, path), v.routineOffer(story)),
 		v.steps(timeline))})
+}
+
+func timelineOf(story *replay.Story) replay.Timeline {
+	return replay.Timeline{Story: story, Linked: true, Source: func(p *journal.Picture) string {
+		return "/runs/" + story.ID + "/pictures/" + p.File
+	}}
 }
 
 // steps lists a run's moments: the newest first while it is live, so that they arrive where the person is looking.
@@ -154,54 +87,57 @@ func (v *visit) steps(timeline replay.Timeline) markup.HTML {
 		region("div", "pages", keyed("div", links)))
 }
 
-// job returns the run's job, if it is at work in this process.
-func (v *visit) job(run string) *engine.Job {
-	for _, job := range v.live.App().Engine.Active() {
-		if job.ID() == run {
-			return job
-		}
+// runState is a live run's controls, or else what happened and what to do now.
+func (v *visit) runState(t replay.Timeline) markup.HTML {
+	path := "/runs/" + t.ID
+	switch {
+	case t.Live && t.Start().Kind == "record":
+		return v.recordingControls(t.ID)
+	case t.Live:
+		return v.liveControls(t.ID, path)
 	}
-	return nil
+	advice := t.Advice()
+	remedies := v.remedies(t.Story, advice.Remedy)
+	if _, err := batch.OriginOf(t.Dir); err == nil {
+		advice = replay.Advice{Happened: v.say("This run worked through a spreadsheet.")}
+		if end := t.End(); end != nil {
+			advice.Words = v.plainText(end.Summary)
+		}
+		remedies = v.form("form", path+"/sheet", text("button.primary", v.say("See its rows")))
+	}
+	return t.Verdict(advice, el("div.buttons", remedies,
+		downloadLink("a.button", path+"/export/"+string(replay.HTML), v.say("Export as a page")),
+		downloadLink("a.button", path+"/export/"+string(replay.MP4), v.say("Export as a video"))))
 }
 
-func (v *visit) runControls(story *replay.Story) markup.HTML {
-	path := "/runs/" + story.ID
-	if !story.Live {
-		download := func(format replay.Format, label string) markup.HTML {
-			return el("a.button", attr("href", path+"/export/"+string(format)), theme.Download.HTML(), markup.Text(label))
-		}
-		return el("div.buttons", download(replay.HTML, v.say("Export as a page")),
-			download(replay.MP4, v.say("Export as a video")),
-			markup.If(story.Start().Kind == "run", link("a.button", "/?again="+story.ID, v.say("Give this task again"))))
+// remedies are the buttons that lead to where something can be done about a run.
+func (v *visit) remedies(story *replay.Story, remedy replay.Remedy) markup.HTML {
+	start := story.Start()
+	again, label := "", v.say("Give this task again")
+	if start.Kind == "run" {
+		again = "/?again=" + story.ID
+	} else if start.Kind == "routine" && v.app.Routines().Has(start.Task) {
+		again, label = routinePath(start.Task)+"?again="+story.ID, v.say("Open the routine")
 	}
-	job, stop := v.job(story.ID), v.say("Stop")
-	hold := button("button", "do", "pause", v.say("Pause"))
+	first := v.remedyLink(remedy)
 	switch {
-	case job == nil:
-		hold, stop = markup.HTML{}, v.say("Stop every job on this desktop")
-	case job.Paused():
-		hold = button("button.primary", "do", "resume", v.say("Resume"))
+	case again == "":
+		return first
+	case remedy == replay.RunForReal:
+		return link("a.button.primary", again+"&real", v.say("Do it for real"))
+	case remedy == replay.RunAgain || remedy == replay.CorrectSteps:
+		return link("a.button.primary", again, label)
 	}
-	return v.form("form.buttons", path, hold, button("button.danger", "do", "stop", stop),
-		text("span.quiet.small", v.say("%s stops it from any window", v.app.Config.Safety.StopKey)))
+	return markup.Join(first, link("a.button", again, label))
 }
 
-func (v *visit) controlRun() {
-	job, order := v.job(v.r.PathValue("run")), v.posted("do")
-	switch {
-	case job != nil && order == "stop":
-		job.Stop("you pressed Stop in the console")
-	case job != nil && order == "pause":
-		job.Pause("you pressed Pause in the console")
-	case job != nil && order == "resume":
-		job.Resume()
-	case order == "stop" && journal.Live(v.runDir()):
-		if _, err := engine.StopAll(app.SharedDir()); err != nil {
-			v.problem(http.StatusInternalServerError, v.say("The job could not be stopped"), v.say("%v", err))
-			return
-		}
-	}
-	v.redirect(v.r.URL.EscapedPath())
+func (v *visit) remedyLink(remedy replay.Remedy) markup.HTML {
+	to, found := map[replay.Remedy]option{
+		replay.CheckHealth: {"/health", v.say("Check this machine")},
+		replay.CheckModel:  {modelPath, v.say("Check the model")},
+		replay.CheckSafety: {safetyPath, v.say("Open the safety settings")},
+	}[remedy]
+	return markup.If(found, link("a.button.primary", to.value, to.label))
 }
 
 func (v *visit) runPicture() {
@@ -231,11 +167,10 @@ func (v *visit) exportRun() {
 	}
 	path, err := story.Export(story.Dir, format)
 	if err != nil && !errors.Is(err, replay.ErrLacksFont) {
-		v.problem(http.StatusInternalServerError, v.say("The run could not be exported"), v.say("%v", err))
+		v.problem(http.StatusInternalServerError, v.say("The run could not be exported"), v.plain(err))
 		return
 	}
 	defer os.Remove(path)
-	v.w.Header().Set("Content-Disposition", "attachment; filename="+strconv.Quote(story.FileName(format)))
-	v.w.Header().Set("Content-Type", "application/octet-stream")
+	v.attach(story.FileName(format))
 	http.ServeFile(v.w, v.r, path)
 }

@@ -1,6 +1,8 @@
 package console
 
 import (
+	"errors"
+	"net"
 	"net/http"
 	"path/filepath"
 	"regexp"
@@ -29,7 +31,14 @@ func TestSafetySettingsTakeEffectAndKeepTheRest(t *testing.T) {
 func TestAWrongSettingIsShownAgainAndNotSaved(t *testing.T) {
 	r := newRig(t, "mcp_servers: [{name: taken, command: x}]\n")
 	before, workspace := r.configFile(), r.config().Safety.Workspace
+	taken, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	check(t, err)
+	defer taken.Close()
 	for _, c := range [][]string{
+		{"/settings/gateway", "listen", taken.Addr().String()},
+		{"/settings/gateway", "auto_approve", "clik"},
+		{"/settings/safety", "deny_words", "Globex, Initech", "workspace", workspace},
+		{"/settings/safety", "http_allow", "erp", "workspace", workspace},
 		{"/settings/safety", "allow_keys", "ctrl+nokey", "workspace", workspace},
 		{"/settings/safety", "workspace", "relative/folder"},
 		{"/settings/safety", "workspace", filepath.Join(r.desk.State, "config.yaml", "below")},
@@ -48,8 +57,7 @@ func TestAWrongSettingIsShownAgainAndNotSaved(t *testing.T) {
 
 func TestServersAreAddedAndRemoved(t *testing.T) {
 	r := newRig(t, "mcp_servers:\n  - {name: listed, command: a}\n  - {name: resting, command: b, disabled: true}\n")
-	r.post(serversPath, "name", "files", "place", `C:\Program Files\x.exe`, "args", "-y\na b", "allowed", "read").
-		is(http.StatusOK, "Only: read")
+	r.post(serversPath, "name", "files", "place", `C:\Program Files\x.exe`, "args", "-y\na b").is(http.StatusOK, "x.exe")
 	r.post(serversPath, "pasted", "{\n\t\"mcpServers\": {\"web\": {\"url\": \"https://mcp.invalid/${KEY}\"}}\n}").
 		is(http.StatusOK, "web")
 	r.post(serversPath, "remove", "listed").is(http.StatusOK)
@@ -110,9 +118,48 @@ func TestNothingChangesOrStartsWhileAJobRuns(t *testing.T) {
 	r := newRig(t, server.Config())
 	run := r.post("/tasks", "task", "ask me").is(http.StatusOK).path
 	r.desk.Await("the question", func() bool { return len(r.questions.list()) == 1 })
-	r.post("/tasks", "task", "a second task").is(http.StatusUnprocessableEntity, "A job is running", "a second task")
-	r.post("/settings/gateway", "auto_approve", "click").is(http.StatusUnprocessableEntity, "A job is running")
+	r.post("/tasks", "task", "a second task").is(http.StatusUnprocessableEntity, "A job is waiting for your answer", "a second task")
+	r.post("/settings/gateway", "auto_approve", "click").is(http.StatusUnprocessableEntity, "A job is waiting")
 	r.post(run, "do", "stop").is(http.StatusOK)
 	r.desk.Await("the end", func() bool { return strings.Contains(r.get(run).body, "Export as a page") })
 	r.get(run).is(http.StatusOK, "Stopped")
+}
+
+func TestAnOlderFormDoesNotEraseNewerSettings(t *testing.T) {
+	r := newRig(t, "")
+	version, workspace := r.get(safetyPath).value("version"), r.config().Safety.Workspace
+	const byHand = "safety: {deny_words: [Globex]}\n"
+	r.desk.Configure(byHand)
+	r.post(safetyPath, "version", version, "workspace", workspace, "deny_words", "").is(http.StatusUnprocessableEntity, "changed elsewhere", "Globex")
+	if r.configFile() != byHand {
+		t.Errorf("the file is\n%s", r.configFile())
+	}
+}
+
+func TestHealthTellsOfABrokenFile(t *testing.T) {
+	r := newRig(t, "")
+	r.desk.Configure("safety: [")
+	r.get("/health").is(http.StatusOK, "Not ready", "deskbot does not start")
+	r.get(safetyPath).is(http.StatusOK, "would not start again")
+}
+
+func TestAServerIsSwitchedOnEditedAndBroughtBack(t *testing.T) {
+	r := newRig(t, "")
+	const pasted = `{"mcpServers": {"web": {"url": "https://mcp.invalid/a?key=k", "headers": {"X": "y"}, "disabled": true}}}`
+	r.post(serversPath, "pasted", pasted).is(http.StatusOK, "Switched off")
+	r.post(serversPath, "edit", "web", "enabled", "on", "place", "https://mcp.invalid/a", "limited", "on", "allowed", "read").is(http.StatusOK, "Only: read")
+	r.post("/undo", "change", r.post(serversPath, "remove", "web").value("change")).is(http.StatusOK)
+	if s := r.config().MCPServers; len(s) != 1 || s[0].URL != "https://mcp.invalid/a?key=k" || s[0].Headers["X"] != "y" || s[0].Allows("write") {
+		t.Errorf("got %+v from\n%s", s, r.configFile())
+	}
+}
+
+func TestAKeyThatCannotBeKeptIsNotTested(t *testing.T) {
+	keyring.MockInitWithError(errors.New("org.freedesktop.DBus.Error.ServiceUnknown"))
+	r, server := newRig(t, ""), examinee(t)
+	page := r.post(modelPath, "provider", "openai", "api_base", server.URL+"/v1", "model_name", "scripted", "api_key", "sk-0123456789").
+		is(http.StatusUnprocessableEntity, "has no keyring")
+	if len(server.Requests()) > 0 || strings.Contains(page.body, "DBus") {
+		t.Errorf("after %d requests:\n%s", len(server.Requests()), page.body)
+	}
 }

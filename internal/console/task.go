@@ -11,7 +11,6 @@ import (
 	"deskbot/internal/app"
 	"deskbot/internal/demo"
 	"deskbot/internal/desktop"
-	"deskbot/internal/diag"
 	"deskbot/internal/engine"
 	"deskbot/internal/journal"
 	"deskbot/internal/locate"
@@ -46,20 +45,20 @@ func (v *visit) composer() markup.HTML {
 		earlier = run.Start()
 	}
 	window := v.entered("window", strings.Join(earlier.Windows[:min(1, len(earlier.Windows))], ""))
-	return v.form("form.card.composer", "/tasks",
+	return v.form("form.card.composer", "/tasks", markup.Flag("data-draft", true),
 		field("task", v.say("Task"), "", v.textarea("task", 4, []string{earlier.Task},
 			markup.Flag("required", true), markup.Flag("autofocus", true),
 			attr("placeholder", v.say("Add the customer Ada Lovelace, of London, and save the record")))),
 		field("window", v.say("Window"),
 			v.say("Input stays inside the window that you pick, and its dialogs."),
 			v.dropdown("window", window, v.windowOptions(window))),
-		el("div.field", v.dryRunBox()),
+		el("div.field", v.dryRunBox(earlier.DryRun && !v.r.URL.Query().Has("real"))),
 		el("div.buttons", text("button.primary", v.say("Start")), text("span.quiet.small", "Ctrl+Enter"),
 			link("a.small.last", "/settings/model", v.say("Model: %s", describeModel(v.app.Config.Model)))))
 }
 
-func (v *visit) dryRunBox() markup.HTML {
-	return v.checkbox("dry_run", false, v.say("Dry run: show the plan and change nothing"))
+func (v *visit) dryRunBox(on bool) markup.HTML {
+	return v.checkbox("dry_run", on, v.say("Dry run: show the plan and change nothing"))
 }
 
 // openWindows lists the desktop's windows, or none where there is no desktop: the health page says why.
@@ -122,31 +121,4 @@ func (v *visit) startDemo() {
 	if err != nil {
 		v.home()
 	}
-}
-
-// launch starts a job that asks at the console, leaves it working, and takes the person to its page. There is one at a
-// time, so a double-click on Start does the work once.
-func (v *visit) launch(opts engine.Options, work func(context.Context, *app.App, *engine.Job) journal.End) error {
-	v.changing.Lock()
-	defer v.changing.Unlock()
-	if err := v.idle(); err != nil {
-		return err
-	}
-	a := v.live.App()
-	opts.Approver = v.Approver("")
-	job, err := a.Engine.Start(opts)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := job.Context(v.ctx)
-	v.jobs.Go(func() {
-		defer cancel()
-		var end journal.End
-		if err := diag.Contain(func() { end = work(ctx, a, job) }); err != nil {
-			end = journal.End{Status: journal.Failed, Summary: err.Error()}
-		}
-		_ = diag.Contain(func() { job.End(end) }) // only the log is left to tell
-	})
-	v.redirect("/runs/" + job.ID())
-	return nil
 }

@@ -1,7 +1,10 @@
 package console
 
 import (
-	"net/http"
+	"errors"
+	"io"
+	"mime"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -78,15 +81,15 @@ func (v *visit) textarea(name string, rows int, lines []string, more ...markup.P
 
 type option struct{ value, label string }
 
-func (v *visit) dropdown(name, chosen string, options []option) markup.HTML {
+func (v *visit) dropdown(name, chosen string, options []option, more ...markup.Part) markup.HTML {
 	chosen = v.entered(name, chosen)
-	return el("select", attr("id", name), attr("name", name), markup.Each(options, func(o option) markup.HTML {
+	return el("select", append(more, attr("id", name), attr("name", name), markup.Each(options, func(o option) markup.HTML {
 		return el("option", attr("value", o.value), markup.Flag("selected", o.value == chosen), markup.Text(o.label))
-	}))
+	}))...)
 }
 
 func (v *visit) checkbox(name string, on bool, label string) markup.HTML {
-	if v.r.Method == http.MethodPost {
+	if len(v.r.PostForm) > 0 {
 		on = v.posted(name) != ""
 	}
 	return el("label", el("input", attr("type", "checkbox"), attr("id", name), attr("name", name), markup.Flag("checked", on)),
@@ -98,9 +101,70 @@ func (v *visit) errorNotice() markup.HTML {
 	if v.formError == nil {
 		return markup.HTML{}
 	}
-	return el("p.notice.bad", attr("role", "alert"), markup.Text(v.lang.Translate(v.app.Vault.Redact(v.formError.Error()))))
+	return el("p.notice.bad", attr("role", "alert"), markup.Text(v.plain(v.formError)))
 }
 
 func good(message string) markup.HTML {
 	return el("p.notice.good", attr("role", "status"), markup.Text(message))
+}
+
+// pageOf returns the part of a list that the request's "from" names, with links to the parts around it.
+func pageOf[T any](v *visit, items []T, size int) (part []T, links markup.HTML) {
+	return pageFrom(v, items, v.number("from"), size)
+}
+
+func pageFrom[T any](v *visit, items []T, from, size int) (part []T, links markup.HTML) {
+	from = max(0, min(from, len(items)))
+	to := min(from+size, len(items))
+	at := func(n int) string { return v.here("from", strconv.Itoa(n)) }
+	return items[from:to], markup.If(len(items) > size, el("div.buttons",
+		markup.If(from > 0, link("a.button", at(max(0, from-size)), v.say("Previous"))),
+		markup.If(to < len(items), link("a.button", at(to), v.say("Next"))),
+		text("span.quiet.small", v.say("%d to %d of %d", from+1, to, len(items)))))
+}
+
+func downloadLink(selector, path, label string) markup.HTML {
+	return el(selector, attr("href", path), theme.Download.HTML(), markup.Text(label))
+}
+
+// attach makes the answer a download.
+func (v *visit) attach(name string) {
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	v.w.Header().Set("Content-Type", "application/octet-stream")
+}
+
+// uploadForm is a form with a place where a file is chosen or dropped.
+func (v *visit) uploadForm(selector, path, label, hint, accept string, more ...markup.HTML) markup.HTML {
+	return v.form(selector, path, attr("enctype", "multipart/form-data"),
+		el("label.drop", theme.Upload.HTML(), text("strong", label), text("span.quiet.small", hint),
+			el("input", attr("type", "file"), attr("id", "file"), attr("name", "file"), attr("accept", accept), markup.Flag("required", true),
+				attr("data-limit", strconv.Itoa(maxUpload)), attr("data-too-large", v.tooLarge()))),
+		markup.Join(more...))
+}
+
+func (v *visit) tooLarge() string {
+	return v.say("The file is larger than %d MB. Split it into smaller ones.", maxUpload>>20)
+}
+
+// uploaded returns the file that came with the form, under a name that every system can give it.
+func (v *visit) uploaded() (name string, data []byte, err error) {
+	file, header, err := v.r.FormFile("file")
+	if err != nil {
+		return "", nil, errors.New(v.say("Choose a file."))
+	}
+	defer file.Close()
+	if header.Size > maxUpload {
+		return "", nil, errors.New(v.tooLarge())
+	}
+	name = strings.Trim(strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`<>:"/\|?*`, r) {
+			return '_'
+		}
+		return r
+	}, header.Filename), ". ")
+	if !filepath.IsLocal(name) {
+		name = "_" + name
+	}
+	data, err = io.ReadAll(file)
+	return name, data, err
 }

@@ -92,7 +92,7 @@ func (c *consoleTab) shows(selector, text string) {
 func (c *consoleTab) press(label string) {
 	c.t.Helper()
 	c.await(`(e => e && (window.leaving = true, e.click(), true))(
-		[...document.querySelectorAll("button, a")].find(e => e.innerText.trim().startsWith(%s)))`, label)
+		[...document.querySelectorAll("button, a")].find(e => e.checkVisibility() && e.innerText.trim().startsWith(%s)))`, label)
 	c.await(`!window.leaving`)
 }
 

@@ -103,12 +103,13 @@ func (s *consoleScene) replay() {
 func (s *consoleScene) routine() {
 	s.await(`document.querySelector("details.card").open = true`)
 	s.fill("#routine", "add-customer")
-	s.fill("#params", "name=Ada Lovelace")
+	s.fill("#name-0", "name")
 	s.press("Save the routine")
 	s.press("Routines")
 	s.photograph("routines")
 	s.press("add-customer")
 	s.photograph("routine")
+	s.await(`document.querySelector("details.card").open = true`)
 	s.fill("#param-name", "张三")
 	s.press("Start")
 	s.shows(".question", "add-customer")
@@ -195,7 +196,7 @@ func TestConsole(t *testing.T) {
 	for _, path := range []string{"/", "/health", "/settings/model", "/settings/safety", "/settings/servers", "/settings/gateway"} {
 		s.open(path)
 		s.await(`document.documentElement.scrollWidth <= innerWidth`)
-		s.await(`[...document.querySelectorAll("input:not([type=hidden]), select, textarea")].every(e => e.labels.length)`)
+		s.await(`[...document.querySelectorAll("input:not([type=hidden]), select, textarea")].every(e => e.labels.length || e.ariaLabel)`)
 		s.photograph("page" + strings.ReplaceAll(path, "/", "-"))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"deskbot/internal/action"
@@ -79,12 +80,43 @@ func (s *Story) Title() string {
 	return s.Lang.Say("Run %s", s.ID)
 }
 
+// headlineLength is the most characters of a task that a heading shows.
+const headlineLength = 80
+
+// Headline is the title on one short line. That of a routine has the first values that it entered.
+func (s *Story) Headline() string {
+	title := s.Title()
+	if entered := s.Entered(); s.Start().Kind == "routine" && entered != nil {
+		title += " · " + strings.Join(entered[:min(len(entered), 2)], ", ")
+	}
+	return Clip(title, headlineLength)
+}
+
+// Entered lists the texts that the run typed.
+func (s *Story) Entered() (texts []string) {
+	for _, m := range s.Moments {
+		if a := m.Attempt; a != nil && a.Intent != nil && a.Intent.Text != "" {
+			texts = append(texts, a.Intent.Text)
+		}
+	}
+	return texts
+}
+
+// Clip puts a text on one line of at most this many characters.
+func Clip(text string, most int) string {
+	letters := []rune(strings.Join(strings.Fields(text), " "))
+	if len(letters) > most {
+		return string(letters[:most-1]) + "…"
+	}
+	return string(letters)
+}
+
 // Origin says by which entrance the run came.
 func (s *Story) Origin() string {
 	say, kind := s.Lang.Say, s.Start().Kind
 	return cmp.Or(map[string]string{
 		"run": say("Task"), "do": say("Command line"), "routine": say("Routine"),
-		"gateway": say("Gateway"), "demo": say("Demo"), "mcp": "MCP",
+		"gateway": say("Gateway"), "demo": say("Demo"), "mcp": "MCP", "record": say("Recording"),
 	}[kind], kind)
 }
 
@@ -117,6 +149,9 @@ func (s *Story) Status() (string, theme.Tone) {
 	}
 	switch end.Status {
 	case journal.Done:
+		if s.Start().Kind == "record" {
+			return say("Recorded"), theme.Good
+		}
 		if end.Verified {
 			return say("Done"), theme.Good
 		}
@@ -148,6 +183,18 @@ func (s *Story) endsUnconfirmed() bool {
 		}
 	}
 	return false
+}
+
+// DurationIn writes a time to the second or the minute, in a language.
+func DurationIn(l lang.Lang, d time.Duration) string {
+	d = max(d.Round(time.Second), time.Second)
+	switch {
+	case d < time.Minute:
+		return l.Say("%d sec", d/time.Second)
+	case d < time.Hour:
+		return l.Say("%d min %d sec", d/time.Minute, d%time.Minute/time.Second)
+	}
+	return l.Say("%d hr %d min", d/time.Hour, d%time.Hour/time.Minute)
 }
 
 // Duration writes a time as briefly as it can be read.

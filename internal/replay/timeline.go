@@ -28,29 +28,39 @@ type Timeline struct {
 	Linked bool
 }
 
-// Facts lists when the run began and what it cost.
+// Facts lists when the run began and how long it took.
 func (t Timeline) Facts() markup.HTML {
 	fact := func(name, value string) markup.HTML {
 		return markup.If(value != "", markup.E("div", markup.T("dt", name), markup.T("dd", value)))
 	}
-	say, usage := t.Lang.Say, t.Usage()
+	say := t.Lang.Say
 	return markup.E("dl.facts",
 		fact(say("Started"), t.Began()),
-		fact(say("Time"), Duration(t.Took())),
+		fact(say("Time"), DurationIn(t.Lang, t.Took())),
 		fact(say("Actions"), strconv.Itoa(len(t.Attempts()))),
-		markup.If(usage != journal.Usage{}, fact(say("Tokens"), t.tokens(usage))),
 		fact(say("Window"), strings.Join(t.Start().Windows, ", ")),
 		markup.If(t.Start().DryRun, fact(say("Dry run"), say("nothing is performed"))))
 }
 
-// Ending is the run's last word.
-func (t Timeline) Ending() markup.HTML {
+// Ending says how the run ended, and what to do now.
+func (t Timeline) Ending() markup.HTML { return markup.If(!t.Live, t.Verdict(t.Advice())) }
+
+// Verdict shows advice, with buttons if there are any. The run's own last word and its cost are one click away.
+func (t Timeline) Verdict(advice Advice, buttons ...markup.HTML) markup.HTML {
+	e, text, say := markup.E, markup.T, t.Lang.Say
 	_, tone := t.Status()
-	if t.End() != nil {
-		return markup.T("p.notice."+string(tone), t.summary())
+	technical := []string{t.summary(), say("Run %s", t.ID)}
+	if usage := t.Usage(); usage != (journal.Usage{}) {
+		technical = append(technical, say("%s: %s", say("Tokens"), t.tokens(usage)))
 	}
-	return markup.If(!t.Live, markup.T("p.notice.bad", t.Lang.Say(
-		"deskbot was ended in the middle of this run. Check the program before you repeat its last action.")))
+	return e("section.card.verdict.is-"+string(tone), tone.Dot(), e("div",
+		text("h2", advice.Happened), text("p.words", advice.Words), text("p.words.quiet", advice.Next),
+		text("p.notice.warn", advice.Caution), markup.Join(buttons...),
+		t.details(strings.TrimSpace(strings.Join(technical, "\n")))))
+}
+
+func (t Timeline) details(technical string) markup.HTML {
+	return markup.E("details", markup.T("summary", t.Lang.Say("Technical details")), markup.T("pre", technical))
 }
 
 // Entry is the content of a moment's item in a list of the class timeline.
@@ -61,15 +71,16 @@ func (t Timeline) Entry(m Moment) markup.HTML {
 	case m.Prompt != nil:
 		return t.thought(m)
 	default:
-		return markup.Join(theme.Plain.Dot(), markup.E("div.card.thought", markup.T("p.quiet", t.Lang.Translate(m.Notice))))
+		return markup.Join(theme.Plain.Dot(), markup.E("div.card.thought", markup.T("p.quiet", Plain(t.Lang, m.Notice))))
 	}
 }
 
 func (t Timeline) thought(m Moment) markup.HTML {
 	e, text, say := markup.E, markup.T, t.Lang.Say
+	cost := ""
 	note, reply := say("%s gave no answer", m.Prompt.Model), cmp.Or(m.Reply, &journal.Reply{})
 	if m.Reply != nil {
-		note = t.cost(m)
+		note, cost = "", t.cost(m)
 	} else if t.Live {
 		note = say("%s is thinking…", m.Prompt.Model)
 	}
@@ -78,18 +89,30 @@ func (t Timeline) thought(m Moment) markup.HTML {
 		e("div.row", text("h3", t.step(m)), text("span.grow.quiet.small", note)),
 		text("p.words", strings.TrimSpace(reply.Text)),
 		e("details", text("summary", say("What the model saw and said")),
-			text("pre", m.Prompt.System), text("pre", m.Prompt.Text),
+			text("p.quiet.small", cost), text("pre", m.Prompt.System), text("pre", m.Prompt.Text),
 			e("div.shots", t.figure(m.Prompt.Picture, say("The picture that it was sent"), Marks{})),
 			text("pre", reply.Reasoning), calls)))
 }
+
+// pixels matches a box of the desktop, which the picture shows better.
+var pixels = pattern(`\[-?\d+, ?-?\d+, ?-?\d+, ?-?\d+\]$`)
 
 func (t Timeline) attempt(a *journal.Attempt) markup.HTML {
 	e, text, say := markup.E, markup.T, t.Lang.Say
 	word, tone := t.outcome(a)
 	result := cmp.Or(a.Result, &journal.Result{})
-	remarks, failure := t.remarks(result), ""
-	if last := len(remarks) - 1; !result.OK && last >= 0 {
-		remarks, failure = remarks[:last], remarks[last]
+	var remarks []string
+	for _, change := range result.Changes {
+		if !pixels().MatchString(change) {
+			remarks = append(remarks, Plain(t.Lang, change))
+		}
+	}
+	failure := ""
+	if result.Error != "" && result.Error != action.Stopped {
+		_, advice := Explain(t.Lang, result.Error)
+		failure = strings.TrimSpace(advice.Happened + "\n" + t.seen(result))
+	} else if result.OK && result.Outcome != action.Planned && result.Detail != "" {
+		remarks = append(remarks, Plain(t.Lang, result.Detail))
 	}
 	return markup.Join(tone.Dot(), e("div.card",
 		e("div.row.top", text("h3.grow", t.describe(a)), tone.Badge(word)),
@@ -99,7 +122,8 @@ func (t Timeline) attempt(a *journal.Attempt) markup.HTML {
 		e("div.shots",
 			t.figure(a.Before, say("Before"), aimOf(a)),
 			t.figure(result.After, say("After"), Marks{Area: result.Evidence.Area})),
-		markup.If(result.Text != "", e("details", text("summary", say("Output")), text("pre", result.Text)))))
+		markup.If(result.Text != "", e("details", text("summary", say("Output")), text("pre", result.Text))),
+		t.details(t.technical(a))))
 }
 
 func (t Timeline) figure(picture *journal.Picture, caption string, marks Marks) markup.HTML {
@@ -142,7 +166,7 @@ func aimOf(a *journal.Attempt) Marks {
 }
 
 // Shot is a picture of an area of the desktop, with marks over it.
-func Shot(source, alt string, area image.Rectangle, marks Marks) markup.HTML {
+func Shot(source, alt string, area image.Rectangle, marks Marks, more ...markup.HTML) markup.HTML {
 	number := func(name string, n int) markup.Attr { return markup.A(name, strconv.Itoa(n)) }
 	outline := func(class string, box *action.Box) markup.HTML {
 		if box == nil {
@@ -161,5 +185,5 @@ func Shot(source, alt string, area image.Rectangle, marks Marks) markup.HTML {
 		markup.E("img", markup.A("loading", "lazy"), markup.A("src", source), markup.A("alt", alt),
 			number("width", area.Dx()), number("height", area.Dy())),
 		markup.E("svg", markup.A("viewBox", view), markup.A("aria-hidden", "true"), markup.A("focusable", "false"),
-			outline("area", marks.Area), outline("target", marks.Target), point))
+			outline("area", marks.Area), outline("target", marks.Target), point, markup.Join(more...)))
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
@@ -27,16 +28,35 @@ func Describe(l lang.Lang, intent action.Intent) string {
 }
 
 func (s *Story) describe(a *journal.Attempt) string {
-	if a.Intent != nil && a.Intent.Summary != "" {
+	if a.Intent != nil && a.Intent.Summary != "" && a.Call.Name != "ask_user" {
 		return Describe(s.Lang, *a.Intent)
 	}
 	if common, _, err := a.Call.Split(); a.Call.Name == "done" && err == nil {
 		if common.Expect == nil {
 			return s.Lang.Say("End the task")
 		}
+		if common.Expect.Text != "" {
+			return s.Lang.Say("End the task, if %q shows", common.Expect.Text)
+		}
 		return s.Lang.Say("End the task, if %s holds", common.Expect)
 	}
-	return strings.TrimSuffix(a.Call.Name+" "+string(a.Call.Args), " {}")
+	return s.describeCall(a.Call)
+}
+
+// describeCall words a call of which nothing was observed.
+func (s *Story) describeCall(call action.Call) string {
+	var args struct {
+		Question string
+		Target   action.Target
+	}
+	_ = json.Unmarshal(call.Args, &args) // a call that is wrong is shown as it came
+	switch {
+	case call.Name == "ask_user" && args.Question != "":
+		return s.Lang.Say("Ask you: %s", args.Question)
+	case args.Target.Text != "":
+		return s.Lang.Say("Look for %q", args.Target.Text)
+	}
+	return strings.TrimSuffix(call.Name+" "+string(call.Args), " {}")
 }
 
 // outcome says in a word what came of an action.
@@ -52,7 +72,8 @@ func (s *Story) outcome(a *journal.Attempt) (string, theme.Tone) {
 	case a.Result.Error == action.Denied || a.Result.Error == action.NeedsApproval:
 		return say("Refused"), theme.Warn
 	case !a.Result.OK:
-		return string(a.Result.Error), theme.Bad
+		word, _ := Explain(s.Lang, a.Result.Error)
+		return word, theme.Bad
 	}
 	switch a.Result.Outcome {
 	case action.Confirmed:
@@ -62,7 +83,7 @@ func (s *Story) outcome(a *journal.Attempt) (string, theme.Tone) {
 	case action.Unchanged:
 		return say("No change"), theme.Warn
 	case action.Unverified:
-		return say("Unverified"), theme.Warn
+		return say("Sent, effect not visible"), theme.Warn
 	case action.Planned:
 		return say("Planned"), theme.Plain
 	default:
@@ -83,15 +104,12 @@ func (s *Story) summary() string {
 	return s.Lang.Translate(cmp.Or(s.End(), &journal.End{}).Summary)
 }
 
-// metadata says where an action worked, how its target was found, and who allowed it.
+// metadata says where an action worked, and who allowed it.
 func (s *Story) metadata(a *journal.Attempt) string {
 	var parts []string
 	say := s.Lang.Say
 	if a.Intent != nil && a.Intent.Window != nil {
 		parts = append(parts, cmp.Or(a.Intent.Window.Title, a.Intent.Window.Main, a.Intent.Window.App))
-	}
-	if r := a.Result; r != nil && r.Point != nil {
-		parts = append(parts, strings.TrimSpace(fmt.Sprintf("%s (%d, %d)", r.Via, r.Point[0], r.Point[1])))
 	}
 	switch a.Approval {
 	case "":
@@ -102,10 +120,20 @@ func (s *Story) metadata(a *journal.Attempt) string {
 	default:
 		parts = append(parts, say("approved in advance"))
 	}
-	if a.Result != nil {
-		parts = append(parts, millis(a.Result.Millis))
-	}
 	return strings.Join(parts, " · ")
+}
+
+// technical is all of an action that is for whoever looks for a fault.
+func (s *Story) technical(a *journal.Attempt) string {
+	lines := []string{a.Call.Name + " " + string(a.Call.Args)}
+	if r := a.Result; r != nil {
+		facts := millis(r.Millis)
+		if r.Point != nil {
+			facts = fmt.Sprintf("%s (%d, %d) · %s", r.Via, r.Point[0], r.Point[1], facts)
+		}
+		lines = append(append(lines, strings.TrimSpace(string(r.Error)+" "+facts)), s.remarks(r)...)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (s *Story) tokens(u journal.Usage) string {
@@ -132,6 +160,9 @@ func (s *Story) lines(m Moment) (heading string, more []string) {
 		word, _ := s.outcome(m.Attempt)
 		if r := m.Attempt.Result; r != nil {
 			more = s.remarks(r)
+			if !r.OK {
+				word += " (" + string(r.Error) + ")"
+			}
 		}
 		return s.describe(m.Attempt) + " — " + word, more
 	case m.Reply != nil:

@@ -27,7 +27,7 @@ func (s *Session) Approve(ctx context.Context) (err error) {
 			}
 		}
 	}
-	s.approved, err = s.outer.Approvals().ApproveRoutine(ctx, s.runner.Home, subject)
+	s.approved, err = s.outer.Approvals().ApproveRoutine(context.WithValue(ctx, approvalKey{}, r), s.runner.Home, subject)
 	return err
 }
 

@@ -58,9 +58,13 @@ func columnsNamed(header []string, name string) (places []int) {
 // Names reports whether a header is that of this name.
 func Names(header, name string) bool { return columnsNamed([]string{header}, name) != nil }
 
+func (w Wanted) placesOf(header []string, name string) []int {
+	return columnsNamed(header, cmp.Or(w.Headers[name], name))
+}
+
 func (w Wanted) count(header []string) (found int) {
 	for _, name := range slices.Concat(w.Columns, w.Optional) {
-		if columnsNamed(header, name) != nil {
+		if w.placesOf(header, name) != nil {
 			found++
 		}
 	}
@@ -151,13 +155,13 @@ func stack(upper, lower sheet.Row) []string {
 func (t *Table) placeColumns(w Wanted) error {
 	none := w.count(t.Header) == 0
 	for _, name := range slices.Concat(w.Columns, w.Optional) {
-		switch places := columnsNamed(t.Header, name); {
+		switch places := w.placesOf(t.Header, name); {
 		case len(places) == 1:
 			t.columns[name] = places[0]
 		case len(places) > 1:
 			return fmt.Errorf("has the column %q twice", name)
-		case none || slices.Contains(w.Columns, name):
-			return headerError{fmt.Errorf("has no column %q, but %.40q", name, t.Header[:min(len(t.Header), 20)])}
+		case none || slices.Contains(w.Columns, name) || w.Headers[name] != "" && !w.Results:
+			return headerError{fmt.Errorf("has no column %q, but %.40q", cmp.Or(w.Headers[name], name), t.Header[:min(len(t.Header), 20)])}
 		}
 	}
 	for at, header := range t.Header {

@@ -36,8 +36,9 @@ type Table struct {
 
 // Wanted says what a table is read for.
 type Wanted struct {
-	Columns  []string // the header is the first row that has them all
-	Optional []string // used too, where they are there
+	Columns  []string          // the header is the first row that has them all
+	Optional []string          // used too, where they are there
+	Headers  map[string]string // the column of a name, where that is headed otherwise
 	Encoding string
 	Sheet    string
 	Results  bool // it is read for its statuses, and none of its rows is entered

@@ -39,7 +39,7 @@ var palette = []struct{ name, light, dark string }{
 }
 
 // Style returns the base styles followed by the given ones, in a scheme. The colours, written var(--name), are filled
-// in here because Internet Explorer knows no variables.
+// in here, so that a colour which the palette lacks shows in a test.
 func Style(scheme Scheme, sheets ...string) string {
 	if scheme != Light && scheme != Dark {
 		return Style(Light, sheets...) + "@media (prefers-color-scheme: dark) {\n" + Style(Dark, sheets...) + "}\n"
