@@ -3,11 +3,11 @@ rem Runs deskbot's tests on this Windows. They use the real mouse and keyboard f
 setlocal
 cd /d "%~dp0"
 set failed=0
-win32.test.exe -test.v -test.timeout=20m
+"%~dp0win32.test.exe" -test.v -test.timeout=20m
 if errorlevel 1 set failed=1
-proc.test.exe -test.v -test.timeout=5m
+"%~dp0proc.test.exe" -test.v -test.timeout=5m
 if errorlevel 1 set failed=1
 set DESKBOT_HOME=%~dp0home
-deskbot.exe doctor --self-test
+"%~dp0deskbot.exe" doctor --self-test
 if errorlevel 1 set failed=1
 exit /b %failed%

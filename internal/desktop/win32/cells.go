@@ -107,7 +107,7 @@ func settleSheet(sheet *desktop.Node) {
 		return cmp.Or(first.Y-second.Y, first.X-second.X)
 	})
 	cells = slices.CompactFunc(cells, func(a, b *desktop.Node) bool { return a.Address == b.Address })
-	sheet.Children, sheet.Count, sheet.State = append(cells, others...), 0, sheet.State|desktop.Sheet
+	sheet.Children, sheet.Count, sheet.State = slices.Concat(cells, others), 0, sheet.State|desktop.Sheet
 }
 
 // cellOf words a cell. One that has no text of its own is read by the controls in it.

@@ -74,3 +74,12 @@ func TestAnExcludedWindowIsBlackWhereItShows(t *testing.T) {
 		}
 	}
 }
+
+func TestAHungWindowIsListedOnceWhereItsGhostIs(t *testing.T) {
+	hung := topLevel{Window: desktop.Window{ID: 1, App: "erp.exe", Frame: image.Rect(0, 0, 400, 300), Client: image.Rect(0, 30, 400, 300)}}
+	ghost := topLevel{Window: desktop.Window{ID: 2, Class: ghostClass, Active: true, Frame: image.Rect(100, 0, 500, 300)}}
+	got := arrange([]topLevel{hung.behind(ghost), hung})
+	if len(got) != 1 || got[0].App != "erp.exe" || !got[0].Hung || !got[0].Active || got[0].Client != image.Rect(100, 30, 500, 300) {
+		t.Errorf("%+v", got)
+	}
+}

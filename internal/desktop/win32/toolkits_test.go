@@ -176,3 +176,32 @@ func TestHostedOldFormsAreKnown(t *testing.T) {
 		t.Error("only a form with no text at all lacks labels")
 	}
 }
+
+func TestToolkitsAreKnownByClass(t *testing.T) {
+	for class, want := range map[string]string{"WindowsForms10.Window.8.app.0.1": windowsForms, "Qt6QWindowIcon": "Qt", pageClass: "Chrome", "TForm1": ""} {
+		if got := toolkitOf(class); got != want {
+			t.Errorf("%s is %q, want %q", class, got, want)
+		}
+	}
+}
+
+func TestASleepingPageIsNoPage(t *testing.T) {
+	page := node(2, desktop.RoleDocument, "")
+	root := node(1, desktop.RoleGeneric, "", page, node(3, desktop.RoleGeneric, ""))
+	dropOverlays(root, map[desktop.NodeID]bool{windowID(3): true})
+	asleep := hasPage(root)
+	page.Children = append(page.Children, node(0, desktop.RoleText, "Hello"))
+	if asleep || !hasPage(root) || len(root.Children) != 1 {
+		t.Errorf("got\n%s", outline(root))
+	}
+}
+
+func TestTheFocusLeavesAFieldForNoToolbar(t *testing.T) {
+	field := made(sdk.UIA_EditControlTypeId, "Name", line(1, 0), properties{toolkitID: wpf})
+	toolbar := made(sdk.UIA_ToolBarControlTypeId, "", line(0, 0), nil, made(sdk.UIA_ButtonControlTypeId, "Print", line(0, 0), nil))
+	w := newWalk(t.Context())
+	w.run(windowOf(toolbar, field, made(sdk.UIA_EditControlTypeId, "City", line(2, 0), nil)))
+	if got := w.root.neighbour(field.properties().id()).name(); got != "City" || !field.properties().takesValueOnLeaving() {
+		t.Errorf("it goes to %s", got)
+	}
+}
