@@ -158,7 +158,7 @@ func (p *pass) legible(screen verify.Screen) error {
 	return nil
 }
 
-// observer returns a job that looks within the routine's lock. It may do so while a step waits for its expectation.
+// observer returns a job that looks within the routine's lock. It may do so while the caller's job or a step's is in an action.
 func (s *Session) observer() *engine.Job {
 	return s.outer.Nested(engine.Options{Lock: s.lock, Pictures: s.routine.folder(), TargetTimeout: action.NoWait})
 }

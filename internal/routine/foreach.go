@@ -122,7 +122,7 @@ func (f *forEach) lines(p *pass) (lines []Values, err error) {
 		}
 	}
 	for i, line := range lines {
-		values := p.routine.withStandIns(p.Values)
+		values := maps.Clone(p.routine.withStandIns(p.Values))
 		maps.Copy(values, f.cells(line))
 		if err := p.tools.checkBlock(p.routine, f.body, values, p.Lines); err != nil {
 			return nil, fmt.Errorf("row %d of the table: %w", i+1, err)

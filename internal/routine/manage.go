@@ -22,7 +22,7 @@ func (rn *Runner) Check(ctx context.Context, e *engine.Engine, r *Routine) error
 	}
 	given := standIns(r.LineColumns())
 	for _, param := range r.Params {
-		given[param.Name] = "1"
+		given[param.Name] = standIn
 		if param.Format != nil && param.Format.IsDate() {
 			given[param.Name], _, _ = numfmt.Regional().Show(sampleDay)
 		}

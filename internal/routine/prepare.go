@@ -48,21 +48,30 @@ func (t toolset) add(ctx context.Context, e *engine.Engine, r *Routine, steps []
 
 func (t toolset) writes(step *Step) bool { return t[step.Action].Effect != action.Read }
 
-// withStandIns adds a value for each variable that has none yet.
+// withStandIns adds a value for each variable that has none yet. The result may be known itself, and is only read.
 func (r *Routine) withStandIns(known Values) Values {
-	values := standIns(r.variables(slices.Concat(r.setup, r.body, r.recover)))
-	for _, p := range r.popups {
-		maps.Copy(values, standIns(r.variables(p.body)))
+	values := r.datesOn(time.Now())
+	for _, member := range r.family() {
+		for _, step := range member.Steps {
+			if step.Into != "" {
+				values[step.Into] = standIn
+			}
+		}
 	}
-	maps.Copy(values, r.datesOn(time.Now()))
+	if len(values) == 0 {
+		return known
+	}
 	maps.Copy(values, known)
 	return values
 }
 
+// standIn passes for a text and for a number.
+const standIn = "1"
+
 func standIns(names []string) Values {
 	values := Values{}
 	for _, name := range names {
-		values[name] = "1" // it passes for a text and for a number
+		values[name] = standIn
 	}
 	return values
 }

@@ -27,7 +27,7 @@ func (p *pass) setUp(ctx context.Context) *Halt {
 	aside := p.aside(inSetup)
 	halt := aside.runBlock(ctx, p.routine.setup)
 	p.sentAside = p.sentAside || aside.sent
-	p.outer.ForgetEntries()
+	p.observer().ForgetEntries()
 	p.isSetUp, p.atStart = halt == nil, p.windowsNow(ctx)
 	return halt
 }
@@ -123,7 +123,7 @@ func (s *Session) Recover(ctx context.Context, outcome Outcome) Recovery {
 		}
 		aside := owner.aside(inRecover)
 		aside.excused = func(verify.Box) bool { return true }
-		s.outer.ForgetEntries()
+		s.observer().ForgetEntries()
 		if halt := aside.runBlock(ctx, owner.routine.recover); halt != nil {
 			return Recovery{Halt: halt}
 		}

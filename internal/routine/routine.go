@@ -93,10 +93,8 @@ func (r *Routine) ParamNames() []string {
 }
 
 // Variables lists the names that the steps read values into, in order. They are the routine's output.
-func (r *Routine) Variables() []string { return r.variables(r.body) }
-
-func (r *Routine) variables(block []statement) (names []string) {
-	for _, step := range actionsOf(block) {
+func (r *Routine) Variables() (names []string) {
+	for _, step := range actionsOf(r.body) {
 		if step.Into != "" && !slices.Contains(names, step.Into) && (step.owner == r || !slices.Contains(r.ParamNames(), step.Into)) {
 			names = append(names, step.Into)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -181,4 +182,18 @@ func TestAnApprovalOfTheFirstReleaseStillHolds(t *testing.T) {
 	if covered, err := (approval.Rules{}).ApproveRoutine(t.Context(), home, subject); !covered || err != nil {
 		t.Errorf("got %v, %v", covered, err)
 	}
+}
+
+func TestARoutineThatDecidesRunsAsATool(t *testing.T) {
+	inShop(t, []string{typeName}, func(t *testing.T, s *shop) {
+		library := Library(t.TempDir())
+		const top = "format: 1\nwindow: Shop\nparams: [a]\nsetup: [{action: wait, expect: {window: Shop}}]\nrecover: [" + dismiss + "]\n"
+		steps := `steps: [` + typeName + `, {if: {equals: ["{{a}}", Bob]}, then: [{reject: not Bob}]}, ` + clickSave + `]`
+		if err := os.WriteFile(library.Path("add"), []byte(top+steps), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s.Add(s.session.runner.Tools(library)...)
+		s.WantError(`{"action":"routine__add","a":"Bob"}`, action.Rejected, "not Bob")
+		s.Want(`{"action":"routine__add","a":"Ada"}`, action.Confirmed)
+	})
 }

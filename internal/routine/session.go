@@ -169,7 +169,7 @@ type Pass struct {
 
 // Run makes one pass.
 func (s *Session) Run(ctx context.Context, opts Pass) Outcome {
-	s.outer.ForgetEntries()
+	s.observer().ForgetEntries()
 	p := s.newPass(opts, inSteps)
 	s.passes, s.lastPass = s.passes+1, p
 	halt := p.setUp(ctx)
