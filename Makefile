@@ -7,7 +7,12 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TAGS :=
 # The tags of the tests that are too long for `make test`. They are still vetted and linted.
 LONG_TAGS := servers release soak eval hosts
-GOBUILD = go build -trimpath -buildvcs=false -tags '$(TAGS)' -ldflags '-s -w -funcalign=16 -buildid= -X deskbot/internal/app.Version=$(VERSION)'
+# Inlining makes up a tenth of the executable, so it is kept to the packages that loop over pixels, cells or bytes.
+COLD := deskbot/... github.com/... go.yaml.in/... mvdan.cc/... golang.org/x/net/... golang.org/x/oauth2/... net/... vendor/golang.org/x/net/... \
+	crypto/tls crypto/x509/... encoding/asn1 encoding/gob encoding/xml mime/... os/exec log/... archive/... regexp/syntax
+HOT := github.com/orisano/... $(addprefix deskbot/internal/,ocr/... match outline stitch raster textmetric scene replay/mp4 sheet rows numfmt ledger)
+INLINING := $(foreach p,$(COLD),-gcflags=$p=-l) $(foreach p,$(HOT),-gcflags=$p=)
+GOBUILD = go build $(INLINING) -trimpath -buildvcs=false -tags '$(TAGS)' -ldflags '-s -w -funcalign=16 -buildid= -X deskbot/internal/app.Version=$(VERSION)'
 
 .DEFAULT_GOAL := build
 .PHONY: toolchain assets build test-tools test test-unit test-race lint vet docs bench eval soak
@@ -33,7 +38,7 @@ test: assets test-tools
 # The packages whose tests need a display or an installed program, and those that wait out real retries and timeouts.
 NEED_TOOLS := e2e|testbed|release|mcpclient|desktop/x11|ocr|ocr/nn|replay|replay/mp4
 SLOW := model|server
-tests-except = -tags '$(TAGS)' -skip UnderWine $$(go list ./cmd/... ./internal/... | grep -vE '/internal/($(1))$$')
+tests-except = -tags '$(TAGS)' -skip 'UnderWine|OnNATS' $$(go list ./cmd/... ./internal/... | grep -vE '/internal/($(1))$$')
 
 test-unit: assets
 	go test $(call tests-except,$(NEED_TOOLS)|$(SLOW))

@@ -17,13 +17,13 @@ import (
 var layers = strings.Fields(`
 	cli server console
 	demo report health app bundle
-	agent guide batch compile routine
+	schedule agent guide batch compile routine
 	engine
 	record gui system mcpclient
 	locate verify
-	approval commit ledger replay journal gate vocab scene model
+	queue webhook approval commit ledger replay journal gate vocab scene model
 	poll action
-	secret config desktop ocr match outline stitch rows sheet numfmt charset notation shell proc disk raster textmetric theme markup proxy lang diag deadline`)
+	autostart secret config desktop ocr match outline stitch rows sheet numfmt charset notation shell proc disk raster textmetric theme markup proxy lang diag deadline`)
 
 // aids are for tests and developers. They may import anything, and the product imports none of them.
 var aids = strings.Fields("testbed e2e release")

@@ -117,17 +117,12 @@ func notStarted(err error) Outcome { return Outcome{Outcome: routine.NotStarted(
 func work(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routine.Routine, whose ledger.Routine, opts Options,
 	enter func(*batch) routine.Outcome,
 ) Outcome {
-	session, err := runner.Open(ctx, job, r)
-	if err != nil {
-		return notStarted(err)
-	}
-	b := &batch{Options: opts, routine: r, session: session, job: job, dryRun: job.Options().DryRun, redact: runner.Redact}
-	b.Key = cmp.Or(b.Key, r.Key)
-	if info, _ := os.Stat(b.Path); info != nil && info.Size() > largeFile {
+	if info, _ := os.Stat(opts.Path); info != nil && info.Size() > largeFile {
 		defer debug.SetGCPercent(debug.SetGCPercent(largeGCPercent))
 	}
-	if err := b.load(); err != nil {
-		return notStarted(action.Errorf(action.BadArguments, "%v", err))
+	b, err := newBatch(ctx, runner, job, r, opts)
+	if err != nil {
+		return notStarted(err)
 	}
 	history, err := ledger.Open(runner.Home, whose, ledger.Options{Run: job.ID(), ReadOnly: b.dryRun, Restart: opts.Restart})
 	if err != nil {
@@ -140,7 +135,7 @@ func work(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routi
 		return notStarted(err)
 	}
 	b.tellPlan()
-	if err := session.Approve(ctx); err != nil {
+	if err := b.session.Approve(ctx); err != nil {
 		return notStarted(err)
 	}
 	if err := b.begin(); err != nil {
@@ -161,6 +156,20 @@ func work(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routi
 		job.Notice("%v", err) // every row is in it already
 	}
 	return b.summarize(outcome)
+}
+
+// newBatch reads the rows, and checks all that does not depend on which of them are done.
+func newBatch(ctx context.Context, runner *routine.Runner, job *engine.Job, r *routine.Routine, opts Options) (*batch, error) {
+	session, err := runner.Open(ctx, job, r)
+	if err != nil {
+		return nil, err
+	}
+	b := &batch{Options: opts, routine: r, session: session, job: job, dryRun: job.Options().DryRun, redact: runner.Redact}
+	b.Key = cmp.Or(b.Key, r.Key)
+	if err := b.load(); err != nil {
+		return nil, action.Errorf(action.BadArguments, "%v", err)
+	}
+	return b, nil
 }
 
 // begin stores what the results file said and what the person has decided to skip, and then replaces that file.

@@ -17,6 +17,7 @@ import (
 	"deskbot/internal/engine/enginetest"
 	"deskbot/internal/journal"
 	"deskbot/internal/ledger"
+	"deskbot/internal/queue"
 	"deskbot/internal/routine"
 )
 
@@ -42,6 +43,7 @@ type rig struct {
 	fault   func(name string) fault
 	entered []string
 	told    string
+	queue   *queue.Queue // if set, batches go through it
 	pause   func(context.Context, *engine.Job, routine.Upcoming) error
 }
 
@@ -67,6 +69,9 @@ func newRig(t *testing.T, table string) *rig {
 		}}, nil
 	}))
 	r.home = r.Config.Home
+	if onServer != nil {
+		r.queue = onServer(t)
+	}
 	r.must(os.Mkdir(filepath.Dir(r.path), 0o700))
 	r.define("params: [name, country]", "{{name}}")
 	r.write(table)
@@ -101,6 +106,9 @@ func (r *rig) run(opts Options) Outcome { return r.runIn(engine.Options{Yes: tru
 
 // runIn returns the zero outcome after a crash.
 func (r *rig) runIn(mode engine.Options, opts Options) (outcome Outcome) {
+	if r.queue != nil {
+		return r.runShared(mode, opts)
+	}
 	defer func() {
 		if value := recover(); value != nil && value != "killed" {
 			panic(value)

@@ -22,25 +22,35 @@ var statusOf = map[ledger.Standing]status{
 
 // plan decides for the whole file which rows are entered, and checks those.
 func (b *batch) plan(history *ledger.Ledger) error {
-	for _, param := range history.Secrets() {
-		b.session.KeepSecret(param)
-	}
 	if err := b.results.lock(); err != nil {
 		return err
 	}
+	if _, err := b.judge(history); err != nil {
+		return err
+	}
+	return b.classify(history.Standing)
+}
+
+// judge has this machine's ledger read the results files and the rows. It returns the rows as a ledger takes them.
+func (b *batch) judge(history *ledger.Ledger) (*ledger.Table, error) {
+	for _, param := range history.Secrets() {
+		b.session.KeepSecret(param)
+	}
 	digest, err := b.readEarlierResults(history)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	table := b.describe(b.table, b.Path)
 	table.Results, table.ResultsDigest, table.Set = realPath(b.Results), digest, b.constants()
-	if err := history.Judge(table, b.Restart); err != nil {
-		return err
-	}
+	return table, history.Judge(table, b.Restart)
+}
+
+// classify gives each row its status, and checks those that are to be entered.
+func (b *batch) classify(standing func(row int) ledger.Standing) error {
 	b.table.Data, b.rows = nil, make([]row, len(b.table.Rows))
 	for i := range b.rows {
 		r := &b.rows[i]
-		r.status = statusOf[history.Standing(i)]
+		r.status = statusOf[standing(i)]
 		if b.Hidden == Skip && b.table.Rows[i].Hidden && r.status != done && r.status != skipped {
 			r.status = hidden
 		}
@@ -163,7 +173,7 @@ func (b *batch) tellPlan() {
 	}
 	for _, s := range []status{inDoubt, edited, duplicate} {
 		if lines := b.linesOf(func(other status) bool { return other == s }); lines != nil {
-			b.job.Notice("rows to decide, with the status %s: %d, on lines %s", s, len(lines), ranges(lines))
+			b.job.Notice("rows to decide, with the status %s: %d, on lines %s", s, len(lines), Ranges(lines))
 		}
 	}
 }

@@ -41,11 +41,15 @@ func (b *batch) defaultResults() string {
 
 func (b *batch) checkResultsPath() error {
 	b.Results = cmp.Or(b.Results, b.defaultResults())
-	if sheet.IsWorkbook(b.Results) && !strings.EqualFold(filepath.Ext(b.Results), ".xlsx") {
-		return fmt.Errorf("the results are written as CSV or as .xlsx, so %s is the wrong name for them", b.Results)
+	return checkResultsName(b.Results, b.Path, b.routine.Path)
+}
+
+func checkResultsName(path string, inputs ...string) error {
+	if sheet.IsWorkbook(path) && !strings.EqualFold(filepath.Ext(path), ".xlsx") {
+		return fmt.Errorf("the results are written as CSV or as .xlsx, so %s is the wrong name for them", path)
 	}
-	results, _ := os.Stat(b.Results)
-	for _, own := range []string{b.Path, b.routine.Path} {
+	results, _ := os.Stat(path)
+	for _, own := range inputs {
 		if info, err := os.Stat(own); err == nil && results != nil && os.SameFile(info, results) {
 			return fmt.Errorf("the results would overwrite %s", own)
 		}
@@ -124,7 +128,7 @@ func (f *resultsFile) secretColumns() map[int]bool {
 
 // write replaces the file, and returns its digest. With room, each row that is due gets the spaces that it will need.
 func (f *resultsFile) write(room bool) (digest string, err error) {
-	if f.dryRun {
+	if f.dryRun || f.Results == "" { // a worker of a shared batch keeps none
 		return "", nil
 	}
 	if f.redacted == nil {
@@ -158,15 +162,20 @@ func (f *resultsFile) write(room bool) (digest string, err error) {
 func (f *resultsFile) encodeWorkbook(header []string, _ bool) ([]byte, error) {
 	table, variables := [][]string{header}, f.routine.Variables()
 	for i := range f.rows {
-		cells := f.line(i, variables)
+		table = append(table, f.line(i, variables))
+	}
+	return encodeSheet(f.Results, table)
+}
+
+func encodeSheet(path string, table [][]string) ([]byte, error) {
+	for _, cells := range table[1:] {
 		for at, cell := range cells {
 			if sheet.Undefuse(cell) != cell { // a text cell is no formula, but its reader takes one apostrophe away
 				cells[at] = sheet.Defuse(cell)
 			}
 		}
-		table = append(table, cells)
 	}
-	return sheet.Encode(f.Results, table)
+	return sheet.Encode(path, table)
 }
 
 func (f *resultsFile) encodeLines(header []string, room bool) ([]byte, error) {
@@ -188,9 +197,9 @@ func (f *resultsFile) encodeLines(header []string, room bool) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-func (f *resultsFile) line(i int, variables []string) []string {
-	r := f.table.Rows[i]
-	cells := append(make([]string, 0, len(f.columns)+len(variables)+3), strconv.Itoa(r.Line), string(f.rows[i].status))
+// cells returns a row's own cells, without secrets.
+func (f *resultsFile) cells(i int) []string {
+	r, cells := f.table.Rows[i], make([]string, 0, len(f.columns))
 	for _, at := range f.columns {
 		if f.masked[at] && r.Cell(at) != "" {
 			cells = append(cells, withheld)
@@ -198,6 +207,12 @@ func (f *resultsFile) line(i int, variables []string) []string {
 			cells = append(cells, cmp.Or(f.redacted[[2]int{i, at}], r.Cell(at)))
 		}
 	}
+	return cells
+}
+
+func (f *resultsFile) line(i int, variables []string) []string {
+	cells := append(make([]string, 0, len(f.columns)+len(variables)+3), strconv.Itoa(f.table.Rows[i].Line), string(f.rows[i].status))
+	cells = append(cells, f.cells(i)...)
 	if variables != nil {
 		output := f.output(i)
 		for _, name := range variables {

@@ -33,8 +33,8 @@ func (b *batch) linesOf(wanted func(status) bool) (lines []int) {
 	return lines
 }
 
-// ranges writes the first of some lines shortly, such as 2-5, 9.
-func ranges(lines []int) string {
+// Ranges writes the first of some lines shortly, such as 2-5, 9.
+func Ranges(lines []int) string {
 	const listed = 20
 	var parts []string
 	for len(lines) > 0 {
@@ -81,7 +81,7 @@ func (b *batch) summarize(outcome routine.Outcome) Outcome {
 			"or --in-doubt skip to leave it."
 	case len(t.Decide) > 1:
 		outcome.Summary = fmt.Sprintf("%s\nLook in the program for the %d rows on lines %s. Then --in-doubt redo enters them all, "+
-			"--in-doubt skip leaves them all, and --row LINE limits either to one.", outcome.Summary, len(t.Decide), ranges(t.Decide))
+			"--in-doubt skip leaves them all, and --row LINE limits either to one.", outcome.Summary, len(t.Decide), Ranges(t.Decide))
 	}
 	missed := b.linesOf(func(s status) bool { return s == rejected || s == failed })
 	if outcome.Status == journal.Rejected || missed != nil && (outcome.Status == journal.Done || outcome.Status == journal.Planned) {
@@ -89,7 +89,7 @@ func (b *batch) summarize(outcome routine.Outcome) Outcome {
 	}
 	if t.Rejected > 0 {
 		outcome.Summary = fmt.Sprintf("%s\nSome rows did not go in, and the results say why. Correct them and run again. Their lines: %s",
-			outcome.Summary, ranges(missed))
+			outcome.Summary, Ranges(missed))
 	}
 	verb := "done"
 	if b.dryRun {

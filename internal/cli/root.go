@@ -68,6 +68,7 @@ func (s *session) rootCommand() *cobra.Command {
 	root.AddCommand(
 		s.runCommand(), s.seeCommand(), s.doCommand(), s.ocrCommand(), s.matchCommand(), s.toolsCommand(),
 		s.mcpCommand(), s.serveCommand(), s.routineCommand(), s.runsCommand(), s.doctorCommand(), s.initCommand(),
+		s.queueCommand(), s.schedulesCommand(), s.autostartCommand(),
 		s.trustCommand(), s.secretCommand(), s.demoCommand(), s.stopCommand(), s.resumeCommand(), s.versionCommand(),
 	)
 	showHelp := root.HelpFunc()

@@ -22,7 +22,7 @@ func (s *session) routineCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(s.routineRunCommand(), s.routineSaveCommand(), s.routineRecordCommand(), s.routineListCommand(),
+	cmd.AddCommand(s.routineRunCommand(), s.routineApproveCommand(), s.routineSaveCommand(), s.routineRecordCommand(), s.routineListCommand(),
 		s.routineShowCommand(), s.routineCheckCommand(), s.routineRenameCommand(), s.routineDeleteCommand(), s.routineSchemaCommand())
 	return cmd
 }

@@ -22,6 +22,7 @@ type serveFlags struct {
 
 func (s *session) serveCommand() *cobra.Command {
 	var flags serveFlags
+	var place startPlace
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the console, MCP over HTTP and the gateway",
@@ -30,11 +31,15 @@ func (s *session) serveCommand() *cobra.Command {
   deskbot serve --listen 0.0.0.0:8443 --tls`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := place.enter(); err != nil {
+				return err
+			}
 			return s.serve(cmd.Context(), s.source(cmd.Context()), flags)
 		},
 	}
 	cmd.Flags().StringVar(&flags.listen, "listen", "", "the `ADDR` to listen on, as HOST:PORT; port 0 is any (default 127.0.0.1:8000)")
 	cmd.Flags().BoolVar(&flags.tls, "tls", false, "speak HTTPS, with serve.tls_cert or a certificate of deskbot's own")
+	place.addTo(cmd)
 	return cmd
 }
 
@@ -94,6 +99,7 @@ func (s *session) serve(ctx context.Context, source config.Source, flags serveFl
 	s.describeServer(listener, link, tokenSource)
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
+	defer s.keepSchedules(ctx, live)()
 	if flags.browse {
 		go s.browse(link)
 		defer s.showTray(ctx, quit, func() { _ = s.reopen(home, listener.URL) })()

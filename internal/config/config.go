@@ -25,6 +25,9 @@ type Config struct {
 	MCPServers  MCPServers        `yaml:"mcp_servers"`
 	Proxy       string            `yaml:"proxy"`
 	ProxyBypass []string          `yaml:"proxy_bypass"`
+	Schedules   []Schedule        `yaml:"schedules"`
+	Notify      Notify            `yaml:"notify"`
+	Queue       Queue             `yaml:"queue"`
 
 	// Keys as other programs write them. Loading merges them into the fields above.
 	ModelURL      string     `yaml:"mcp_server"`

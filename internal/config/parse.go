@@ -62,7 +62,7 @@ func (c *Config) decode(data []byte) error {
 		c.Safety.Workspace = workspace
 	}
 	c.Safety.Workspace, c.OCR.ModelDir = c.place(c.Safety.Workspace), c.place(c.OCR.ModelDir)
-	return errors.Join(c.checkValues(root), c.finishModels(), c.finishServers())
+	return errors.Join(c.checkValues(root), c.finishModels(), c.finishServers(), c.finishUnattended())
 }
 
 // keepEmptyLists makes an allow-list whose entries are all commented out an empty one. To YAML it is null, which would

@@ -43,6 +43,13 @@ safety:
 #   listen: 127.0.0.1:8000
 #   auto_approve: [notify]   # tools and routines that run unattended
 
+# What `deskbot serve` runs by itself, who is told when that fails, and the server through which desktops share rows.
+# schedules:
+#   - {routine: export-orders, cron: "0 8 * * 1-5"}
+#   - {routine: add-customer, watch: inbox}
+# notify: {webhook: "https://chat.example.com/hook"}
+# queue: {url: "tls://10.0.0.5:4222", token_env: DESKBOT_QUEUE_TOKEN}
+
 # MCP servers. An mcpServers block from another host can be pasted as it is.
 # mcp_servers:
 #   - name: fs

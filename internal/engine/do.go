@@ -181,6 +181,11 @@ func (a *attempt) perform(ctx context.Context) error {
 	if err := errors.Join(a.writeAhead(), a.noteTypedSecrets()); err != nil {
 		return err
 	}
+	if a.writes() && a.opts.BeforeWrite != nil {
+		if err := a.opts.BeforeWrite(ctx); err != nil {
+			return err
+		}
+	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}

@@ -44,6 +44,8 @@ type Options struct {
 	Script        action.Script
 	Planned       bool // a nested job goes on with a dry run that has passed its first write
 
+	// BeforeWrite, if set, is called at the last moment before each write. An error keeps it from being sent.
+	BeforeWrite func(context.Context) error
 	// Listener is told each event of the run once it is stored, one at a time. It must not call Record.
 	Listener func(journal.Event)
 }

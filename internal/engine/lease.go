@@ -125,3 +125,12 @@ func (j *Job) ReleaseDesktop() {
 		j.engine.setActive(j.root, false)
 	}
 }
+
+// DesktopReady reports NO_DESKTOP while the desktop is locked or missing.
+func (e *Engine) DesktopReady(ctx context.Context) error {
+	desk, err := e.parts.GUI.Desktop()
+	if err != nil {
+		return err
+	}
+	return desk.Ready(ctx)
+}

@@ -27,6 +27,9 @@ func (s *Session) Approve(ctx context.Context) (err error) {
 			}
 		}
 	}
+	if r.foreign {
+		subject.Writes = append(subject.Writes, subject.Tool)
+	}
 	s.approved, err = s.outer.Approvals().ApproveRoutine(context.WithValue(ctx, approvalKey{}, r), s.runner.Home, subject)
 	return err
 }

@@ -50,6 +50,8 @@ type Routine struct {
 	targets []*Value   // of its conditions
 	dates   []string   // the ways in which it names today
 
+	foreign bool // it came from another machine, so it needs approval even if it only reads
+
 	linking sync.Once
 	linkErr error
 }

@@ -49,7 +49,10 @@ func (r *Routine) link(library Library, callers []*Routine, budget *int) (err er
 		if *budget < 0 {
 			return r.errorAt(c.step.Line, "a routine may run others %d times, counting those that they run", maxCalls)
 		}
-		if c.callee, err = r.find(library, c.name); err != nil {
+		if c.callee == nil { // otherwise it came in a bundle
+			c.callee, err = r.find(library, c.name)
+		}
+		if err != nil {
 			return r.errorAt(c.step.Line, "%v", err)
 		}
 		if slices.ContainsFunc(callers, c.callee.sameFile) {

@@ -145,9 +145,9 @@ func (v *Vault) fetch(name string) (string, error) {
 	return "", fmt.Errorf("the secret %s comes from the environment variable %s, which is not set", name, source.Env)
 }
 
-// keyVariables names the variables that may hold the gateway's token or a model's key.
+// keyVariables names the variables that may hold a token, a webhook or a model's key.
 func (v *Vault) keyVariables() []string {
-	names := []string{tokenVariable}
+	names := []string{tokenVariable, v.config.Queue.TokenEnv, v.config.Notify.WebhookEnv, v.config.Notify.SecretEnv}
 	for _, model := range v.config.Models() {
 		names = append(names, model.APIKeyEnv)
 	}

@@ -1,4 +1,4 @@
-package engine
+package disk
 
 import (
 	"errors"
@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// beingWritten reports whether a program has the file open for writing: the kernel then refuses a read lease.
-func beingWritten(path string) bool {
+// OpenForWriting reports whether a program has the file open for writing: the kernel then refuses a read lease.
+func OpenForWriting(path string) bool {
 	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return false

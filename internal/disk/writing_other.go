@@ -1,0 +1,6 @@
+//go:build !linux && !windows
+
+package disk
+
+// OpenForWriting cannot be told here.
+func OpenForWriting(string) bool { return false }
