@@ -41,8 +41,8 @@ func deriveClass(base, name string, see func(h sdk.HWND, message uint32, w, l ui
 }
 
 //go:uintptrescapes
-func tell(h sdk.HWND, message uint32, w, l uintptr) uintptr {
-	return system("user32", "SendMessageW", uintptr(h), uintptr(message), w, l)
+func tell(h sdk.HWND, message uint32, w, l uintptr) {
+	system("user32", "SendMessageW", uintptr(h), uintptr(message), w, l)
 }
 
 func TestWindowsGhostStandsForItsWindow(t *testing.T) {

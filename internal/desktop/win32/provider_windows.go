@@ -148,7 +148,7 @@ var providerTables = sync.OnceValue(func() map[sdk.GUID]*methodTable {
 				headings := partOf(s).children[0].children
 				*out = sdk.SafeArrayCreateVector(sdk.VT_UNKNOWN, 0, len(headings))
 				for i := range int32(len(headings)) {
-					sdk.SafeArrayPutElement(*out, &i, headings[i].interfaces[sdk.IID_IRawElementProviderSimple].address())
+					_ = sdk.SafeArrayPutElement(*out, &i, headings[i].interfaces[sdk.IID_IRawElementProviderSimple].address()) // the index is in range
 				}
 				return 0
 			},

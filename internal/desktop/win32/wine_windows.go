@@ -31,6 +31,6 @@ var wineInterfaces = []sdk.GUID{
 func keepExported(iids ...sdk.GUID) {
 	for _, iid := range iids {
 		object := serve(nil, map[sdk.GUID]*methodTable{iid: tableOf(nil)})[iid]
-		sdk.CoMarshalInterThreadInterfaceInStream(&iid, object.address(), new(*sdk.Object))
+		_ = sdk.CoMarshalInterThreadInterfaceInStream(&iid, object.address(), new(*sdk.Object)) // Windows does not know Wine's
 	}
 }
