@@ -248,6 +248,7 @@ func OnlyStep(r *routine.Routine, step *routine.Step) (*routine.Routine, error) 
 		for _, key := range []string{"setup", "popups", "recover", "key", "group"} {
 			dropField(root, key)
 		}
+		setField(root, "name", text(r.Name))
 		only := nodeOfValue(step.Source)
 		dropField(only, "optional") // a target that is missing is what the person wants to hear of
 		setField(root, "steps", &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{only}})

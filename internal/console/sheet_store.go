@@ -227,7 +227,8 @@ func (s *sheet) state(a *app.App) string {
 }
 
 func (s *sheet) survey(ctx context.Context, a *app.App, r *routine.Routine, unreadable error) {
-	switch runner := a.RoutineRunner(false); {
+	runner := a.RoutineRunner(false)
+	switch {
 	case r != nil:
 		s.report, s.fault = batch.Survey(ctx, runner, a.Engine, r, s.options())
 	case s.Task != "" && os.IsNotExist(unreadable):

@@ -38,7 +38,8 @@ func Plain(l lang.Lang, english string) string {
 				kept.WriteString(part)
 			}
 		}
-		if line = strings.Trim(kept.String(), ";； "); line != "" {
+		line = strings.Trim(kept.String(), ";； ")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
