@@ -65,7 +65,11 @@ func (j *accountsJob) results() [][]string {
 
 // run enters the rows, and kills deskbot at some random moments. A row in doubt is decided by the program's own file.
 func (j *accountsJob) run(t *testing.T, kills int) {
-	program := j.Platform.Path(testbed.Lazarus(t, "accounts"))
+	executable, err := os.ReadFile(testbed.Lazarus(t, "accounts"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	program := j.Platform.Path(j.Write("accounts.exe", string(executable))) // it keeps its files beside itself
 	args := []string{
 		"routine", "run", "--yes", j.Platform.Path(filepath.Join(testbed.Root(), "examples", "upsert-customer.yaml")),
 		"--rows", "in.csv", "--set", "program=" + program,
