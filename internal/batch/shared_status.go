@@ -3,6 +3,7 @@ package batch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,8 +17,8 @@ import (
 	"deskbot/internal/sheet"
 )
 
-// running is the status of a shared row that a live worker is entering. A results file has it as in doubt.
-const running status = "running"
+// Running is the status of a shared row that a live worker is entering. A results file has it as in doubt.
+const Running status = "running"
 
 // Shared is how a shared batch stands.
 type Shared struct {
@@ -47,7 +48,7 @@ func (r liveRecord) status() status {
 	case "":
 		return r.owner.Status
 	case queue.Sending:
-		return running
+		return Running
 	}
 	return status(r.state.Mark)
 }
@@ -55,11 +56,11 @@ func (r liveRecord) status() status {
 func (r liveRecord) detail() lang.Text {
 	switch s := r.state; {
 	case s.Mark == "":
-		return lang.Textf("%v", fmt.Errorf("%s", r.owner.Detail))
+		return lang.Textf("%v", errors.New(r.owner.Detail))
 	case s.Mark == queue.Rejected:
 		return lang.Textf("%s", s.Detail)
 	case s.Detail != "":
-		return lang.Textf("%s, run %s: %v", s.Worker, s.Run, fmt.Errorf("%s", s.Detail))
+		return lang.Textf("%s, run %s: %v", s.Worker, s.Run, errors.New(s.Detail))
 	case s.Mark == queue.InDoubt || s.Mark == queue.Sending:
 		return lang.Textf("%s began it in run %s, and has not reported that it finished", s.Worker, s.Run)
 	case s.Mark == queue.Done && r.Earlier != nil:
@@ -123,23 +124,26 @@ func (s *Shared) read(ctx context.Context, q *queue.Queue) error {
 }
 
 // Left counts the rows that workers are entering or have yet to enter.
-func (s *Shared) Left() int { return s.Counts[string(pending)] + s.Counts[string(running)] }
+func (s *Shared) Left() int { return s.Counts[string(pending)] + s.Counts[string(Running)] }
 
 // Question is a record that a person must decide.
 type Question struct {
 	Line     int
-	Status   string
+	Status   Status
 	Cells    []string // of its first row
 	Detail   lang.Text
 	Revision uint64 // changes when the row has been decided or begun again
 }
+
+// Header names the cells of a Question.
+func (s *Shared) Header() []string { return s.table.Header }
 
 // Questions lists the records that are in doubt, edited or duplicates.
 func (s *Shared) Questions() (all []Question) {
 	secret := s.secrets()
 	for _, r := range s.records {
 		if r.status().undecided() {
-			all = append(all, Question{r.Lines[0], string(r.status()), s.shown(r.Cells[0], secret), r.detail(), r.state.Revision})
+			all = append(all, Question{r.Lines[0], r.status(), s.shown(r.Cells[0], secret), r.detail(), r.state.Revision})
 		}
 	}
 	return all
@@ -171,11 +175,20 @@ func (s *Shared) WriteResults(path string) error {
 	if err := checkResultsName(path, s.File); err != nil {
 		return action.Errorf(action.BadArguments, "%v", err)
 	}
+	data, err := s.Results(path, lang.User())
+	if err != nil {
+		return err
+	}
+	return disk.WriteFile(path, data, 0o600)
+}
+
+// Results returns the content of a results file of this name.
+func (s *Shared) Results(name string, l lang.Lang) ([]byte, error) {
 	table := [][]string{slices.Concat([]string{rows.LineColumn, rows.StatusColumn}, s.table.Header, s.table.Variables, []string{rows.DetailColumn})}
 	secret := s.secrets()
 	for _, r := range s.records {
 		now, output := r.status(), r.state.Output
-		if now == running {
+		if now == Running {
 			now = inDoubt
 		}
 		if r.state.Mark == queue.Cancelled {
@@ -186,17 +199,13 @@ func (s *Shared) WriteResults(path string) error {
 		}
 		for n, line := range r.Lines {
 			cells := append([]string{strconv.Itoa(line), string(now)}, s.shown(r.Cells[n], secret)...)
-			for _, name := range s.table.Variables {
-				cells = append(cells, output[name])
+			for _, variable := range s.table.Variables {
+				cells = append(cells, output[variable])
 			}
-			table = append(table, append(cells, r.detail().In(lang.User())))
+			table = append(table, append(cells, r.detail().In(l)))
 		}
 	}
-	data, err := encodeTable(path, table)
-	if err != nil {
-		return err
-	}
-	return disk.WriteFile(path, data, 0o600)
+	return encodeTable(name, table)
 }
 
 func encodeTable(path string, table [][]string) ([]byte, error) {
@@ -209,81 +218,4 @@ func encodeTable(path string, table [][]string) ([]byte, error) {
 		out.add(cells, 0)
 	}
 	return out.Bytes(), nil
-}
-
-// Decide settles the rows of a shared batch that are left to a person, or only those on some lines, and counts them.
-func Decide(ctx context.Context, q *queue.Queue, id string, decision Decision, lines []int) (int, error) {
-	s, err := StatusOf(ctx, q, id)
-	if err != nil {
-		return 0, err
-	}
-	return s.Settle(ctx, q, decision, lines)
-}
-
-// Settle is Decide for the rows as they stood in s. One that has changed since is left as it is.
-func (s *Shared) Settle(ctx context.Context, q *queue.Queue, decision Decision, lines []int) (count int, err error) {
-	named, chosen := map[int]bool{}, []liveRecord{}
-	for _, line := range lines {
-		named[line] = false
-	}
-	for _, r := range s.records {
-		wanted := lines == nil
-		for _, line := range r.Lines {
-			if _, is := named[line]; is {
-				named[line], wanted = true, true
-			}
-		}
-		if !wanted || !r.status().undecided() {
-			continue
-		}
-		if decision == Redo && r.owner.Fault != "" {
-			return 0, action.Errorf(action.BadArguments, "%s", r.owner.Fault)
-		}
-		chosen = append(chosen, r)
-	}
-	for _, line := range lines {
-		if !named[line] {
-			return 0, action.Errorf(action.BadArguments, "the batch %s has no row on line %d", s.Batch, line)
-		}
-	}
-	return change(chosen, func(r liveRecord) (bool, error) {
-		if decision == Redo {
-			return q.Redo(ctx, r.batch, r.owner.work(), r.state)
-		}
-		return q.Skip(ctx, r.batch, r.owner.Lines[0], r.state)
-	})
-}
-
-// Cancel withdraws the rows of a batch that no worker has begun, and counts them. Adding their file again queues them anew.
-func Cancel(ctx context.Context, q *queue.Queue, id string) (int, error) {
-	s, err := StatusOf(ctx, q, id)
-	if err != nil {
-		return 0, err
-	}
-	waiting := slices.DeleteFunc(s.records, func(r liveRecord) bool { return r.status() != pending && r.status() != failed })
-	count, err := change(waiting, func(r liveRecord) (bool, error) { return q.Cancel(ctx, r.batch, r.owner.Lines[0], r.state) })
-	owners := map[string]bool{s.Batch: true}
-	for _, r := range waiting {
-		owners[r.batch] = true
-	}
-	for owner := range owners {
-		err = cmp.Or(err, q.Sweep(ctx, owner, func() (bool, error) {
-			now, err := StatusOf(ctx, q, owner)
-			return err == nil && now.Left() == 0 && !slices.ContainsFunc(now.records, func(r liveRecord) bool { return r.state.Again }), err
-		}))
-	}
-	return count, err
-}
-
-func change(records []liveRecord, apply func(liveRecord) (bool, error)) (count int, err error) {
-	for _, r := range records {
-		changed, err := apply(r)
-		if err != nil {
-			return count, err
-		}
-		if changed {
-			count += len(r.Lines)
-		}
-	}
-	return count, nil
 }

@@ -45,7 +45,7 @@ func (r *rig) drain(mode engine.Options) (worked Worked) {
 		if value := recover(); value != nil && value != "killed" {
 			panic(value)
 		}
-		for r.status().Counts[string(running)] > 0 {
+		for r.status().Counts[string(Running)] > 0 {
 			time.Sleep(20 * time.Millisecond)
 		}
 	}()

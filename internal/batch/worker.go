@@ -178,7 +178,7 @@ func (w *Worker) shiftFor(ctx context.Context, head queue.Batch) *shift {
 
 func (w *Worker) join(ctx context.Context, s *shift) (err error) {
 	var part sharedRoutine
-	if err := w.Queue.Part(ctx, s.head.ID, queue.RoutinePart, &part); err != nil {
+	if err := w.self.Routine(ctx, s.head.ID, &part); err != nil {
 		return err
 	}
 	opts := w.Job

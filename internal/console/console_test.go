@@ -141,7 +141,7 @@ func (a answer) is(status int, texts ...string) answer {
 }
 
 var pages = []string{
-	"/", "/approvals", "/sheets", "/routines", "/runs", "/health",
+	"/", "/unattended", "/approvals", "/sheets", "/routines", "/runs", "/health",
 	"/settings/model", "/settings/safety", "/settings/servers", "/settings/gateway",
 }
 

@@ -140,6 +140,7 @@ func (v *visit) navigation(current string, waiting int) markup.HTML {
 		entry("/approvals", theme.Shield, v.say("Approvals"),
 			region("span", "waiting", markup.If(waiting > 0, keyed("span", theme.Warn.Badge(strconv.Itoa(waiting)))))),
 		entry("/runs", theme.Clock, v.say("Runs")),
+		entry("/unattended", theme.Calendar, v.say("Unattended")),
 		entry("/health", theme.Pulse, v.say("Health")),
 		entry("/settings/model", theme.Sliders, v.say("Settings")))
 }

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -24,21 +25,33 @@ type Feed struct {
 	checked  int64 // the number of reconnections after which the witness was last heard
 }
 
+// Routine reads a batch's RoutinePart. It waits for a server that is out of reach.
+func (w *Worker) Routine(ctx context.Context, batch string, value any) error {
+	return insist(ctx, func(ctx context.Context) error { return w.q.Part(ctx, batch, RoutinePart, value) })
+}
+
 // Join starts taking a batch's rows.
 func (w *Worker) Join(ctx context.Context, batch string) (f *Feed, err error) {
 	f = &Feed{q: w.q, worker: w, batch: batch, checked: -1}
-	err = insist(ctx, func(ctx context.Context) (err error) {
-		f.consumer, err = w.q.work.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: batch, FilterSubject: workSubject + batch, AckPolicy: jetstream.AckExplicitPolicy, AckWait: w.q.lease,
-			InactiveThreshold: 24 * time.Hour,
-		})
-		return err
-	})
-	if err != nil {
+	if err := f.subscribe(ctx); err != nil {
 		return nil, err
 	}
 	f.witness, err = openWitness(filepath.Join(w.home, "ledgers", "queue", batch+".jsonl"))
 	return f, err
+}
+
+// subscribe makes the batch's consumer, which the server removes after a day without workers.
+func (f *Feed) subscribe(ctx context.Context) error {
+	return insist(ctx, func(ctx context.Context) error {
+		consumer, err := f.q.work.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: f.batch, FilterSubject: workSubject + f.batch, AckPolicy: jetstream.AckExplicitPolicy, AckWait: f.q.lease,
+			InactiveThreshold: 24 * time.Hour,
+		})
+		if err == nil {
+			f.consumer = consumer
+		}
+		return err
+	})
 }
 
 // Close stops taking rows.
@@ -55,11 +68,11 @@ func (f *Feed) Next(ctx context.Context) (*Claim, error) {
 		}
 		wait := min(time.Second, f.q.lease/renewalsPerLease)
 		message, err := f.consumer.Next(jetstream.FetchMaxWait(wait))
-		if err != nil {
-			if !errors.Is(err, nats.ErrTimeout) {
-				_ = poll.Sleep(ctx, wait) // the server is out of reach, which Unfinished waits for
-			}
+		if errors.Is(err, nats.ErrTimeout) {
 			return nil, ErrNoRow
+		}
+		if err != nil {
+			return nil, cmp.Or(poll.Sleep(ctx, retryPause), f.subscribe(ctx), ErrNoRow)
 		}
 		c := &Claim{feed: f, message: message, attempt: rand.Text()}
 		if json.Unmarshal(message.Data(), &c.Work) != nil || len(c.Values) == 0 {

@@ -22,12 +22,12 @@ const leftOut = "(left out)"
 var (
 	shownKeys = strings.Fields(`provider model_name api_key_env api_key_keyring vision tools prompt coordinates family
 		reasoning_effort input allow_apps allow_keys deny_keys stop_key workspace model_dir listen hosts auto_approve
-		keyring app name type protocol allowed read_only proxy_bypass`)
+		keyring app name type protocol allowed read_only proxy_bypass cron missed format token_env webhook_env secret_env`)
 	addressKeys = strings.Fields("api_base url proxy http_allow")
 	// Under these, the user chooses the keys, so that nothing is shown whatever it is called.
 	freeKeys = strings.Fields("env headers extra_body")
 	// These are left out, but are ordinary words and paths, which may stay in the rest of the report.
-	ordinaryKeys = strings.Fields("hide_apps deny_words cwd env_file tls_cert tls_key command")
+	ordinaryKeys = strings.Fields("hide_apps deny_words cwd env_file tls_cert tls_key command routine watch rows credentials ca cert")
 	// usualPath matches the parts of an address's path that are no key.
 	usualPath = regexp.MustCompile(`^(|v\d(beta)?|api|mcp|sse|openai|chat|completions|responses|messages|compatible-mode)$`)
 )

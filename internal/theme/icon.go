@@ -18,6 +18,7 @@ const (
 	Pulse    Icon = "M3 12h4l2.5-7 5 14 2.5-7h4"
 	Sliders  Icon = "M4 7h9M17 7h3M15 4.5v5M4 17h3M11 17h9M9 14.5v5"
 	Repeat   Icon = "M4 11V10a3 3 0 013-3h12M16 4l3 3-3 3M20 13v1a3 3 0 01-3 3H5M8 20l-3-3 3-3"
+	Calendar Icon = "M4 6.5h16V20H4zM4 11h16M8.5 4v4M15.5 4v4"
 	Grid     Icon = "M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14"
 	Upload   Icon = "M12 16V5M7.5 9l4.5-4.5L16.5 9M5 20h14"
 	Up       Icon = "M6 14.5l6-6 6 6"
