@@ -76,10 +76,10 @@ func New(live *app.Live, opts Options) *Console {
 	c.loaded.Store(new(fileVersion(live.App().Config.Path)))
 
 	c.routes.HandleFunc("GET /console.css", func(w http.ResponseWriter, r *http.Request) {
-		send(w, "text/css", theme.Style(schemeOf(r), replay.Style, styleSheet))
+		sendAsset(w, "text/css", theme.Style(schemeOf(r), replay.Style, styleSheet))
 	})
-	c.routes.HandleFunc("GET /console.js", func(w http.ResponseWriter, _ *http.Request) { send(w, "text/javascript", script) })
-	c.routes.HandleFunc("GET /icon.svg", func(w http.ResponseWriter, _ *http.Request) { send(w, "image/svg+xml", pageIcon) })
+	c.routes.HandleFunc("GET /console.js", func(w http.ResponseWriter, _ *http.Request) { sendAsset(w, "text/javascript", script) })
+	c.routes.HandleFunc("GET /icon.svg", func(w http.ResponseWriter, _ *http.Request) { sendAsset(w, "image/svg+xml", pageIcon) })
 	c.routes.HandleFunc("GET /enter", func(w http.ResponseWriter, r *http.Request) { c.visit(w, r).enter() })
 	for pattern, handle := range map[string]func(*visit){
 		"/":                                  (*visit).notFound,
@@ -156,6 +156,14 @@ func (c *Console) Close() error {
 	c.stop()
 	c.jobs.Wait()
 	return nil
+}
+
+// assetVersion is in the address of each style sheet and script, so that a browser can keep them.
+var assetVersion = sync.OnceValue(func() string { return digest(theme.Style(theme.Auto, replay.Style, styleSheet) + script + pageIcon) })
+
+func sendAsset(w http.ResponseWriter, mediaType, text string) {
+	w.Header().Set("Cache-Control", "private, max-age=86400")
+	send(w, mediaType, text)
 }
 
 func send(w http.ResponseWriter, mediaType, text string) {

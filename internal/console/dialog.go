@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/http"
+	"slices"
 	"strconv"
 
 	"deskbot/internal/compile"
@@ -24,10 +25,10 @@ func (c *Console) meet(run string, met *routine.Encounter) {
 	}
 }
 
-// dialogOffer shows the dialog that a run has met, and the ways to teach it to the routine.
-func (v *visit) dialogOffer(run, back string) markup.HTML {
+// dialogOffer shows the dialog that one of these runs has met, and the ways to teach it to the routine.
+func (v *visit) dialogOffer(back string, runs ...string) markup.HTML {
 	e := v.encounter.Load()
-	if e == nil || e.run != run {
+	if e == nil || !slices.Contains(runs, e.run) {
 		return markup.HTML{}
 	}
 	var ways []markup.HTML
@@ -40,8 +41,8 @@ func (v *visit) dialogOffer(run, back string) markup.HTML {
 			el("details", text("summary", v.say("The change in the file")), text("pre", p.Diff))))
 	}
 	return keyed("section.card", text("h2", v.say("The routine does not know this dialog.")), text("p", e.Title+" — "+e.Message),
-		markup.If(e.Picture != "", el("p.picker", el("span.shot", el("img", attr("src", "/dialog?"+run), attr("alt", e.Title))))),
-		v.form("form", "/dialog", hidden("run", run), hidden("back", back), markup.Join(ways...)))
+		markup.If(e.Picture != "", el("p.picker", el("span.shot", el("img", attr("src", "/dialog?"+e.run), attr("alt", e.Title))))),
+		v.form("form", "/dialog", hidden("run", e.run), hidden("back", back), markup.Join(ways...)))
 }
 
 func (v *visit) dialogPicture() {

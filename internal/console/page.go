@@ -103,7 +103,7 @@ func (v *visit) show(p page) {
 			text("p.offline.notice.bad", v.say("The connection to deskbot is lost. If it has ended, start it again.")),
 			v.activity(p.path), p.content)),
 		v.preferences(p.path),
-		el("script", attr("src", "/console.js")))
+		el("script", attr("src", "/console.js?"+assetVersion())))
 }
 
 func (v *visit) document(status int, title string, head markup.HTML, body ...markup.Part) {
@@ -115,8 +115,8 @@ func (v *visit) document(status int, title string, head markup.HTML, body ...mar
 			// A translated page would lose the words by which deskbot knows its own window.
 			el("meta", attr("name", "google"), attr("content", "notranslate")),
 			text("title", locate.ConsoleTitle+" – "+title),
-			el("link", attr("rel", "stylesheet"), attr("href", "/console.css")),
-			el("link", attr("rel", "icon"), attr("href", "/icon.svg")), head),
+			el("link", attr("rel", "stylesheet"), attr("href", "/console.css?"+assetVersion()+"-"+string(schemeOf(v.r)))),
+			el("link", attr("rel", "icon"), attr("href", "/icon.svg?"+assetVersion())), head),
 		el("body", body...))))
 }
 

@@ -37,10 +37,10 @@ func (r *rig) source(name string) string {
 	return string(data)
 }
 
-// edit posts the form of a routine's step, by its number.
-func (r *rig) edit(name string, number int, fields ...string) answer {
+// edit posts the form of a step of the routine add, by its number.
+func (r *rig) edit(number int, fields ...string) answer {
 	r.t.Helper()
-	saved, err := r.live.App().Routines().Named(name)
+	saved, err := r.live.App().Routines().Named("add")
 	check(r.t, err)
 	return r.post(stepPath(saved, saved.Steps[number-1]), append([]string{"version", versionOf(saved)}, fields...)...)
 }
@@ -49,13 +49,13 @@ func TestEditsKeepTheComments(t *testing.T) {
 	r := newRig(t, "")
 	r.saveRoutine("add", commented)
 	r.get("/routines/add").is(http.StatusOK, "Fill “Name” with “Ada”", "Goes on only once “Saved Ada” is on the screen.")
-	r.edit("add", 1, "value", "Ada", "param", "姓名").is(http.StatusOK, "Fill “Name” with “[姓名]”", "“Saved [姓名]”")
-	r.edit("add", 1, "add", "type", "caption", "City", "value", "007: #1").is(http.StatusOK, "Fill “City” with “007: #1”")
-	r.edit("add", 2, "add", "key", "value", "ctrl+nokey").is(http.StatusUnprocessableEntity)
-	r.edit("add", 2, "add", "key", "value", "ctrl+s").is(http.StatusOK, "“ctrl + s”")
-	r.edit("add", 3, "do", "remove").is(http.StatusOK)
-	r.edit("add", 2, "do", "up").is(http.StatusOK)
-	r.edit("add", 3, "caption", "OK", "expect", "Stored").is(http.StatusOK, "Click on “OK”")
+	r.edit(1, "value", "Ada", "param", "姓名").is(http.StatusOK, "Fill “Name” with “[姓名]”", "“Saved [姓名]”")
+	r.edit(1, "add", "type", "caption", "City", "value", "007: #1").is(http.StatusOK, "Fill “City” with “007: #1”")
+	r.edit(2, "add", "key", "value", "ctrl+nokey").is(http.StatusUnprocessableEntity)
+	r.edit(2, "add", "key", "value", "ctrl+s").is(http.StatusOK, "“ctrl + s”")
+	r.edit(3, "do", "remove").is(http.StatusOK)
+	r.edit(2, "do", "up").is(http.StatusOK)
+	r.edit(3, "caption", "OK", "expect", "Stored").is(http.StatusOK, "Click on “OK”")
 	saved, err := r.live.App().Routines().Named("add")
 	check(t, err)
 	var steps []string
@@ -73,7 +73,7 @@ func TestEditsKeepTheComments(t *testing.T) {
 	}
 
 	before := r.source("add")
-	changed := r.edit("add", 2, "value", "Bob").is(http.StatusOK)
+	changed := r.edit(2, "value", "Bob").is(http.StatusOK)
 	if strings.Contains(r.source("add"), "姓名") {
 		t.Errorf("a parameter that nothing uses is left:\n%s", r.source("add"))
 	}
@@ -88,7 +88,7 @@ func TestANewerRoutineIsNeverOverwritten(t *testing.T) {
 	r.saveRoutine("add", commented)
 	old, err := r.live.App().Routines().Named("add")
 	check(t, err)
-	changed := r.edit("add", 1, "value", "Bob")
+	changed := r.edit(1, "value", "Bob")
 	newer := commented + "# by hand\n"
 	r.saveRoutine("add", newer)
 	r.post(stepPath(old, old.Steps[0]), "version", versionOf(old), "value", "Cy").is(http.StatusConflict, "changed elsewhere")

@@ -56,7 +56,7 @@ func (v *visit) run() {
 			keyed("div.row.top", text("h1.grow", story.Headline()), el("span", attr("role", "status"), tone.Badge(word))),
 			keyed("div", timeline.Facts()), markup.If(!whole.Empty(), keyed("div", whole)),
 			keyed("div", v.runState(timeline)),
-			v.questionCards(asked, path), v.dialogOffer(story.ID, path), v.routineOffer(story)),
+			v.questionCards(asked, path), v.dialogOffer(path, story.ID), v.routineOffer(story)),
 		v.steps(timeline))})
 }
 

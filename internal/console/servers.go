@@ -135,7 +135,7 @@ func (v *visit) saveServers() {
 	case v.posted("remove") != "":
 		settings = removal(name)
 	default:
-		settings, err = v.editedServer(old)
+		settings = v.editedServer(old)
 	}
 	if err == nil {
 		err = v.save(settings...)
@@ -153,7 +153,7 @@ func (v *visit) saveServers() {
 	})
 }
 
-func (v *visit) editedServer(s config.MCPServer) ([]config.Setting, error) {
+func (v *visit) editedServer(s config.MCPServer) []config.Setting {
 	if v.posted("place") != v.shownPlace(s) {
 		s = withPlace(s, v.posted("place"))
 	}
@@ -174,7 +174,7 @@ func (v *visit) editedServer(s config.MCPServer) ([]config.Setting, error) {
 			s.Allowed = ticked // unticking a tool must not go for nothing
 		}
 	}
-	return append(removal(s.Name), addition(s)), nil
+	return append(removal(s.Name), addition(s))
 }
 
 // withPlace gives a server another program or address. Its token and headers do not follow it to another host.

@@ -77,7 +77,7 @@ func (v *visit) mappingDiffers(view sheetView) bool {
 }
 
 func (v *visit) saveMapping(view sheetView) error {
-	origin, secrets := view.sheetRecord.Origin, routine.Values{}
+	origin, secrets := view.Origin, routine.Values{}
 	reread := v.posted("encoding") != origin.Encoding || v.r.PostFormValue("tab") != origin.Sheet
 	origin.Encoding, origin.Sheet, origin.Hidden = v.posted("encoding"), v.r.PostFormValue("tab"), batch.Decision(v.posted("hidden"))
 	origin.Columns, origin.Set = map[string]string{}, routine.Values{}
@@ -109,10 +109,10 @@ func (p *sheetPage) mapping() markup.HTML {
 		fields = el("div", markup.Each(p.routine.Params, p.paramMapping))
 	}
 	notes := markup.Each(p.report.Notes, func(note string) markup.HTML { return text("p.note.quiet.small", p.plainText(note)) })
-	untried := p.counts[groupDone] == 0 && p.counts[groupNew] > 0 && p.counts[groupDecide] == 0
+	untried := p.counts[groupDone] <= 1 && p.counts[groupNew] > 0 && p.counts[groupDecide] == 0
 	return keyed("div", el("details.card", markup.Flag("open", p.fault != nil || untried),
 		text("summary.offer", p.say("Which column goes where")),
-		p.form("form", p.sheet.page(), attr("id", mappingForm), hidden("seen", p.token), fields, notes,
+		p.form("form", p.page(), attr("id", mappingForm), hidden("seen", p.token), fields, notes,
 			markup.If(p.routine == nil, text("p.notice.plain", p.say("The model finds that out in the first row. You see it before the others are entered."))),
 			el("details", markup.Flag("open", p.fault != nil || len(p.report.Tabs) > 0), text("summary", p.say("How the file is read")),
 				el("div.pair", p.tabField(),
@@ -139,7 +139,7 @@ func (p *sheetPage) tabField() markup.HTML {
 	for _, tab := range p.report.Tabs {
 		options = append(options, option{tab, tab})
 	}
-	return field("tab", p.say("Sheet"), "", p.choice("tab", p.sheetRecord.Sheet, options))
+	return field("tab", p.say("Sheet"), "", p.choice("tab", p.Sheet, options))
 }
 
 func (p *sheetPage) paramMapping(param routine.Param) markup.HTML {

@@ -59,7 +59,7 @@ func (p *sheetPage) groupOf(row batch.Row) rowGroup {
 		return groupLeft
 	case row.Status != batch.Done:
 		return groupNew
-	case slices.Contains(p.sheetRecord.Runs, row.Run):
+	case slices.Contains(p.Runs, row.Run):
 		return groupDone
 	}
 	return groupEarlier
@@ -75,7 +75,7 @@ func (v *visit) sheetPage() {
 	for _, row := range p.rows {
 		p.counts[p.groupOf(row)]++
 	}
-	run, name := p.sheetRecord.lastRun(), filepath.Base(p.sheetRecord.Path)
+	run, name := p.lastRun(), filepath.Base(p.Path)
 	asked := v.questionsOf(run)
 	word, tone := p.state()
 	table, links := p.table()
@@ -84,20 +84,20 @@ func (v *visit) sheetPage() {
 		region("div", "sheet",
 			keyed("div", el("div.head", text("h1.grow", name), el("span", attr("role", "status"), tone.Badge(word))), p.subtitle()),
 			markup.If(!p.working, keyed("div", v.changeNotice(), el("span"))),
-			v.questionCards(asked, s.page()), p.statusCard(), p.doubts(), v.dialogOffer(run, s.page()), p.mapping(), p.countLinks()),
+			v.questionCards(asked, s.page()), p.statusCard(), p.doubts(), markup.If(!p.working, v.dialogOffer(s.page(), p.Runs...)), p.mapping(), p.countLinks()),
 		table, region("div", "pages", keyed("div", links), p.footer()))})
 }
 
 func (p *sheetPage) state() (string, theme.Tone) {
 	switch {
 	case p.working:
-		return p.liveState(p.sheetRecord.lastRun(), p.say("Running"), theme.Busy)
+		return p.liveState(p.lastRun(), p.say("Running"), theme.Busy)
 	case p.fault != nil:
 		return p.say("Not ready"), theme.Bad
 	case p.counts[groupDecide] > 0:
 		return p.say("Waiting for you"), theme.Warn
 	case p.halted():
-		entry := p.entryOf(p.sheetView, p.sheetRecord.lastRun())
+		entry := p.entryOf(p.sheetView, p.lastRun())
 		return cmp.Or(entry.word, p.say("Stopped")), cmp.Or(entry.tone, theme.Plain)
 	case p.counts[groupNew] > 0:
 		return p.say("Ready"), theme.Busy
@@ -133,11 +133,11 @@ func card(tone theme.Tone, content ...markup.HTML) markup.HTML {
 // statusCard says how the spreadsheet stands, and what to do now.
 func (p *sheetPage) statusCard() markup.HTML {
 	_, tone := p.state()
-	due, missed, run := p.counts[groupNew], p.counts[groupMissed], p.sheetRecord.lastRun()
+	due, missed, run := p.counts[groupNew], p.counts[groupMissed], p.lastRun()
 	var advice replay.Advice
 	switch {
 	case p.working:
-		return markup.Join(p.progressCard(tone), keyed("div", p.liveControls(run, p.sheet.page())))
+		return markup.Join(p.progressCard(tone), keyed("div", p.liveControls(run, p.page())))
 	case p.fault != nil && p.unmapped() != nil:
 		return card(tone, text("h2", p.say("These rows cannot be entered yet.")),
 			text("p.words", p.say("Choose below which column holds each of these: %s", strings.Join(p.unmapped(), ", "))))
@@ -176,7 +176,7 @@ func (p *sheetPage) startButtons() markup.HTML {
 	case blocked || due+missed == 0:
 		return markup.HTML{}
 	case due == 0:
-		return markup.Join(link("a.button", "/sheets?routine="+url.QueryEscape(routineName(p.sheetRecord.Routine)), p.say("Give the corrected file")),
+		return markup.Join(link("a.button", "/sheets?routine="+url.QueryEscape(routineName(p.Routine)), p.say("Give the corrected file")),
 			start("button", "start", p.say("Try those rows again")))
 	case p.counts[groupDone] == 0:
 		return markup.Join(start("button.primary", "try", p.say("Try one row")), start("button", "start", p.say("Enter all")))
@@ -185,14 +185,14 @@ func (p *sheetPage) startButtons() markup.HTML {
 }
 
 func (p *sheetPage) resultsLink() markup.HTML {
-	if _, err := os.Stat(p.sheetRecord.Results); err != nil || len(p.sheetRecord.Runs) == 0 {
+	if _, err := os.Stat(p.Results); err != nil || len(p.Runs) == 0 {
 		return markup.HTML{}
 	}
 	selector := "a.button"
 	if p.counts[groupNew]+p.counts[groupDecide] == 0 {
 		selector += ".primary"
 	}
-	return downloadLink(selector, p.sheet.page()+"/results", p.say("Download the results"))
+	return downloadLink(selector, p.page()+"/results", p.say("Download the results"))
 }
 
 func (p *sheetPage) progressCard(tone theme.Tone) markup.HTML {
@@ -227,12 +227,12 @@ func (p *sheetPage) doubts() markup.HTML {
 		all = keyed("section.card", text("h2", p.say("%d rows are like rows that were entered before.", len(known))),
 			p.answerForm("all", p.say("Leave them all out"), p.say("Enter them all again")))
 	}
-	asked := append(begun, known...)
+	asked := slices.Concat(begun, known)
 	return markup.Join(all, markup.Each(asked[:min(len(asked), shownDoubts)], p.doubt))
 }
 
 func (p *sheetPage) answerForm(line, skip, redo string) markup.HTML {
-	return p.form("form.buttons", p.sheet.page(), hidden("seen", p.token), hidden("line", line),
+	return p.form("form.buttons", p.page(), hidden("seen", p.token), hidden("line", line),
 		button("button", "do", string(batch.Skip), skip), button("button", "do", string(batch.Redo), redo))
 }
 
@@ -268,7 +268,7 @@ func (p *sheetPage) countLinks() markup.HTML {
 	return keyed("nav.counts", markup.Each(groups, func(group option) markup.HTML {
 		count := p.counts[rowGroup(group.value)]
 		rare := group.value == string(groupLeft) || group.value == string(groupMissed)
-		return markup.If(count > 0 || !rare, el("a", attr("href", p.sheet.page()+"?show="+group.value),
+		return markup.If(count > 0 || !rare, el("a", attr("href", p.page()+"?show="+group.value),
 			markup.If(group.value == p.r.URL.Query().Get("show"), attr("aria-current", "true")),
 			text("strong", strconv.Itoa(count)), markup.Text(group.label)))
 	}))
@@ -336,6 +336,6 @@ func (p *sheetPage) footer() markup.HTML {
 		markup.If(len(record.Runs) > 0, link("a.small", "/runs/"+record.lastRun(), p.say("Each step of the last run"))),
 		markup.If(record.Lesson != "", link("a.small", "/runs/"+record.Lesson, p.say("How the model did the first row"))),
 		markup.If(!p.working, el("details.last", text("summary", p.say("Remove from the list")),
-			p.form("form.buttons", p.sheet.page(), hidden("seen", p.token),
+			p.form("form.buttons", p.page(), hidden("seen", p.token),
 				button("button.slim.danger", "do", "remove", p.say("Delete deskbot's copy of the file, and the results"))))))
 }

@@ -241,7 +241,7 @@ func (s sheetView) seen() string {
 			doubts = append(doubts, strconv.Itoa(row.Line)+row.Run)
 		}
 	}
-	return digest(s.sheetRecord.Updated.UTC().Format(time.RFC3339Nano) + strings.Join(doubts, ","))
+	return digest(s.Updated.UTC().Format(time.RFC3339Nano) + strings.Join(doubts, ","))
 }
 
 // runSheet starts the rows, one of them, or those that the person has decided on.
@@ -308,7 +308,7 @@ func (c *Console) lessonFor(s *sheet, record sheetRecord, opts batch.Options) ap
 // entryOf returns what is known of a run of a spreadsheet. Where the model did the row, that run has the pictures.
 func (v *visit) entryOf(view sheetView, run string) *runEntry {
 	entry := v.runIndex.entry(v.app.Config.LogsDir(), run, v.lang)
-	if lesson := view.sheetRecord.Lesson; view.routine == nil && lesson > run && len(entry.last) == 0 {
+	if lesson := view.Lesson; view.routine == nil && lesson > run && len(entry.last) == 0 {
 		return v.runIndex.entry(v.app.Config.LogsDir(), lesson, v.lang)
 	}
 	return entry

@@ -6,14 +6,19 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"deskbot/internal/compile"
 	"deskbot/internal/desktop"
 	"deskbot/internal/disk"
 	"deskbot/internal/markup"
+	"deskbot/internal/poll"
 	"deskbot/internal/routine"
 	"deskbot/internal/theme"
 )
+
+// readerTime is how long a reader of a file is waited for. Windows replaces no file that is open, as by a live page.
+const readerTime = 3 * time.Second
 
 // rewrite replaces a routine's file, unless that has changed since r was read. It goes on to a page that offers to undo it.
 func (v *visit) rewrite(r *routine.Routine, file []byte, page, message string) error {
@@ -27,10 +32,15 @@ func (v *visit) rewrite(r *routine.Routine, file []byte, page, message string) e
 func (v *visit) replaceFile(path string, old, file []byte) error {
 	v.changing.Lock()
 	defer v.changing.Unlock()
-	if fileVersion(path) != digest(string(old)) {
-		return v.routineOutdated()
-	}
-	return disk.WriteFile(path, file, 0o600)
+	return poll.Until(v.r.Context(), readerTime, func() error {
+		if fileVersion(path) != digest(string(old)) {
+			return v.routineOutdated()
+		}
+		if disk.WriteFile(path, file, 0o600) != nil {
+			return poll.Retry(errors.New(v.say("The routine's file cannot be written. Close any program that has it open, and try again.")))
+		}
+		return nil
+	})
 }
 
 func (v *visit) routineOutdated() error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"deskbot/internal/app"
@@ -43,7 +44,7 @@ func reachModel(ctx context.Context, t Topic, settings config.Model) Finding {
 	}
 	switch {
 	case err == nil:
-		return t.Fine(lang.Same(client.String()))
+		return t.Fine(lang.Same(strings.Replace(client.String(), " at ", " · ", 1)))
 	case errors.Is(err, model.NoneFound), len(settings.Fallbacks) > 0:
 		finding := modelFailure(t, err)
 		finding.Level = Warning

@@ -141,7 +141,20 @@ func (s *search) apply(p pattern, args []string) translation {
 	if !p.distinct && (prose && inner == 0 || joins && endsInData) {
 		return translation{}
 	}
-	return translation{p.chinese.fill(filled), p.letters + inner}
+	letters := p.letters + inner
+	if p.buriesClause(args) {
+		letters-- // a reading in which that clause follows the whole sentence wins
+	}
+	return translation{p.chinese.fill(filled), letters}
+}
+
+// buriesClause reports a last argument with a clause or a line after it, which the Chinese would put inside its sentence.
+func (p pattern) buriesClause(args []string) bool {
+	last, chinese := len(args)-1, p.chinese
+	if last < 0 || p.english.words[last+1] != "" || !strings.Contains(args[last], "; ") && !strings.Contains(args[last], "\n") {
+		return false
+	}
+	return chinese.words[len(chinese.verbs)] != "" || chinese.verbs[len(chinese.verbs)-1].arg != p.english.verbs[last].arg
 }
 
 func (v verb) takesText() bool { return v.letter == 's' || v.letter == 'v' || v.letter == 'w' }

@@ -94,3 +94,10 @@ func TestAnErrorsCodeStaysInFront(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestALaterClauseStaysAfterItsSentence(t *testing.T) {
+	got := Chinese.Translate(`nothing is named "OK" in window "Form"; observe to see what is there, or name another "window"` + "\n  tried 4 times in 1.3s")
+	if first, _, _ := strings.Cut(got, "；"); !strings.Contains(first, `"OK"`) || !strings.Contains(first, `"Form"`) {
+		t.Errorf("got %s", got)
+	}
+}

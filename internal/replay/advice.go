@@ -80,6 +80,8 @@ func (s *Story) adviseOnDone(words string) Advice {
 		return Advice{Happened: say("The recording is finished."), Next: say("Save it as a routine below.")}
 	case s.Start().Kind == "run":
 		words = s.summary()
+	case s.Start().Kind == "routine":
+		_, words, _ = strings.Cut(words, "\n") // what it read; the first line is its name
 	}
 	if s.End().Verified {
 		return Advice{Happened: say("It is done, and deskbot saw the result."), Words: words}
@@ -133,6 +135,9 @@ func (s *Story) seen(r *journal.Result) string {
 		return s.Lang.Say("It showed: %s", cmp.Or(*r.Actual, `""`))
 	case slices.Contains([]action.Code{action.Stopped, action.NoChange, action.ExpectationFailed, action.StaleRef}, r.Error):
 		return ""
+	case r.Error == action.TargetNotFound || r.Error == action.AmbiguousTarget: // the rest is advice for a model
+		first, _, _ := strings.Cut(Plain(s.Lang, r.Detail), "\n")
+		return strings.TrimRight(clause().FindString(first), ";；")
 	}
 	return Plain(s.Lang, r.Detail)
 }
