@@ -100,22 +100,27 @@ func (d Drawing) Wipe(box image.Rectangle) {
 	if box.Dx() < 8 || box.Dy() < 8 {
 		return
 	}
-	cuts := func(inside, outside int) bool {
-		return outside >= clean.Rect.Min.X && outside < clean.Rect.Max.X && clean.hasStroke(inside, box) && clean.hasStroke(outside, box)
+	across, down := image.Pt(1, 0), image.Pt(0, 1)
+	last := box.Max.Sub(image.Pt(1, 1))
+	if clean.cuts(box.Min, down, across.Mul(-1), box.Dy()) || clean.cuts(image.Pt(last.X, box.Min.Y), down, across, box.Dy()) ||
+		clean.cuts(box.Min, across, down.Mul(-1), box.Dx()) || clean.cuts(image.Pt(box.Min.X, last.Y), across, down, box.Dx()) {
+		return
 	}
-	if !cuts(box.Min.X, box.Min.X-1) && !cuts(box.Max.X-1, box.Max.X) {
-		clean.paint(box, clean.commonest(box))
-	}
+	clean.paint(box, clean.commonest(box))
 }
 
-// hasStroke reports a column of pixels that changes its colour within the height of a box.
-func (c *canvas) hasStroke(x int, box image.Rectangle) bool {
-	for y := box.Min.Y + 3; y < box.Max.Y-2; y++ {
-		if c.at(x, y).distance(c.at(x, y-1)) > 5*sameShade {
-			return true
-		}
+// cuts reports a side of a box at which a stroke begins both inside and outside. The side runs along from a corner.
+func (c *canvas) cuts(corner, along, outward image.Point, length int) bool {
+	changes := func(p image.Point) bool {
+		before := p.Sub(along)
+		return p.In(c.Rect) && c.at(p.X, p.Y).distance(c.at(before.X, before.Y)) > 5*sameShade
 	}
-	return false
+	var inside, outside bool
+	for i := 3; i < length-2; i++ {
+		p := corner.Add(along.Mul(i))
+		inside, outside = inside || changes(p), outside || changes(p.Add(outward))
+	}
+	return inside && outside
 }
 
 // A canvas is the picture that is being studied and cleaned.

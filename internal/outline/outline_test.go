@@ -200,13 +200,13 @@ func TestAToolbarAboveAGridIsNoRowOfIt(t *testing.T) {
 }
 
 func TestABoxIsWipedUnlessItsSideCutsALetter(t *testing.T) {
-	for right, want := range map[int]colour{60: 0xffffff, 40: 0x000000} {
+	for corner, want := range map[image.Point]colour{{60, 30}: 0xffffff, {40, 30}: 0x000000, {60, 22}: 0x000000} {
 		c := canvas{RGBA: image.NewRGBA(image.Rect(0, 0, 100, 40))}
 		c.paint(c.Rect, 0xffffff)
 		c.paint(image.Rect(35, 15, 45, 25), 0x000000)
-		Drawing{Clean: c.RGBA}.Wipe(image.Rect(5, 10, right, 30))
+		Drawing{Clean: c.RGBA}.Wipe(image.Rectangle{image.Pt(5, 10), corner})
 		if got := c.at(36, 20); got != want {
-			t.Errorf("up to %d: got %x", right, got)
+			t.Errorf("up to %v: got %x", corner, got)
 		}
 	}
 }
