@@ -8,11 +8,11 @@ TAGS :=
 # The tags of the tests that are too long for `make test`. They are still vetted and linted.
 LONG_TAGS := servers release soak eval hosts
 # Inlining makes up a tenth of the executable, so it is kept to the packages that loop over pixels, cells or bytes.
-COLD := deskbot/... github.com/... go.yaml.in/... mvdan.cc/... golang.org/x/net/... golang.org/x/oauth2/... net/... vendor/golang.org/x/net/... \
-	crypto/tls crypto/x509/... encoding/asn1 encoding/gob encoding/xml mime/... os/exec log/... archive/... regexp/syntax
+COLD := deskbot/... github.com/... go.yaml.in/... mvdan.cc/... golang.org/x/net/... golang.org/x/oauth2/... net/... vendor/... \
+	crypto/... golang.org/x/crypto/... golang.org/x/sys/... math/big encoding/asn1 encoding/gob encoding/xml mime/... os/exec log/... archive/... regexp/syntax
 HOT := github.com/orisano/... $(addprefix deskbot/internal/,ocr/... match outline stitch raster textmetric scene replay/mp4 sheet rows numfmt ledger)
 INLINING := $(foreach p,$(COLD),-gcflags=$p=-l) $(foreach p,$(HOT),-gcflags=$p=)
-GOBUILD = go build $(INLINING) -trimpath -buildvcs=false -tags '$(TAGS)' -ldflags '-s -w -funcalign=16 -buildid= -X deskbot/internal/app.Version=$(VERSION)'
+GOBUILD = go build $(INLINING) -trimpath -buildvcs=false -tags '$(TAGS)' -ldflags '-s -w -funcalign=4 -buildid= -X deskbot/internal/app.Version=$(VERSION)'
 
 .DEFAULT_GOAL := build
 .PHONY: toolchain assets build test-tools test test-unit test-race lint vet docs bench eval soak

@@ -60,5 +60,8 @@ func (s *session) work(ctx context.Context, q *queue.Queue, untilEmpty bool) err
 	if s.json {
 		return cmp.Or(s.printJSON(worked), statusOf(worked.Status))
 	}
+	if worked.Run == "" { // it has left its last batch, so there is no run to name
+		return cmp.Or(s.printText("%s", s.term.lang.Translate(worked.Summary)), statusOf(worked.Status))
+	}
 	return s.finish(worked.End)
 }
