@@ -32,9 +32,9 @@ func (r *rig) share(opts Options) (Added, error) {
 	return Share(r.t.Context(), r.runner(r.home), job, r.routine, r.queue, opts)
 }
 
-func (r *rig) mustShare(opts Options) Added {
+func (r *rig) mustShare() Added {
 	r.t.Helper()
-	added, err := r.share(opts)
+	added, err := r.share(Options{})
 	r.must(err)
 	return added
 }
@@ -114,10 +114,10 @@ func TestTheLocalLedgersTestsPassOnNATS(t *testing.T) {
 
 func TestRowsAddedTwiceAreEnteredOnceOnNATS(t *testing.T) {
 	r := newSharedRig(t, "a,1 b,1")
-	first := r.mustShare(Options{})
+	first := r.mustShare()
 	r.write("a,1 b,1 c,1")
 	r.home = t.TempDir()
-	second := r.mustShare(Options{})
+	second := r.mustShare()
 	if first.Rows != 2 || second.Rows != 1 || second.Known != 2 || second.Counts["pending"] != 3 {
 		t.Fatalf("%+v, then %+v", first, second)
 	}
@@ -133,7 +133,7 @@ func TestTheQueueAndOneDesktopKnowOfEachOtherOnNATS(t *testing.T) {
 	r.want(Options{}, "done", "a")
 	r.write("a,1 b,1")
 	r.queue = connect(t)
-	r.mustShare(Options{})
+	r.mustShare()
 	if r.entered = nil; r.drain(engine.Options{Yes: true}).Status != journal.Done || len(r.entered) != 1 {
 		t.Fatalf("it entered %q", r.entered)
 	}
@@ -145,7 +145,7 @@ func TestTheQueueAndOneDesktopKnowOfEachOtherOnNATS(t *testing.T) {
 
 func TestCancelledRowsAreQueuedAnewOnNATS(t *testing.T) {
 	r := newSharedRig(t, "a,1 b,1")
-	if count, err := Cancel(t.Context(), r.queue, r.mustShare(Options{}).Batch); count != 2 {
+	if count, err := Cancel(t.Context(), r.queue, r.mustShare().Batch); count != 2 {
 		t.Fatal(count, err)
 	}
 	if worked := r.drain(engine.Options{}); worked.Status != journal.Done {
@@ -158,7 +158,7 @@ func TestCancelledRowsAreQueuedAnewOnNATS(t *testing.T) {
 func TestARowThatFailsEverywhereLeavesTheQueueOnNATS(t *testing.T) {
 	r := newSharedRig(t, "a,1 b,1")
 	r.failAt("a", failsUnsent)
-	r.mustShare(Options{})
+	r.mustShare()
 	for range maxFailures + 1 {
 		r.drain(engine.Options{Yes: true})
 	}
@@ -189,7 +189,7 @@ func TestARoutineRunsOnlyWhereItsContentIsApprovedOnNATS(t *testing.T) {
 		r.routine, err = routine.Load(save(folder, text))
 		r.must(err)
 		r.write(table)
-		r.mustShare(Options{})
+		r.mustShare()
 		r.must(os.RemoveAll(folder))
 	}
 	listed, person := engine.Options{AutoApprove: []string{"add"}}, &asker{}

@@ -80,7 +80,7 @@ func (c *Config) finishSchedule(s *Schedule, earlier []Schedule) error {
 		return nil
 	}
 	if _, err := s.Times(); err != nil {
-		return fmt.Errorf("the cron expression %q cannot be read (%v); write minute, hour, day, month and weekday, such as \"0 8 * * 1-5\"", s.Cron, err)
+		return fmt.Errorf("the cron expression %q cannot be read (%w); write minute, hour, day, month and weekday, such as \"0 8 * * 1-5\"", s.Cron, err)
 	}
 	return nil
 }

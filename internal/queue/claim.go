@@ -127,7 +127,7 @@ func (c *Claim) keep() {
 	ctx, cancel := context.WithCancel(context.Background())
 	c.stop = cancel
 	period := c.feed.q.lease / renewalsPerLease
-	go diag.Guard(func() error { //nolint:errcheck // it logs a panic, and the row then lapses
+	go diag.Guard(func() error { //nolint:errcheck,unparam // it logs a panic, and the row then lapses
 		for tick := time.Tick(period); ; {
 			select {
 			case <-ctx.Done():
