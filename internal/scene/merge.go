@@ -94,3 +94,16 @@ func walk(elements []*Element, visit func(*Element)) {
 		walk(e.Children, visit)
 	}
 }
+
+// withoutIcon drops the characters that a message box's icon reads as: lone ones at its left edge, beside the message.
+func (p *Pane) withoutIcon(drawn []*Element) []*Element {
+	edge := p.Window.Client.Min.X + p.px(48)
+	return filter(drawn, func(e *Element) bool {
+		isMark := p.Window.Kind == desktop.KindDialog && e.Role == desktop.RoleText && len(e.Name) == 1 && e.Box.Max.X <= edge
+		return !isMark || !slices.ContainsFunc(drawn, func(text *Element) bool {
+			return text.Role == desktop.RoleText && len(text.Name) > 1 && text.Box.Min.X > e.Box.Max.X && level(text.Box, e.Box)
+		}) || slices.ContainsFunc(drawn, func(other *Element) bool { // a column of numbers
+			return other != e && other.Box.Max.X <= edge && len(other.Name) == 1 && !level(other.Box, e.Box)
+		})
+	})
+}

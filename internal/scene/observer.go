@@ -225,7 +225,7 @@ func (o *Observer) readPixels(ctx context.Context, pane *Pane) error {
 			n.Name = strings.TrimRight(n.Name, " >›▶►")
 		}
 	}
-	pane.Top = merge(pane.Top, known, flatten(nodes, pane.Window.Client))
+	pane.Top = merge(pane.Top, known, pane.withoutIcon(flatten(nodes, pane.Window.Client)))
 	return nil
 }
 

@@ -388,3 +388,18 @@ func TestADialogComesFirstAndWhatItBlocksIsCutShort(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAMessageBoxsIconIsNoPartOfItsWords(t *testing.T) {
+	text := func(x, y int, name string) *Element {
+		return &Element{Role: desktop.RoleText, Name: name, Box: image.Rect(x, y, x+10, y+12)}
+	}
+	pane := &Pane{Window: desktop.Window{Kind: desktop.KindDialog, Client: image.Rect(0, 0, 200, 100), Scale: 1}}
+	for want, drawn := range map[int][]*Element{
+		1: {text(14, 40, "1"), text(26, 40, "E"), text(51, 39, "库存偏高")},
+		4: {text(14, 20, "1"), text(51, 20, "Bolt"), text(14, 40, "2"), text(51, 40, "Nut")},
+	} {
+		if got := pane.withoutIcon(drawn); len(got) != want {
+			t.Errorf("got %v", got)
+		}
+	}
+}
