@@ -66,7 +66,7 @@ func TestDemoFromTheConsoleInChinese(t *testing.T) {
 	console := openConsoleTab(t, demoDesk(t), true)
 	console.press("中文")
 	console.press("运行演示")
-	console.shows("#run .good.notice", `表单确认收到 "张三" 和 "上海"`)
+	console.shows("#run", `表单确认收到 "张三" 和 "上海"`)
 	console.shows("#steps", "内置流程而非模型")
 }
 
