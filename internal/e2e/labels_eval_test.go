@@ -37,6 +37,9 @@ func TestEvalLabels(t *testing.T) {
 						t.Log(look, scaling, strings.Join(misses, ", "))
 					}
 					form.Stop()
+					d.Await("its window to go, since the next gets the same number", func() bool {
+						return d.Exec("xdotool", "getwindowname", fmt.Sprint(form.Window)).Run() != nil
+					})
 				}
 			}
 		})
