@@ -93,7 +93,7 @@ func (s *scroller) readSheet(ctx context.Context, limit int) (g grid, err error)
 		}
 		g.cells = append(g.cells, cells...)
 	}
-	if end == 2 && cmp.Or(textsOf(g.cells[1], nil)...) == "" { // lastCell has stepped off a sheet's only cell
+	if last.Y == 1 && end == 2 && cmp.Or(textsOf(g.cells[1], nil)...) == "" { // lastCell has stepped off a sheet's only cell
 		g.cells, g.count = g.cells[:1], g.count-1
 	}
 	g.headers, g.cells = textsOf(g.cells[0], nil), g.cells[1:]
